@@ -1,0 +1,1 @@
+"""Explained plans for Freeciv, from a logic-based truth maintenance system."""

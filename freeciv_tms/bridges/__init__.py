@@ -1,0 +1,1 @@
+"""experta, pyDatalog and CivRealm."""

@@ -1,0 +1,39 @@
+"""The command group. A command's module is imported only when that command is asked for."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from freeciv_tms._errors import Error
+
+COMMANDS = ("advise", "cities", "whatif", "repl", "report", "check", "play", "experiment")
+
+
+class BadInput(click.ClickException):
+    exit_code = 2
+
+
+class Commands(click.Group):
+    """Finds the command NAME as `command` in the module `_NAME`."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"freeciv_tms.cli._{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Error as error:
+            raise BadInput(str(error)) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="freeciv-tms")
+def main() -> None:
+    """Explained plans for Freeciv games."""

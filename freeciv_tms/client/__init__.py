@@ -1,0 +1,1 @@
+"""The network protocol, orders and private servers."""

@@ -1,0 +1,1 @@
+"""City output, moods, citizen placement and government search."""

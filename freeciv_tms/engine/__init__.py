@@ -1,0 +1,1 @@
+"""A rule engine on a logic-based truth maintenance system."""

@@ -1,0 +1,1 @@
+"""The vocabulary: facts and actions."""

@@ -1,0 +1,1 @@
+"""Rulesets, saves, map geometry and one player's view."""

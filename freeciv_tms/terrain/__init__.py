@@ -1,0 +1,1 @@
+"""The qualitative map, exploration, paths and city sites."""
