@@ -1,0 +1,7 @@
+"""What can go wrong between us and a Freeciv server."""
+
+from freeciv_tms._errors import Error
+
+
+class ServerError(Error):
+    """A server could not be started or joined, or it died, stalled or broke the protocol."""
