@@ -1,1 +1,44 @@
-"""Rulesets, saves, map geometry and one player's view."""
+"""Rulesets, saves, map geometry and one player's view of a game. Knows nothing of logic."""
+
+from freeciv_tms.game._errors import NotFound, ReadError
+from freeciv_tms.game._game import Game
+from freeciv_tms.game._grid import Grid, Position
+from freeciv_tms.game._map import Map, Tile
+from freeciv_tms.game._parameters import Goods, Parameters, Settings
+from freeciv_tms.game._pieces import (
+    City,
+    ForeignCity,
+    Player,
+    Production,
+    Rates,
+    Rival,
+    TradeRoute,
+    Unit,
+)
+from freeciv_tms.game._ruleset import (
+    Building,
+    CombatBonus,
+    Effect,
+    Enabler,
+    Extra,
+    Government,
+    Multiplier,
+    Requirement,
+    Road,
+    Ruleset,
+    Specialist,
+    Tech,
+    Terrain,
+    UnitType,
+    VeteranLevel,
+    Yields,
+)
+from freeciv_tms.game._work import Work
+
+__all__ = [
+    "Building", "City", "CombatBonus", "Effect", "Enabler", "Extra", "ForeignCity", "Game", "Goods",
+    "Government", "Grid", "Map", "Multiplier", "NotFound", "Parameters", "Player", "Position",
+    "Production", "Rates", "ReadError", "Requirement", "Rival", "Road", "Ruleset", "Settings",
+    "Specialist", "Tech", "Terrain", "Tile", "TradeRoute", "Unit", "UnitType", "VeteranLevel",
+    "Work", "Yields",
+]  # fmt: skip

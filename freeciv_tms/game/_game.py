@@ -1,0 +1,196 @@
+"""One player's view of one turn, and the questions that its ruleset can answer about it.
+
+A game is a value: the mappings in it are never changed after it is made, so what is derived from
+them can be cached. The next turn, or a what-if, is another game that shares what did not change.
+"""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+import attrs
+
+from freeciv_tms.game import _effects, _requirements, _work
+from freeciv_tms.game._grid import Position
+from freeciv_tms.game._map import Map, Tile
+from freeciv_tms.game._names import choose
+from freeciv_tms.game._parameters import Settings
+from freeciv_tms.game._pieces import City, ForeignCity, Player, Relation, Rival, Unit
+from freeciv_tms.game._ruleset import Requirement, Ruleset
+from freeciv_tms.game._target import Target
+from freeciv_tms.game._work import Work
+
+
+@attrs.frozen(repr=False, kw_only=True)
+class Game:
+    """What one player can know in one turn. `exact` is false where `warnings` say why."""
+
+    ruleset: Ruleset
+    turn: int
+    year: int = 0
+    map: Map
+    player: Player
+    cities: Mapping[int, City] = attrs.Factory(dict)
+    units: Mapping[int, Unit] = attrs.Factory(dict)
+    rivals: Mapping[int, Rival] = attrs.Factory(dict)
+    foreign_cities: Mapping[int, ForeignCity] = attrs.Factory(dict)
+    foreign_units: Mapping[int, Unit] = attrs.Factory(dict)
+    wonders: Mapping[str, int] = attrs.Factory(dict)  # the owner of each standing great wonder
+    destroyed_wonders: frozenset[str] = frozenset()
+    world_techs: frozenset[str] = frozenset()  # known to anyone, ever
+    settings: Settings = attrs.Factory(Settings)
+    exact: bool = True
+    warnings: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        return (
+            f"<Game {self.ruleset.name}, turn {self.turn}: {self.player.name}"
+            f" ({self.player.nation}), {len(self.cities)} cities, {len(self.units)} units>"
+        )
+
+    def city(self, which: int | str) -> City:
+        """The player's city with this id or name, in any case. Raises `NotFound`."""
+        if isinstance(which, int) and which in self.cities:
+            return self.cities[which]
+        names = {city.id: [city.name] for city in self.cities.values()}
+        return self.cities[choose(which, names, f"city of {self.player.name}")]
+
+    def city_at(self, position: Position) -> City | ForeignCity | None:
+        """The city, own or foreign, that is known to stand on a tile."""
+        return self._cities_at.get(position)
+
+    def units_at(self, position: Position) -> tuple[Unit, ...]:
+        """The units, own and foreign, that can be seen on a tile."""
+        return self._units_at.get(position, ())
+
+    def supported_by(self, city: int) -> tuple[Unit, ...]:
+        """The units whose home is the city with this id."""
+        return self._units_of.get(city, ())
+
+    def relation(self, player: int) -> Relation:
+        """How we stand with a player. With ourselves we are a "Team"."""
+        if player == self.player.number:
+            return "Team"
+        return self.rivals[player].relation if player in self.rivals else "Never met"
+
+    def with_tiles(self, changes: Mapping[Position, Tile]) -> "Game":
+        """This game with some tiles replaced."""
+        game = attrs.evolve(self, map=self.map.with_tiles(changes))
+        for shared in ("_memo", "_cities_at", "_units_at", "_units_of", "_built"):
+            object.__setattr__(game, shared, getattr(self, shared))
+        return game
+
+    def with_city(self, city: City) -> "Game":
+        """This game with one of the player's cities replaced or added."""
+        return attrs.evolve(self, cities={**self.cities, city.id: city})
+
+    def meets(
+        self,
+        reqs: Iterable[Requirement],
+        *,
+        city: City | None = None,
+        tile: Position | None = None,
+        as_if: Tile | None = None,
+        output: str | None = None,
+        specialist: str | None = None,
+        unit: Unit | str | None = None,
+        building: str | None = None,
+        action: str | None = None,
+        other_player: int | None = None,
+        possible: bool = False,
+    ) -> bool:
+        """Whether the player meets all of these requirements, for the things named.
+
+        `as_if` stands in for what is on `tile`, and `unit` is a unit or the name of a type. A
+        requirement about something not named, or not known, counts as met only if `possible`.
+        """
+        target = Target(
+            self, city, tile, as_if, output, specialist, unit, building, action, other_player
+        )
+        return _requirements.meets(target, reqs, possible)
+
+    def effect(
+        self,
+        type: str,
+        *,
+        city: City | None = None,
+        tile: Position | None = None,
+        as_if: Tile | None = None,
+        output: str | None = None,
+        specialist: str | None = None,
+        unit: Unit | str | None = None,
+        building: str | None = None,
+        action: str | None = None,
+        other_player: int | None = None,
+    ) -> int:
+        """The sum of the effects of one type whose requirements are met, scaled by policies.
+
+        `city` may be a changed copy of one of the game's. A wonder's reach beyond its own city is
+        judged by the game's cities, so try a new wonder with `with_city`.
+        """
+        total, open_effects = _effects.narrowed(self, type, output, specialist)
+        if not open_effects:
+            return total
+        target = Target(
+            self, city, tile, as_if, output, specialist, unit, building, action, other_player
+        )
+        return total + _effects.total(target, open_effects)
+
+    def unknown_requirements(self, effect_types: Iterable[str]) -> tuple[str, ...]:
+        """A warning for each requirement of these effects that `meets` cannot judge."""
+        return _effects.unknown_requirements(self.ruleset, effect_types)
+
+    def is_obsolete(self, building: str, *, city: City | None = None) -> bool:
+        """Whether a building has ceased to have any effect for the player, or in that city."""
+        return _requirements.is_obsolete(Target(self, city), building)
+
+    def works(
+        self, position: Position, *, unit: Unit | str | None = None, as_if: Tile | None = None
+    ) -> tuple[Work, ...]:
+        """The work that is legal on a tile now, for this unit or unit type.
+
+        Left out, `unit` stands for any kind of worker that the player has or has the techs for.
+        Pass a work's `result` as `as_if` to learn what could follow it.
+        """
+        return _work.legal_works(self, position, unit, as_if)
+
+    def improved(self, position: Position, extra: str, *, as_if: Tile | None = None) -> Tile:
+        """The tile with this extra, less those that conflict with it, be that legal or not."""
+        return _work.with_extra(self.ruleset, as_if or self.map.tiles[position], extra)
+
+    def can_found_city(self, position: Position, *, unit: Unit | str | None = None) -> bool:
+        """Whether a settler standing on the tile, with moves left, could found a city there."""
+        return _work.can_found_city(self, position, unit)
+
+    def as_city_centre(self, position: Position) -> Tile:
+        """The tile as it would be under a new city, with the roads that a centre gets for free."""
+        return _work.as_city_centre(self, position)
+
+    @cached_property
+    def _cities_at(self) -> dict[Position, City | ForeignCity]:
+        everyones: list[City | ForeignCity] = [*self.foreign_cities.values(), *self.cities.values()]
+        return {city.position: city for city in everyones}
+
+    @cached_property
+    def _units_at(self) -> dict[Position, tuple[Unit, ...]]:
+        stacks: dict[Position, tuple[Unit, ...]] = {}
+        for unit in (*self.units.values(), *self.foreign_units.values()):
+            stacks[unit.position] = (*stacks.get(unit.position, ()), unit)
+        return stacks
+
+    @cached_property
+    def _units_of(self) -> dict[int | None, tuple[Unit, ...]]:
+        homes: dict[int | None, tuple[Unit, ...]] = {}
+        for unit in self.units.values():
+            homes[unit.home] = (*homes.get(unit.home, ()), unit)
+        return homes
+
+    @cached_property
+    def _built(self) -> dict[str, City]:
+        """For each building that the player owns, a city that has it."""
+        return {name: city for city in self.cities.values() for name in city.buildings}
+
+    @cached_property
+    def _memo(self) -> dict[Any, Any]:
+        """What has been worked out for this player without looking at the map."""
+        return {}

@@ -1,0 +1,190 @@
+"""Players, cities and units, each holding only what is stored or sent, never what is computed.
+
+They refer to one another by number, and to the ruleset by rule name.
+"""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+import attrs
+
+from freeciv_tms.game._grid import Position
+
+Relation = Literal["War", "Cease-fire", "Armistice", "Peace", "Alliance", "Team", "Never met"]
+
+Activity = Literal[
+    "idle", "sentry", "fortifying", "fortified", "goto", "explore", "convert", "pillage",
+    "irrigate", "mine", "road", "base", "clean", "cultivate", "plant", "transform",
+]  # fmt: skip
+
+
+class Rates(NamedTuple):
+    """How trade is divided, in percent."""
+
+    tax: int = 40
+    luxury: int = 0
+    science: int = 60
+
+
+class Production(NamedTuple):
+    """Something that a city can build."""
+
+    kind: Literal["building", "unit"]
+    name: str
+
+
+@attrs.frozen(kw_only=True)
+class TradeRoute:
+    """A route, with the facts about its far end on which its value depends."""
+
+    partner: int  # a city
+    owner: int
+    position: Position
+    size: int
+    continent: int = 0
+    direction: str = "Bidirectional"  # or "From" or "To"
+    goods: str | None = None
+    value: int | None = None  # as a server told it; a save does not
+
+
+@attrs.frozen(repr=False, kw_only=True)
+class City:
+    """One of the player's own cities."""
+
+    id: int
+    name: str
+    owner: int
+    position: Position
+    size: int = 1
+    worked: frozenset[Position] = frozenset()  # without the centre, which is worked for free
+    specialists: Mapping[str, int] = attrs.field(factory=dict, hash=False)  # no zeros
+    buildings: frozenset[str] = frozenset()  # wonders and obsolete buildings too
+    food_stock: int = 0
+    shield_stock: int = 0
+    production: Production | None = None
+    worklist: tuple[Production, ...] = ()
+    radius_sq: int = 5
+    trade_routes: tuple[TradeRoute, ...] = ()
+    nationalities: Mapping[int, int] = attrs.field(factory=dict, hash=False)  # citizens by player
+    was_happy: bool = False
+    anarchy: int = 0  # turns of disorder
+    rapture: int = 0  # turns of celebration
+    had_famine: bool = False
+    did_buy: bool = False
+    did_sell: bool = False
+    turn_founded: int = 0
+    turn_last_built: int = 0
+    changed_from: Production | None = None  # what it was building when the turn began
+    before_change_shields: int = 0
+    original_owner: int | None = None
+    history: int = 0  # culture gathered so far
+    counters: Mapping[str, int] = attrs.field(factory=dict, hash=False)
+
+    def __repr__(self) -> str:
+        making = f", building {self.production.name}" if self.production else ""
+        return f"<City {self.name} #{self.id} at {self.position}, size {self.size}{making}>"
+
+
+@attrs.frozen(repr=False, kw_only=True)
+class ForeignCity:
+    """Another player's city, as it was last seen."""
+
+    id: int
+    name: str
+    owner: int
+    position: Position
+    size: int = 1
+    occupied: bool = False
+    walls: bool = False
+    buildings: frozenset[str] = frozenset()  # those that show from outside
+
+    def __repr__(self) -> str:
+        return f"<ForeignCity {self.name} #{self.id} at {self.position}, size {self.size}>"
+
+
+@attrs.frozen(repr=False, kw_only=True)
+class Unit:
+    """A unit. Of a foreign one, the home, moves, fuel, progress and orders are not known."""
+
+    id: int
+    type: str
+    owner: int
+    position: Position
+    hp: int = 10
+    veteran: int = 0
+    home: int | None = None  # a city
+    moves_left: int = 0  # in move fragments
+    fuel: int = 0
+    activity: Activity = "idle"
+    activity_target: str | None = None  # an extra
+    activity_progress: int = 0  # in tenths of a worker's turn
+    transported_by: int | None = None
+    has_orders: bool = False
+    destination: Position | None = None
+    automated: bool = False  # the server explores or works with it
+    done_moving: bool = False
+    born: int | None = None  # a turn
+
+    def __repr__(self) -> str:
+        doing = "" if self.activity == "idle" else f", {self.activity}"
+        return f"<Unit {self.type} #{self.id} at {self.position}{doing}>"
+
+
+@attrs.frozen(repr=False, kw_only=True)
+class Player:
+    """The player whose view a game is."""
+
+    number: int
+    name: str
+    nation: str = ""
+    government: str
+    target_government: str | None = None
+    revolution_finishes: int = -1  # a turn
+    gold: int = 0
+    rates: Rates = attrs.Factory(Rates)
+    techs: frozenset[str] = frozenset()
+    future_techs: int = 0
+    researching: str | None = None
+    research_goal: str | None = None
+    bulbs: int = 0  # gathered towards `researching`
+    policies: Mapping[str, int] = attrs.field(factory=dict, hash=False)  # by multiplier
+    ai_level: str | None = None  # None for a human
+    barbarian: bool = False
+    is_alive: bool = True
+    team: int | None = None
+    style: str = ""
+    turns_alive: int = 0
+    history: int = 0
+    achievements: frozenset[str] = frozenset()
+    lost_wonders: frozenset[str] = frozenset()
+    score: int = 0
+
+    def __repr__(self) -> str:
+        return f"<Player {self.number}: {self.name} ({self.nation}), {self.government}>"
+
+
+@attrs.frozen(repr=False, kw_only=True)
+class Rival:
+    """Another player. What takes contact or an embassy to learn is None without it."""
+
+    number: int
+    name: str
+    nation: str = ""
+    relation: Relation = "Never met"
+    turns_left: int = 0  # of a cease-fire or an armistice
+    contact_turns_left: int = 0
+    embassy: bool = False  # ours, with them
+    gives_vision: bool = False  # to us
+    is_alive: bool = True
+    is_ai: bool = True
+    barbarian: bool = False
+    team: int | None = None
+    attitude: int | None = None  # an AI's love for us, from -1000 to 1000
+    government: str | None = None
+    gold: int | None = None
+    score: int | None = None
+    techs: frozenset[str] | None = None
+    relations: Mapping[int, Relation] = attrs.field(factory=dict, hash=False)  # with third parties
+
+    def __repr__(self) -> str:
+        return f"<Rival {self.number}: {self.name} ({self.nation}), {self.relation}>"
