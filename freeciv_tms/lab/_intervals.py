@@ -1,0 +1,54 @@
+"""Estimates with 95% confidence intervals, from Student's t over independent games."""
+
+from collections.abc import Sequence
+from math import sqrt
+from statistics import fmean, stdev
+
+import attrs
+
+CONFIDENCE = 0.95
+
+
+@attrs.frozen
+class Estimate:
+    """A value and its interval. One game gives no interval."""
+
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+    def __format__(self, spec: str) -> str:
+        if self.low is None or self.high is None:
+            return format(self.value, spec)
+        return f"{self.value:{spec}} [{self.low:{spec}}, {self.high:{spec}}]"
+
+    def json(self) -> dict[str, float | None]:
+        return attrs.asdict(self)
+
+
+def mean(sample: Sequence[float]) -> Estimate:
+    return _around(fmean(sample), sample)
+
+
+def difference(ours: Sequence[float], theirs: Sequence[float]) -> Estimate:
+    """The mean difference within pairs, which cancels the luck that a pair shares."""
+    return mean([a - b for a, b in zip(ours, theirs, strict=True)])
+
+
+def ratio(ours: Sequence[float], theirs: Sequence[float]) -> Estimate | None:
+    """The ratio of paired means, with the delta method's interval. None over a mean of zero."""
+    base = fmean(theirs)
+    if not base:
+        return None
+    value = fmean(ours) / base
+    return _around(value, [(a - value * b) / base for a, b in zip(ours, theirs, strict=True)])
+
+
+def _around(value: float, spread: Sequence[float]) -> Estimate:
+    from scipy.special import stdtrit
+
+    n = len(spread)
+    if n < 2:
+        return Estimate(value)
+    margin = float(stdtrit(n - 1, (1 + CONFIDENCE) / 2)) * stdev(spread) / sqrt(n)
+    return Estimate(value, value - margin, value + margin)
