@@ -1,8 +1,10 @@
 """Rulesets, saves, map geometry and one player's view of a game. Knows nothing of logic."""
 
+from freeciv_tms.game._catalogue import load_ruleset
 from freeciv_tms.game._errors import NotFound, ReadError
 from freeciv_tms.game._game import Game
 from freeciv_tms.game._grid import Grid, Position
+from freeciv_tms.game._loading import load_game, load_games
 from freeciv_tms.game._map import Map, Tile
 from freeciv_tms.game._parameters import Goods, Parameters, Settings
 from freeciv_tms.game._pieces import (
@@ -40,5 +42,5 @@ __all__ = [
     "Government", "Grid", "Map", "Multiplier", "NotFound", "Parameters", "Player", "Position",
     "Production", "Rates", "ReadError", "Requirement", "Rival", "Road", "Ruleset", "Settings",
     "Specialist", "Tech", "Terrain", "Tile", "TradeRoute", "Unit", "UnitType", "VeteranLevel",
-    "Work", "Yields",
+    "Work", "Yields", "load_game", "load_games", "load_ruleset",
 ]  # fmt: skip

@@ -158,6 +158,9 @@ class Player:
     achievements: frozenset[str] = frozenset()
     lost_wonders: frozenset[str] = frozenset()
     score: int = 0
+    # An AI's own mind, which only a save tells: its traits, and the turns until each planned war.
+    traits: Mapping[str, int] = attrs.field(factory=dict, hash=False)
+    war_countdowns: Mapping[int, int] = attrs.field(factory=dict, hash=False)
 
     def __repr__(self) -> str:
         return f"<Player {self.number}: {self.name} ({self.nation}), {self.government}>"
@@ -173,6 +176,7 @@ class Rival:
     relation: Relation = "Never met"
     turns_left: int = 0  # of a cease-fire or an armistice
     contact_turns_left: int = 0
+    has_reason_to_cancel: bool = False  # we gave them one
     embassy: bool = False  # ours, with them
     gives_vision: bool = False  # to us
     is_alive: bool = True
@@ -180,6 +184,7 @@ class Rival:
     barbarian: bool = False
     team: int | None = None
     attitude: int | None = None  # an AI's love for us, from -1000 to 1000
+    attitudes: Mapping[int, int] = attrs.field(factory=dict, hash=False)  # and for every player
     government: str | None = None
     gold: int | None = None
     score: int | None = None

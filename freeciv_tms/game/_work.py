@@ -151,8 +151,9 @@ def _is_permitted(target: Target, activity: Activity) -> bool:
     ):
         return False
     city = game.cities.get(getattr(game.city_at(unit.position), "id", -1))
-    return not effect or 0 < game.effect(
-        effect, city=city, tile=unit.position, as_if=target.tile, unit=unit
+    return (
+        not effect
+        or game.effect(effect, city=city, tile=unit.position, as_if=target.tile, unit=unit) > 0
     )
 
 

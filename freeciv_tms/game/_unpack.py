@@ -1,0 +1,87 @@
+"""Getting the text out of a file as people have it: packed or not, whatever its name says.
+
+Nothing is unpacked beyond `SIZE_LIMIT`, so a small file cannot exhaust memory.
+"""
+
+import codecs
+import io
+from pathlib import Path
+
+from freeciv_tms.game._errors import ReadError
+
+SIZE_LIMIT = 256 * 2**20
+
+_CHUNK = 8 * 2**20
+_MAGIC = {b"\x1f\x8b": "gzip", b"BZh": "bzip2", b"\xfd7zXZ\0": "xz", b"\x28\xb5\x2f\xfd": "zstd"}
+_TOO_BIG = f"holds more than {SIZE_LIMIT // 2**20} MB, far beyond any real game; it was not read"
+
+
+def read_text(path: Path) -> str:
+    """The file's text, unpacked and decoded, with plain newlines."""
+    try:
+        with path.open("rb") as file:
+            data = _read_bounded(file, path)
+    except OSError as error:
+        raise ReadError(f"{path}: cannot be read: {error.strerror}; check the path") from error
+    if packing := _packing(data):
+        data = _unpack(data, packing, path)
+    if _packing(data) or data.startswith(b"PK\3\4"):
+        raise ReadError(f"{path}: is an archive around another file; unpack it first")
+    text = _decode(data)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _packing(data: bytes) -> str | None:
+    return next((name for magic, name in _MAGIC.items() if data.startswith(magic)), None)
+
+
+def _read_bounded(stream: io.BufferedIOBase, path: Path) -> bytes:
+    chunks, size = [], 0
+    while chunk := stream.read(_CHUNK):
+        size += len(chunk)
+        if size > SIZE_LIMIT:
+            raise ReadError(f"{path}: {_TOO_BIG}")
+        chunks.append(chunk)
+    return b"".join(chunks)
+
+
+def _unpack(data: bytes, packing: str, path: Path) -> bytes:
+    try:
+        return _read_bounded(_opened(data, packing), path)
+    except ReadError:
+        raise
+    except Exception as error:  # each of the four libraries has its own errors, and no common base
+        raise ReadError(
+            f"{path}: its {packing} data is cut short or damaged ({error}); copy or save it again"
+        ) from error
+
+
+def _opened(data: bytes, packing: str) -> io.BufferedIOBase:
+    packed = io.BytesIO(data)
+    if packing == "gzip":
+        import gzip
+
+        return gzip.open(packed)
+    if packing == "bzip2":
+        import bz2
+
+        return bz2.open(packed)
+    if packing == "xz":
+        import lzma
+
+        return lzma.open(packed)
+    import zstandard
+
+    reader = zstandard.ZstdDecompressor().stream_reader(packed, read_across_frames=True)
+    return io.BufferedReader(reader)
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        # Either UTF-8 with a name cut in mid-letter, or saved again by an old Windows editor.
+        mostly_utf8 = not data.decode("utf-8", "ignore").isascii()
+        return data.decode("utf-8-sig" if mostly_utf8 else "cp1252", "replace")
