@@ -1,1 +1,27 @@
 """City output, moods, citizen placement and government search."""
+
+from freeciv_tms.economy._aims import Aims
+from freeciv_tms.economy._city import CityModel
+from freeciv_tms.economy._economy import Economy
+from freeciv_tms.economy._errors import EconomyError
+from freeciv_tms.economy._moods import Moods
+from freeciv_tms.economy._outputs import Outputs
+from freeciv_tms.economy._placement import Placement, place, place_all
+from freeciv_tms.economy._report import Arrangement, CityReport
+from freeciv_tms.economy._search import Search, bounded_search
+
+__all__ = [
+    "Aims",
+    "Arrangement",
+    "CityModel",
+    "CityReport",
+    "Economy",
+    "EconomyError",
+    "Moods",
+    "Outputs",
+    "Placement",
+    "Search",
+    "bounded_search",
+    "place",
+    "place_all",
+]

@@ -1,0 +1,208 @@
+"""A city's circumstances: all that decides its figures, but for where its citizens work.
+
+This is where the ruleset's effects become the plain numbers of a `Ledger`. What-ifs that only move
+citizens or change a field keep the same circumstances, and so cost almost nothing.
+"""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from freeciv_tms.economy._army import Army, is_hostile
+from freeciv_tms.economy._effects import Subject
+from freeciv_tms.economy._ledger import Account, Ledger, Route
+from freeciv_tms.economy._moods import Temper
+from freeciv_tms.economy._nation import Nation
+from freeciv_tms.economy._outputs import TRADE, Outputs, percent, total
+from freeciv_tms.economy._tiles import Ground, survey
+from freeciv_tms.game import Building, City, Goods, Position, Tile, TradeRoute
+
+_ROUTE_KINDS = {"Alliance": "Ally", "War": "Enemy", "Team": "Team"}
+
+
+class Circumstances:
+    def __init__(self, nation: Nation, city: City, army: Army, centre: Tile) -> None:
+        self.nation, self.city, self.army, self.centre = nation, city, army, centre
+        self.game = game = nation.game
+        self.rules = game.ruleset.parameters
+        self.bits = nation.index.judge_city(game, city)
+        self.was_celebrating = city.was_happy and city.size >= self.rules.celebrate_size_limit
+        tile_bits = self.bits & nation.effects.tile_mask
+        self._survey = survey(nation.effects, tile_bits, self.was_celebrating)
+        self.effects = nation.effects.city_sums(self.bits | self.ground(city.position, centre).bits)
+
+    def ground(self, position: Position, tile: Tile) -> Ground:
+        index, centre = self.nation.index, position == self.city.position
+        around = index.looks_around and self._judge("surroundings", position, tile)
+        key = (tile.terrain, tile.extras, centre, around)
+        ground = self._survey.known.get(key)
+        if ground is None:
+            bits = around | self._judge("tile", position, tile)
+            ground = self._survey.known[key] = self._survey.price(tile, bits, centre=centre)
+        return ground
+
+    def _judge(self, subject: Subject, position: Position, tile: Tile) -> int:
+        return self.nation.index.judge_tile(subject, self.game, self.city, position, tile)
+
+    def gathered(self, city: City, tiles: Mapping[Position, Tile]) -> Outputs:
+        """What the citizens bring in, before any bonus or loss. `tiles` stand in for the map's."""
+        known = self.game.map.tiles
+        amounts = [self.ground(city.position, self.centre).yields]
+        for position in city.worked:
+            if tile := tiles.get(position) or known.get(position):
+                amounts.append(self.ground(position, tile).yields)
+        for name, count in city.specialists.items():
+            amounts += [self.effects.specialist(name)] * count
+        return total(amounts)
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        effects = self.effects
+        dirt = percent(100 + effects("Pollu_Pop_Pct"), 100 + effects("Pollu_Pop_Pct_2"))
+        tithed = effects("Happiness_To_Gold") > 0
+        return Ledger(
+            accounts=tuple(self._accounts()),
+            routes=tuple([self._route(route) for route in self.city.trade_routes]),
+            tithes=effects("Make_Content") + effects("Force_Content") if tithed else 0,
+            rates=self.nation.rates,
+            temper=self._temper(),
+            smoke=max(0, 100 + effects("Pollu_Prod_Pct")),
+            refuse=self.city.size * max(0, dirt) // 100 + self.rules.base_pollution,
+        )
+
+    # Upkeep
+
+    def building_upkeep(self, building: Building) -> int:
+        if building.upkeep == 0 or building.is_wonder:
+            return 0
+        free_up_to = self.effects.about(self.game, "Upkeep_Free", building=building.name)
+        return building.upkeep if building.upkeep > free_up_to else 0
+
+    @cached_property
+    def bills(self) -> tuple[Outputs, int]:
+        """What the city pays each turn, and the gold that the treasury pays on its behalf."""
+        kinds = self.game.ruleset.buildings
+        units = self.army.upkeep(self.game, self.effects)
+        buildings = sum([self.building_upkeep(kinds[name]) for name in self.city.buildings])
+        buildings = max(0, buildings - self.effects("Impr_Upkeep_Reduction"))
+        style = self.rules.gold_upkeep_style
+        local = buildings * (style != "Nation") + units.gold * (style == "City")
+        food = units.food + self.city.size * self.rules.food_cost
+        usage = Outputs(food, units.shield, units.trade, local, units.luxury, units.science)
+        return usage, buildings + units.gold - local
+
+    # Bonus and waste
+
+    @cached_property
+    def distance_to_seat(self) -> int | None:
+        """To the nearest centre of government other than this city."""
+        here, distance = self.city.position, self.game.map.grid.distance
+        return min(
+            (distance(seat, here) for seat in self.nation.seats if seat != here), default=None
+        )
+
+    def _accounts(self) -> Iterator[Account]:
+        effects = self.effects
+        for output, usage in enumerate(self.bills[0]):
+            first, second = effects("Output_Bonus", output), effects("Output_Bonus_2", output)
+            waste = self._loss(
+                effects("Output_Waste", output),
+                effects("Output_Waste_By_Distance", output),
+                effects("Output_Waste_By_Rel_Distance", output),
+            )
+            spoilage = self._loss(
+                effects("Surplus_Waste_Pct", output),
+                0,
+                effects("Surplus_Waste_Pct_By_Rel_Distance", output),
+            )
+            yield Account(
+                bonus=max(0, (100 + first) * (100 + second) // 100),
+                # The 3.2 server honours an absolute bonus only when it is negative.
+                levy=max(0, -effects("Output_Bonus_Absolute", output)),
+                size_loss=self._small_town_loss() if output == TRADE else (0, 1),
+                waste_level=waste,
+                waste_relief=effects("Output_Waste_Pct", output),
+                usage=usage,
+                spoilage=100 if spoilage is None else min(max(spoilage, 0), 100),
+            )
+
+    def _loss(self, level: int, by_distance: int, by_relative_distance: int) -> int | None:
+        """A percentage that grows with distance from government, or None if there is none."""
+        if (by_distance <= 0 and by_relative_distance <= 0) or self.effects("Gov_Center") > 0:
+            return level
+        distance, grid = self.distance_to_seat, self.game.map.grid
+        if distance is None:
+            return None
+        # Relative distance is measured as if the map's longer side were 50 tiles.
+        relative = max(0, by_relative_distance) * 50 * distance // 100
+        return level + percent(distance, by_distance) + relative // max(grid.width, grid.height)
+
+    def _small_town_loss(self) -> tuple[int, int]:
+        settings, size = self.game.settings, self.city.size
+        none, full = sorted((settings.notradesize, settings.fulltradesize))
+        if size <= none:
+            return 1, 1
+        return (0, 1) if size >= full else (full - size, full - none)
+
+    # Trade routes
+
+    def _route(self, route: TradeRoute) -> Route:
+        game, here = self.game, self.city.position
+        effects, settings, grid = self.effects, game.settings, game.map.grid
+        bonus = 100 + effects("Trade_Route_Pct") + effects("Traderoute_Pct")
+        domestic = route.owner == self.city.owner
+        kind = "National" if domestic else _ROUTE_KINDS.get(game.relation(route.owner), "IN")
+        overseas = "IC" if route.continent != self.centre.continent else ""
+        kind_percent = self.rules.trade_pct.get(kind + overseas, 100)
+        too_near = domestic and grid.map_distance(here, route.position) < settings.trademindist
+        if too_near or kind_percent <= 0:
+            return Route(0, 0, 0, 0, 0, bonus)
+        goods = self.rules.goods.get(route.goods or "", Goods())
+        share = goods.to_pct if route.direction == "To" else goods.from_pct
+        least = self.rules.min_trade_route_val if share > 0 else 0
+        if settings.trade_revenue_style != "SIMPLE":
+            steps, relative = grid.distance(here, route.position), settings.tradeworldrelpct
+            scaled = steps * 40 // max(grid.width, grid.height)
+            length = ((100 - relative) * steps + relative * scaled) // 100
+            return Route(length + self.city.size + route.size, 0, kind_percent, share, least, bonus)
+        if partner := game.cities.get(route.partner):
+            theirs = of_city(self.nation, partner).gathered(partner, {}).trade
+            return Route(3 * (theirs + 4), 3, kind_percent, share, least, bonus)
+        if route.value is not None:
+            return Route(0, 0, 0, 0, route.value, bonus)
+        # A foreign city's trade is not known. It is taken to equal ours, and `gaps` says so.
+        return Route(3 * 4, 2 * 3, kind_percent, share, least, bonus)
+
+    # Mood
+
+    @property
+    def enemy_citizens(self) -> int:
+        citizens = self.city.nationalities if self.rules.nationality else {}
+        return sum([count for player, count in citizens.items() if is_hostile(self.game, player)])
+
+    def _temper(self) -> Temper:
+        effects = self.effects
+        return Temper(
+            size=self.city.size,
+            born_content=self._born_content(),
+            happy_cost=self.rules.happy_cost,
+            make_content=effects("Make_Content"),
+            enemy_citizens=self.enemy_citizens * effects("Enemy_Citizen_Unhappy_Pct") // 100,
+            martial_law=self.army.martial_law(effects),
+            war_weariness=self.army.war_weariness(self.game, effects),
+            make_happy=effects("Make_Happy"),
+            force_content=effects("Force_Content"),
+            no_unhappy=effects("No_Unhappy") > 0,
+        )
+
+    def _born_content(self) -> int:
+        """One fewer once the empire outgrows its government, and one fewer at each further step."""
+        content = self.effects("City_Unhappy_Size")
+        base, step = self.effects("Empire_Size_Base"), self.effects("Empire_Size_Step")
+        beyond = len(self.game.cities) - base
+        if base + step > 0 and beyond > 0:
+            content -= 1 + (int((beyond - 1) / step) if step else 0)
+        return content if self.rules.angry_citizens else max(0, content)
+
+
+def of_city(nation: Nation, city: City) -> Circumstances:
+    return Circumstances(nation, city, nation.army(city), nation.game.map.tiles[city.position])

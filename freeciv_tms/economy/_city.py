@@ -1,0 +1,318 @@
+"""The model of one city, and its what-ifs.
+
+A model never changes. Each what-if gives another model, with the citizens where they were unless
+it is about them, and none asks whether the change would be legal.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Mapping
+from functools import cached_property
+
+import attrs
+
+from freeciv_tms.economy import _prices
+from freeciv_tms.economy._army import Army
+from freeciv_tms.economy._circumstances import Circumstances
+from freeciv_tms.economy._errors import EconomyError, look_up
+from freeciv_tms.economy._nation import Nation
+from freeciv_tms.economy._outputs import NOTHING, Outputs
+from freeciv_tms.economy._report import Arrangement, CityReport
+from freeciv_tms.economy._scope import CITY_EFFECTS
+from freeciv_tms.game import City, Position, Production, Rates, Tile
+
+
+class CityModel:
+    """One city's figures, exactly as the server computes them. `Economy.city` makes one."""
+
+    def __init__(self, place: Circumstances, city: City, tiles: Mapping[Position, Tile]) -> None:
+        self._place = place
+        self._game = place.game
+        self._tiles = tiles  # those that a what-if has changed
+        self._city = city
+
+    def __repr__(self) -> str:
+        food, shield, trade, *_ = self.report.surplus
+        state = ", in disorder" if self.report.disorder else ""
+        return (
+            f"<CityModel {self.city.name}, size {self.city.size}:"
+            f" {food:+} food, {shield:+} shield, {trade:+} trade{state}>"
+        )
+
+    @property
+    def city(self) -> City:
+        """The city that is modelled, with the changes of any what-if."""
+        return self._city
+
+    @cached_property
+    def report(self) -> CityReport:
+        """What the city makes, loses and uses in a turn, and how its citizens feel."""
+        place, city = self._place, self._city
+        figures = place.ledger.settle(place.gathered(city, self._tiles), self._specialists)
+        moods = figures.citizens
+        happy = (
+            city.size >= place.rules.celebrate_size_limit
+            and moods.unhappy + moods.angry == 0
+            and 2 * moods.happy >= city.size
+        )
+        return CityReport(
+            id=city.id,
+            name=city.name,
+            player=city.owner,
+            size=city.size,
+            surplus=figures.surplus,
+            production=figures.production,
+            waste=figures.waste,
+            usage=figures.usage,
+            citizens=moods,
+            specialists=city.specialists,
+            pollution=figures.pollution,
+            disorder=moods.balance < 0,
+            happy=happy,
+            celebrating=happy and place.was_celebrating,
+        )
+
+    @cached_property
+    def key(self) -> Hashable:
+        """A value that stays equal from turn to turn until something bears on this city.
+
+        Models with equal keys give equal reports, yields, upkeep, build costs and placements, and
+        so do their what-ifs, except for `under`. The turn and the stocks are no part of it.
+        """
+        place, city, game = self._place, self._city, self._game
+        return (
+            (city.id, city.name, city.position, city.buildings, city.was_happy, city.worked),
+            frozenset(city.specialists.items()),
+            tuple([(tile.terrain, tile.extras) for tile in self._reach.values()]),
+            self.workable,
+            (place.nation.effects.key, place.bits, place.ledger, place.army, game.settings),
+            (place.distance_to_seat, place.enemy_citizens),
+            place.nation.index.buildings_widen_empire and len(game.cities),
+            place.nation.index.looks_around and tuple(map(self.tile_yield, self._reach)),
+        )
+
+    def bonus(self, effect_type: str) -> int:
+        """The sum of the effects of one type on this city, such as "Growth_Food"."""
+        if effect_type in CITY_EFFECTS and not CITY_EFFECTS[effect_type].output:
+            return self._place.effects(effect_type)
+        city, centre = self._city, self._place.centre
+        return self._game.effect(effect_type, city=city, tile=city.position, as_if=centre)
+
+    # Citizens and tiles
+
+    @property
+    def arrangement(self) -> Arrangement:
+        """Where the citizens work."""
+        return Arrangement(self._city.worked, self._city.specialists)
+
+    @cached_property
+    def workable(self) -> tuple[Position, ...]:
+        """The tiles beside the centre that the city works or could start to work now."""
+        city = self._city
+        return tuple([p for p in self._open if self._reach[p].worked_by in (None, city.id)])
+
+    def tile_yield(self, position: Position, *, as_if: Tile | None = None) -> Outputs:
+        """What a tile gives this city when worked. An unknown tile gives nothing."""
+        tile = as_if or self._tiles.get(position) or self._game.map.tiles.get(position)
+        return self._place.ground(position, tile).yields if tile else NOTHING
+
+    def specialist_yield(self, name: str) -> Outputs:
+        """What one specialist of a kind gives, before the city's bonuses."""
+        look_up(self._game.ruleset.specialists, name, "specialist")
+        return self._place.effects.specialist(name)
+
+    # Order and growth
+
+    @property
+    def luxury_margin(self) -> int:
+        """The luxury that the city could lose and keep order. If negative, what it lacks."""
+        needed = self._place.ledger.temper.luxury_for_order(self._specialists)
+        return self.report.production.luxury - needed
+
+    @property
+    def martial_law(self) -> int:
+        """How many citizens one more military unit in the city could calm: 0 at the cap."""
+        army, effects = self._place.army, self._place.effects
+        reinforced = army._replace(garrison=army.garrison + 1)
+        return reinforced.martial_law(effects) - army.martial_law(effects)
+
+    @property
+    def granary_size(self) -> int:
+        """The stock of food at which the city grows."""
+        return _prices.granary_size(self._game, self._city.size)
+
+    @property
+    def turns_to_grow(self) -> int | None:
+        """Turns until the granary is full, or None if it is not filling."""
+        return _turns(self.granary_size - self._city.food_stock, self.report.surplus.food)
+
+    @property
+    def size_limit(self) -> int | None:
+        """The size beyond which the city cannot grow, or None if there is none."""
+        return None if self.bonus("Size_Unlimit") > 0 else self.bonus("Size_Adj")
+
+    @property
+    def size_limit_lifters(self) -> tuple[str, ...]:
+        """The buildings that would each raise the limit, be they buildable yet or not."""
+        limit, ruleset = self.size_limit, self._game.ruleset
+        if limit is None:
+            return ()
+        effects = ruleset.effects_of("Size_Adj") + ruleset.effects_of("Size_Unlimit")
+        named = {req.name for effect in effects for req in effect.reqs if req.kind == "Building"}
+        limits = {b: self.with_building(b).size_limit for b in ruleset.buildings if b in named}
+        return tuple(name for name, lifted in limits.items() if lifted is None or lifted > limit)
+
+    # Prices
+
+    def build_cost(self, item: Production) -> int:
+        """The shields that a building or unit takes in this city."""
+        return _prices.build_cost(self._place, item)
+
+    def shields_towards(self, item: Production) -> int:
+        """The stock that would count towards an item, after any penalty for changing to it."""
+        return _prices.shields_towards(self._place, item, self.report.surplus.shield)
+
+    def turns_to_build(self, item: Production) -> int | None:
+        """Turns until an item would be finished, or None if it never would."""
+        missing = self.build_cost(item) - self.shields_towards(item)
+        return 1 if missing <= 0 else _turns(missing, self.report.surplus.shield)
+
+    def buy_cost(self, item: Production) -> int:
+        """The gold that it takes to change to an item, if need be, and finish it now."""
+        return _prices.buy_cost(self._place, item, self.shields_towards(item))
+
+    def building_upkeep(self, name: str) -> int:
+        """The gold a turn that a building costs here."""
+        return self._place.building_upkeep(look_up(self._game.ruleset.buildings, name, "building"))
+
+    def unit_upkeep(self, unit_type: str) -> Outputs:
+        """What one more unit would add to the upkeep, be it the city or the treasury that pays."""
+        army, effects, game = self._place.army, self._place.effects, self._game
+        larger = army.with_unit(look_up(game.ruleset.unit_types, unit_type, "unit type"))
+        return larger.upkeep(game, effects).minus(army.upkeep(game, effects))
+
+    @property
+    def treasury_upkeep(self) -> int:
+        """The gold a turn that the nation pays for this city, which `usage` does not show."""
+        return self._place.bills[1]
+
+    # What-ifs
+
+    def with_building(self, name: str) -> "CityModel":
+        """With one more building or wonder."""
+        return self._rebuilt(name, self._city.buildings | {name})
+
+    def without_building(self, name: str) -> "CityModel":
+        """With a building sold or lost."""
+        return self._rebuilt(name, self._city.buildings - {name})
+
+    def with_tile(self, position: Position, tile: Tile) -> "CityModel":
+        """With other terrain or extras on a tile, such as `Game.improved` gives."""
+        model = CityModel(self._place, self._city, {**self._tiles, position: tile})
+        nation = self._place.nation
+        if nation.index.looks_around:
+            return model._with(nation=nation.becoming(self._game.with_tiles({position: tile})))
+        return model._with() if position == self._city.position else model
+
+    def with_arrangement(self, arrangement: Arrangement) -> "CityModel":
+        """With the citizens at other work."""
+        city, worked, specialists = self._city, arrangement.worked, arrangement.specialists
+        for name in specialists:
+            look_up(self._game.ruleset.specialists, name, "specialist")
+        placed = len(worked) + sum(specialists.values())
+        if placed != city.size or min(specialists.values(), default=0) < 0:
+            raise EconomyError(f"{city.name} has {city.size} citizens to place, not {placed}")
+        if strays := sorted(
+            p for p in worked - city.worked if p not in self._reach or p == city.position
+        ):
+            raise EconomyError(f"a citizen of {city.name} cannot be put on the tile {strays[0]}")
+        city = attrs.evolve(city, worked=worked, specialists=specialists)
+        return CityModel(self._place, city, self._tiles)
+
+    def with_entertainer(self) -> "CityModel | None":
+        """With another specialist, or else the poorest worker, made one. None if there is none."""
+        worked, staff = set(self._city.worked), Counter(self._city.specialists)
+        best = max(self._professions, key=lambda name: self.specialist_yield(name).luxury)
+        if others := sorted(staff.keys() - {best}):
+            staff[others[0]] -= 1
+        elif worked:
+            worked.remove(min(worked, key=self._richness))
+        else:
+            return None
+        staff[best] += 1
+        return self.with_arrangement(Arrangement(frozenset(worked), staff))
+
+    def grown(self) -> "CityModel":
+        """One size larger, the newcomer on the richest free tile or else a specialist."""
+        city = self._city
+        worked, staff = city.worked, Counter(city.specialists)
+        if free := set(self.workable) - worked:
+            worked |= {max(free, key=self._richness)}
+        else:
+            staff[self._professions[0]] += 1
+        larger = attrs.evolve(city, size=city.size + 1, worked=worked, specialists=dict(staff))
+        return self._with(city=larger)
+
+    def with_unit(self, unit_type: str) -> "CityModel":
+        """With one more unit, which the city supports and which stands in it."""
+        kind = look_up(self._game.ruleset.unit_types, unit_type, "unit type")
+        return self._with(army=self._place.army.with_unit(kind))
+
+    def under(self, *, government: str | None = None, rates: Rates | None = None) -> "CityModel":
+        """Under another government, other rates or both. Rates are taken even beyond the cap."""
+        return self._with(nation=self._place.nation.under(government, rates, frozenset()))
+
+    def _rebuilt(self, name: str, buildings: frozenset[str]) -> "CityModel":
+        look_up(self._game.ruleset.buildings, name, "building")
+        nation, city = self._place.nation, attrs.evolve(self._city, buildings=buildings)
+        reaches_far = name in nation.index.far_reaching
+        return self._with(nation=nation.with_city(city) if reaches_far else nation, city=city)
+
+    def _with(
+        self, *, nation: Nation | None = None, city: City | None = None, army: Army | None = None
+    ) -> "CityModel":
+        old, city = self._place, city or self._city
+        centre = self._tiles.get(city.position, old.centre)
+        place = Circumstances(nation or old.nation, city, army or old.army, centre)
+        return CityModel(place, city, self._tiles)
+
+    @property
+    def _specialists(self) -> int:
+        return sum(self._city.specialists.values())
+
+    @cached_property
+    def _professions(self) -> list[str]:
+        """The kinds of specialist on offer. The ruleset's first is always one."""
+        first, *others = self._game.ruleset.specialists.values()
+        return [first.name, *(s.name for s in others if self._game.meets(s.reqs, city=self._city))]
+
+    @cached_property
+    def _reach(self) -> dict[Position, Tile]:
+        city, known = self._city, self._game.map.tiles
+        near = self._game.map.grid.within(city.position, city.radius_sq)
+        return {p: self._tiles.get(p) or known[p] for p in near if p in known}
+
+    @cached_property
+    def _open(self) -> list[Position]:
+        """The tiles that the city could work if no other city did."""
+        city, game, place = self._city, self._game, self._place
+        return [
+            position
+            for position, tile in self._reach.items()
+            if position in city.worked
+            or (
+                tile.owner in (None, city.owner)
+                and position in game.map.seen
+                and position not in place.nation.occupied
+                and game.city_at(position) is None
+                and place.ground(position, tile).workable
+            )
+        ]
+
+    def _richness(self, position: Position) -> tuple[int, Position]:
+        """A rough order of tiles, for what-ifs that move one citizen and know of no aims."""
+        output = self.tile_yield(position)
+        return 2 * output.food + output.shield + sum(output), position
+
+
+def _turns(missing: int, surplus: int) -> int | None:
+    return max(1, -(-missing // surplus)) if surplus > 0 else None

@@ -1,0 +1,24 @@
+"""Refusing a question that makes no sense, in words that say why."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+from freeciv_tms._errors import Error
+from freeciv_tms.game import NotFound
+
+Part = TypeVar("Part")
+
+
+class EconomyError(Error, ValueError):
+    """A what-if, an aim or a search was asked for that cannot be."""
+
+
+def look_up(parts: Mapping[str, Part], name: str, kind: str) -> Part:
+    """One of a ruleset's buildings, unit types and so on, by its rule name."""
+    if name in parts:
+        return parts[name]
+    import difflib
+
+    close = difflib.get_close_matches(str(name), list(parts), n=1)
+    remedy = f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(parts)}"
+    raise NotFound(f"the ruleset has no {kind} called {name!r}; {remedy}")

@@ -1,0 +1,86 @@
+"""What all of a player's cities have in common, worked out once for a game."""
+
+from functools import cached_property
+
+import attrs
+
+from freeciv_tms.economy._army import Army, muster, occupied_tiles
+from freeciv_tms.economy._effects import effect_index, nation_effects
+from freeciv_tms.economy._errors import EconomyError, look_up
+from freeciv_tms.game import City, Game, Position, Rates
+
+
+class Nation:
+    def __init__(self, game: Game, armies: dict[int, Army] | None = None) -> None:
+        self.game = game
+        self.index = effect_index(game.ruleset)
+        policies = tuple(
+            game.player.policies.get(name, policy.default)
+            for name, policy in game.ruleset.multipliers.items()
+        )
+        self.effects = nation_effects(self.index, self.index.judge_nation(game), policies)
+        # No what-if moves a unit, so the nations derived from this one share its armies.
+        self._armies = {} if armies is None else armies
+
+    def becoming(self, game: Game) -> "Nation":
+        return Nation(game, self._armies)
+
+    def with_city(self, city: City) -> "Nation":
+        """With one city's buildings changed. A small wonder leaves the city that had it."""
+        game, kinds = self.game, self.game.ruleset.buildings
+        before = game.cities.get(city.id, city).buildings
+        moved = {name for name in city.buildings - before if kinds[name].genus == "SmallWonder"}
+        cities = {
+            id: attrs.evolve(other, buildings=other.buildings - moved)
+            if moved & other.buildings
+            else other
+            for id, other in game.cities.items()
+        }
+        gone = before - city.buildings
+        wonders = {name: owner for name, owner in game.wonders.items() if name not in gone}
+        return self.becoming(attrs.evolve(game, cities={**cities, city.id: city}, wonders=wonders))
+
+    def under(self, government: str | None, rates: Rates | None, techs: frozenset[str]) -> "Nation":
+        game, player = self.game, self.game.player
+        if government is not None:
+            look_up(game.ruleset.governments, government, "government")
+        for tech in techs:
+            look_up(game.ruleset.techs, tech, "tech")
+        if rates is not None and (min(rates) < 0 or sum(rates) != 100):
+            raise EconomyError(f"rates are three shares that add up to 100, not {tuple(rates)}")
+        player = attrs.evolve(
+            player,
+            government=government or player.government,
+            rates=player.rates if rates is None else Rates(*rates),
+            techs=player.techs | techs,
+        )
+        return self.becoming(attrs.evolve(game, player=player))
+
+    def army(self, city: City) -> Army:
+        if city.id not in self._armies:
+            self._armies[city.id] = muster(self.game, city)
+        return self._armies[city.id]
+
+    @cached_property
+    def occupied(self) -> frozenset[Position]:
+        return occupied_tiles(self.game)
+
+    @cached_property
+    def seats(self) -> list[Position]:
+        """The centres of government, from which waste grows with distance."""
+        game = self.game
+        return [
+            city.position
+            for city in game.cities.values()
+            if game.effect("Gov_Center", city=city, tile=city.position) > 0
+        ]
+
+    @cached_property
+    def rates(self) -> Rates:
+        """The rates in force, which a revolution or the ruleset may dictate."""
+        rules, player = self.game.ruleset.parameters, self.game.player
+        if player.government == rules.during_revolution:
+            return Rates(tax=0, luxury=100, science=0)
+        if not rules.changable_tax:
+            return Rates(rules.forced_gold, rules.forced_luxury, rules.forced_science)
+        return player.rates

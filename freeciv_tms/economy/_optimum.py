@@ -1,0 +1,249 @@
+"""The best way to share a city's citizens among kinds of work, found exactly.
+
+Two stages, after section 7.1 of Houk (2004). The first lists every harvest that the tiles can give
+and that no other harvest dominates. The second turns the remaining citizens into specialists,
+skipping each harvest that could not win even if every specialist did every job at once.
+
+One harvest dominates another only by food and shields. More trade is not always better: rounding
+in the tax split can take away the point of luxury that kept order.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from operator import itemgetter
+from typing import NamedTuple
+
+from freeciv_tms.economy._aims import Merit
+from freeciv_tms.economy._ledger import Account, Ledger
+from freeciv_tms.economy._outputs import FOOD, GOLD, LUXURY, SCIENCE, SHIELD, TRADE, Outputs
+
+
+class Job(NamedTuple):
+    """A kind of work: the tiles that have one yield, or one kind of specialist."""
+
+    output: Outputs
+    places: int
+    specialist: bool
+
+
+class Market(NamedTuple):
+    """The work that a city has for its citizens."""
+
+    citizens: int
+    centre: Outputs
+    jobs: tuple[Job, ...]
+
+
+class Optimum(NamedTuple):
+    merit: int
+    staff: tuple[int, ...]  # citizens in each job of the market
+    surplus: Outputs
+
+
+class _Harvests(NamedTuple):
+    """The harvests of equally many citizens that differ only in food and shields."""
+
+    unplaced: int
+    specialists: int  # placed already, since their kind yields food, shields or trade
+    trade: int
+    gold: int
+    luxury: int
+    science: int
+    front: list[tuple[int, int, int]]  # food, shields and packed staff; none dominates another
+
+
+class _Desks(NamedTuple):
+    """A way to fill the jobs that yield only gold, luxury and science."""
+
+    gold: int
+    luxury: int
+    science: int
+    staff: int  # packed
+
+
+# Stage one adds up hundreds of vectors, so it packs each into an integer of 16-bit fields. Sums
+# start from _ZERO in every field, which leaves room for a ruleset's negative yields.
+_WIDTH = 16
+_FIELD = (1 << _WIDTH) - 1
+_ZERO = 1 << _WIDTH - 1
+
+
+@lru_cache(maxsize=1 << 12)
+def optimum(ledger: Ledger, market: Market, merits: tuple[Merit, ...]) -> Optimum:
+    """The staffing of most merit that keeps order."""
+    accounts, moods = ledger.accounts, ledger.temper.moods
+    gold, luxury, science = (_appraiser(accounts[o], merits[o]) for o in (GOLD, LUXURY, SCIENCE))
+    luxury_made = accounts[LUXURY].production
+    best: tuple[int, int, int, _Harvests, _Desks] | None = None
+    to_beat = float("-inf")
+
+    @cache
+    def tax(gathered: int) -> tuple[int, ...]:
+        made = accounts[TRADE].production(ledger.trade(gathered))
+        return (merits[TRADE](accounts[TRADE].surplus(made)), *ledger.taxes(made))
+
+    options = _options(market, accounts[:TRADE], merits[:TRADE])
+    for material, index, harvests in options:
+        unplaced, placed, trade, own_gold, own_luxury, own_science, _ = harvests
+        own_gold += ledger.tithes
+        trade_merit, gold_tax, luxury_tax, science_tax = tax(trade)
+        # The first entry is the bound: nothing after it yields more of anything.
+        for number, desks in enumerate(_desks(market.jobs, unplaced)):
+            merit = (
+                material
+                + trade_merit
+                + gold(own_gold + desks.gold, gold_tax)
+                + luxury(own_luxury + desks.luxury, luxury_tax)
+                + science(own_science + desks.science, science_tax)
+            )
+            if merit <= to_beat:
+                if number == 0:
+                    break
+            elif number > 0:
+                made = luxury_made(own_luxury + desks.luxury, luxury_tax)
+                if moods(made, placed + unplaced).balance >= 0:
+                    to_beat = merit
+                    best = (merit, index, placed + unplaced, harvests, desks)
+    assert best is not None, "a city of specialists is always in order"
+    return _conclude(ledger, market, *best)
+
+
+def _conclude(
+    ledger: Ledger,
+    market: Market,
+    merit: int,
+    index: int,
+    specialists: int,
+    harvests: _Harvests,
+    desks: _Desks,
+) -> Optimum:
+    food, shields, staff = harvests.front[index]
+    gathered = Outputs(
+        food,
+        shields,
+        harvests.trade,
+        harvests.gold + desks.gold,
+        harvests.luxury + desks.luxury,
+        harvests.science + desks.science,
+    )
+    counts = _unpack(staff + desks.staff, len(market.jobs))
+    return Optimum(merit, tuple(counts), ledger.settle(gathered, specialists).surplus)
+
+
+@lru_cache(maxsize=1 << 11)
+def _appraiser(account: Account, merit: Merit) -> Callable[[int, int], int]:
+    """The merit of gathering so much of one output, and of receiving so much more as taxes."""
+    return cache(
+        lambda gathered, taxed: merit(account.surplus(account.production(gathered, taxed)))
+    )
+
+
+@lru_cache(maxsize=1 << 9)
+def _options(
+    market: Market, accounts: tuple[Account, ...], merits: tuple[Merit, ...]
+) -> list[tuple[int, int, _Harvests]]:
+    """The merit of each front's best food and shields, and its index there. The best come first."""
+    food, shield = (_appraiser(accounts[o], merits[o]) for o in (FOOD, SHIELD))
+    options = []
+    for harvests in _harvests(market):
+        values = [food(eaten, 0) + shield(built, 0) for eaten, built, _ in harvests.front]
+        best = max(values)
+        options.append((best, values.index(best), harvests))
+    options.sort(key=itemgetter(0), reverse=True)
+    return options
+
+
+@lru_cache(maxsize=1 << 9)
+def _harvests(market: Market) -> list[_Harvests]:
+    """Stage one, a knapsack over the jobs.
+
+    `layers[n]` holds the harvests of n citizens. A key packs food below everything that must be
+    equal for dominance; its value packs shields above the staff that gathers them.
+    """
+    shield_shift = _WIDTH * len(market.jobs)
+    layers: list[dict[int, int]] = [{} for _ in range(market.citizens + 1)]
+    origin = _pack(*[_ZERO] * 6) + _key(market.centre, specialist=False)
+    layers[0][origin] = _ZERO + market.centre.shield << shield_shift
+    for number, job in enumerate(market.jobs):
+        if not _is_desk(job):
+            step = _key(job.output, specialist=job.specialist)
+            gain = (job.output.shield << shield_shift) + (1 << _WIDTH * number)
+            _hire(layers, job.places, step, gain, shield_shift)
+    found = []
+    for placed in reversed(range(len(layers))):
+        fronts: dict[int, list[tuple[int, int, int]]] = {}
+        for key, value in layers[placed].items():
+            shields, staff = divmod(value, 1 << shield_shift)
+            entry = ((key & _FIELD) - _ZERO, shields - _ZERO, staff)
+            fronts.setdefault(key >> _WIDTH, []).append(entry)
+        for rest, front in fronts.items():
+            trade, gold, luxury, science, idle = (field - _ZERO for field in _unpack(rest, 5))
+            unplaced = market.citizens - placed
+            found.append(_Harvests(unplaced, idle, trade, gold, luxury, science, front))
+    return found
+
+
+def _hire(layers: list[dict[int, int]], places: int, step: int, gain: int, shift: int) -> None:
+    """Extend every harvest by up to `places` citizens in one more job."""
+    for placed in range(len(layers) - 1, 0, -1):
+        layer = layers[placed]
+        known = layer.get
+        for hired in range(1, min(places, placed) + 1):
+            key_step, value_step = hired * step, hired * gain
+            for key, value in layers[placed - hired].items():
+                key += key_step
+                value += value_step
+                if value > known(key, 0):
+                    layer[key] = value
+        layers[placed] = _undominated(layer, shift)
+
+
+def _undominated(layer: dict[int, int], shield_shift: int) -> dict[int, int]:
+    """Going from more food to less, a harvest is worth keeping only if it has more shields."""
+    kept = {}
+    group = most_shields = -1
+    for key in sorted(layer, reverse=True):
+        value = layer[key]
+        if key >> _WIDTH != group or value >> shield_shift > most_shields:
+            group, most_shields = key >> _WIDTH, value >> shield_shift
+            kept[key] = value
+    return kept
+
+
+@lru_cache(maxsize=1 << 11)
+def _desks(jobs: tuple[Job, ...], citizens: int) -> list[_Desks]:
+    """Every way to seat the citizens at desks, after an entry that bounds them all."""
+    desks = tuple((number, job.output) for number, job in enumerate(jobs) if _is_desk(job))
+    ways = list(_seatings(desks, citizens))
+    return [_Desks(*map(max, zip(*ways, strict=True))), *ways] if ways else []
+
+
+def _seatings(desks: tuple[tuple[int, Outputs], ...], citizens: int) -> Iterator[_Desks]:
+    if citizens == 0:
+        yield _Desks(0, 0, 0, 0)
+    elif desks:
+        number, output = desks[0]
+        for seated in range(citizens, -1, -1):
+            for rest in _seatings(desks[1:], citizens - seated):
+                yield _Desks(
+                    rest.gold + seated * output.gold,
+                    rest.luxury + seated * output.luxury,
+                    rest.science + seated * output.science,
+                    rest.staff + (seated << _WIDTH * number),
+                )
+
+
+def _is_desk(job: Job) -> bool:
+    return job.specialist and not any(job.output[:GOLD])
+
+
+def _key(output: Outputs, *, specialist: bool) -> int:
+    return _pack(output.food, *output[TRADE:], specialist)
+
+
+def _pack(*fields: int) -> int:
+    return sum(field << _WIDTH * number for number, field in enumerate(fields))
+
+
+def _unpack(packed: int, fields: int) -> list[int]:
+    return [packed >> _WIDTH * number & _FIELD for number in range(fields)]

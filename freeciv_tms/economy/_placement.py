@@ -1,0 +1,200 @@
+"""Citizen placement: the best arrangement for a city, and for cities that share tiles.
+
+An arrangement is replaced only by a strictly better one, and of tiles that yield the same the ones
+already worked are kept, so following the advice never makes citizens shuffle for nothing.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+import attrs
+
+from freeciv_tms.economy._aims import DISORDER, POINT, Aims, merits
+from freeciv_tms.economy._city import CityModel
+from freeciv_tms.economy._economy import Economy
+from freeciv_tms.economy._optimum import Job, Market, optimum
+from freeciv_tms.economy._outputs import FOOD, Outputs
+from freeciv_tms.economy._report import Arrangement, CityReport
+from freeciv_tms.game import Position
+
+DEFAULT_AIMS = Aims()
+
+
+@attrs.frozen(kw_only=True)
+class Placement:
+    """An arrangement of a city's citizens, and the city's figures with it.
+
+    `improved` says that it differs from the present one. `shortfalls` names each output whose
+    upkeep or minimum could not be met, with the amount missing. `gain` is the rise in the weighted
+    sum or the fall in distance; it is negative where order, upkeep, a minimum or a neighbour's
+    greater need had to come first.
+    """
+
+    arrangement: Arrangement
+    report: CityReport
+    improved: bool
+    shortfalls: Mapping[str, int] = attrs.field(hash=False)
+    gain: float
+
+
+class _Choice(NamedTuple):
+    merit: int
+    arrangement: Arrangement
+
+
+class Foreman:
+    """Arranges one city's citizens on whichever tiles it is offered."""
+
+    def __init__(self, model: CityModel, aims: Aims) -> None:
+        self.model = model
+        self.ledger = model._place.ledger
+        self.yields = {position: model.tile_yield(position) for position in model._open}
+        self._centre = model.tile_yield(model.city.position)
+        self._by_distance = aims.measure == "distance"
+        self.merits = merits(aims, self._spare_citizens(aims) if self._by_distance else 0)
+        self._desks = tuple(
+            Job(model.specialist_yield(name), model.city.size, specialist=True)
+            for name in model._professions
+        )
+
+    def present(self) -> _Choice:
+        report = self.model.report
+        merit = sum(merit(n) for merit, n in zip(self.merits, report.surplus, strict=True))
+        return _Choice(merit - DISORDER * report.disorder, self.model.arrangement)
+
+    def market(self, tiles: Collection[Position]) -> tuple[Market, list[list[Position]]]:
+        """The jobs on offer, and the tiles behind each with those already worked first."""
+        city = self.model.city
+        fields: dict[Outputs, list[Position]] = defaultdict(list)
+        for position in sorted(tiles, key=lambda p: (p not in city.worked, p)):
+            fields[self.yields[position]].append(position)
+        kinds = sorted(fields, reverse=True)
+        jobs = [Job(kind, min(len(fields[kind]), city.size), specialist=False) for kind in kinds]
+        return Market(city.size, self._centre, (*jobs, *self._desks)), [fields[k] for k in kinds]
+
+    def best(self, tiles: Collection[Position]) -> _Choice:
+        market, fields = self.market(tiles)
+        found = optimum(self.ledger, market, self.merits)
+        if (
+            self.model.city.worked.issubset(tiles)
+            and (present := self.present()).merit >= found.merit
+        ):
+            return present
+        workers, specialists = found.staff[: len(fields)], found.staff[len(fields) :]
+        worked = [p for field, count in zip(fields, workers, strict=True) for p in field[:count]]
+        staff = dict(zip(self.model._professions, specialists, strict=True))
+        return _Choice(found.merit, Arrangement(frozenset(worked), staff))
+
+    def placement(self, arrangement: Arrangement) -> Placement:
+        improved = arrangement != self.model.arrangement
+        report = (self.model.with_arrangement(arrangement) if improved else self.model).report
+        missing = zip(Outputs._fields, self.merits, report.surplus, strict=True)
+        return Placement(
+            arrangement=arrangement,
+            report=report,
+            improved=improved,
+            shortfalls={name: gap for name, merit, n in missing if (gap := merit.shortfall(n))},
+            gain=round(self._score(report) - self._score(self.model.report), 3),
+        )
+
+    def _score(self, report: CityReport) -> float:
+        liking = sum(merit.liking(n) for merit, n in zip(self.merits, report.surplus, strict=True))
+        return (-math.sqrt(-liking) if self._by_distance else liking) / POINT
+
+    def _spare_citizens(self, aims: Aims) -> int:
+        """Those left over once the richest fields have met the minimum of food; at least one."""
+        account, food = self.ledger.accounts[FOOD], self._centre.food
+        spare = self.model.city.size
+        for output in sorted(self.yields.values(), reverse=True):
+            if account.surplus(account.production(food)) >= aims.minimum.get("food", 0):
+                break
+            food, spare = food + output.food, spare - 1
+        return max(1, spare)
+
+
+def place(model: CityModel, aims: Aims = DEFAULT_AIMS) -> Placement:
+    """The best arrangement of a city's citizens on its own and the free tiles.
+
+    Where upkeep or the minimums cannot be met it is the nearest one, and names what falls short.
+    """
+    foreman = Foreman(model, aims)
+    return foreman.placement(foreman.best(model.workable).arrangement)
+
+
+def place_all(
+    economy: Economy, aims: Aims | Mapping[int, Aims] = DEFAULT_AIMS
+) -> dict[int, Placement]:
+    """Arrange every city, giving a tile that two of them want to the one that gains more by it.
+
+    `aims` are those of every city, or each city's by id; a city left out of the mapping is left as
+    it is. No tile is given twice, and neither the order nor the ids of the cities matter.
+    """
+    wishes = dict.fromkeys(economy.game.cities, aims) if isinstance(aims, Aims) else aims
+    foremen = {id: Foreman(economy.city(id), wish) for id, wish in wishes.items()}
+    land = _Commons(foremen)
+    land.settle()
+    return {id: foremen[id].placement(land.choices[id].arrangement) for id in sorted(foremen)}
+
+
+class _Commons:
+    """The tiles within reach of several cities. Every step raises the cities' total merit."""
+
+    def __init__(self, foremen: Mapping[int, Foreman]) -> None:
+        self._foremen = foremen
+        self._order = sorted(foremen, key=lambda id: foremen[id].model.city.position)
+        self.choices = {id: foremen[id].present() for id in self._order}
+        self._holder = {p: id for id in self._order for p in foremen[id].model.city.worked}
+        self._reach = {
+            id: {p for p in foreman.yields if foreman.model._reach[p].worked_by in {None, *foremen}}
+            for id, foreman in foremen.items()
+        }
+
+    def settle(self) -> None:
+        """Visit the cities until none can gain, going back only to those near a change."""
+        restless = set(self._order)
+        while restless:
+            for id in self._order:
+                if id in restless:
+                    restless.remove(id)
+                    if changed := self._rearrange(id) or self._bid(id):
+                        restless |= {other for other in self._order if self._reach[other] & changed}
+                        restless.add(id)
+
+    def _available(self, id: int) -> set[Position]:
+        return {p for p in self._reach[id] if self._holder.get(p, id) == id}
+
+    def _rearrange(self, id: int) -> set[Position]:
+        choice = self._foremen[id].best(self._available(id))
+        return self._adopt({id: choice}) if choice.merit > self.choices[id].merit else set()
+
+    def _bid(self, id: int) -> set[Position]:
+        """Take from a neighbour one of the tiles that the city would work if it stood alone."""
+        foreman, available = self._foremen[id], self._available(id)
+        if available == self._reach[id]:
+            return set()
+        ideal = foreman.best(self._reach[id])
+        if ideal.merit <= self.choices[id].merit:
+            return set()
+        coveted = {foreman.yields[p] for p in ideal.arrangement.worked - available}
+        for tile in sorted(p for p in self._reach[id] - available if foreman.yields[p] in coveted):
+            ours, rival = foreman.best(available | {tile}), self._holder[tile]
+            if ours.merit <= self.choices[id].merit:
+                continue
+            released = self.choices[id].arrangement.worked & self._reach[rival]
+            left = (self._available(rival) | released) - ours.arrangement.worked
+            theirs = self._foremen[rival].best(left)
+            if ours.merit + theirs.merit > self.choices[id].merit + self.choices[rival].merit:
+                return self._adopt({id: ours, rival: theirs})
+        return set()
+
+    def _adopt(self, choices: Mapping[int, _Choice]) -> set[Position]:
+        """Put choices into force, and give the tiles that changed hands."""
+        before = {(p, id) for id in choices for p in self.choices[id].arrangement.worked}
+        after = {(p, id) for id, choice in choices.items() for p in choice.arrangement.worked}
+        for position, _ in before:
+            del self._holder[position]
+        self._holder.update(after)
+        self.choices.update(choices)
+        return {position for position, _ in before ^ after}
