@@ -31,6 +31,8 @@ from freeciv_tms.game._spelling import Spelling, rule_name
 from freeciv_tms.game._terrain_reader import read_extras, read_terrains
 from freeciv_tms.game._work import ACTIONS
 
+# The enablers kept: those of tile work, and those by which a unit counts as able to attack.
+_ACTIONS = ACTIONS | {"Attack", "Suicide Attack", "Bombard", "Wipe Units"}
 _PARTS = ("game", "cities", "terrain", "buildings", "units", "techs", "governments", "effects")
 _DEFINITIONS = {
     "Tech": ("techs", "advance_"),
@@ -249,10 +251,10 @@ def _effect(section: Section, multipliers: dict[str, Section], spell: Spelling) 
 
 
 def _enablers(file: SectionFile, spell: Spelling) -> Iterator[Enabler]:
-    spell.all("Action", ACTIONS)
+    spell.all("Action", _ACTIONS)
     for section in file.starting("actionenabler_") + file.starting("enabler_"):
         action = spell.of("Action", section.text("action"))
-        if action in ACTIONS:
+        if action in _ACTIONS:
             reqs = spell.reqs(section, "actor_reqs"), spell.reqs(section, "target_reqs")
             yield Enabler(action, *reqs)
 

@@ -124,6 +124,10 @@ class SavedPieces:
                 f"the ruleset {save.ruleset.name} has no government {government!r};"
                 " give the game's own ruleset with --data-dir"
             )
+        traits, shifts = (
+            self._column(number, "trait", column, save.header.texts("trait_vector"))
+            for column in ("val", "mod")
+        )
         return Player(
             number=number,
             name=section.text("name"),
@@ -151,7 +155,7 @@ class SavedPieces:
             ),
             lost_wonders=save.named(section.text("lost_wonders", ""), save.buildings),
             score=save.file.section(f"score{number}").number("total", 0),
-            traits=self._column(number, "trait", "val", save.header.texts("trait_vector")),
+            traits={name: value + shifts[name] for name, value in traits.items()},
             war_countdowns={
                 other: turns
                 for other, row in self.table(number, "ai").items()

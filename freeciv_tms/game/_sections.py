@@ -8,7 +8,7 @@ wrong with it surfaces as a `ReadError` that says where.
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cached_property
 
 from freeciv_tms.game._errors import ReadError
 
@@ -25,6 +25,8 @@ _HEADING = re.compile(r"\[([^\]\n]*+)\]")
 _BLANK = re.compile(_GAP)
 _ENTRY = re.compile(rf"{_GAP}([\w.,-]++)[ \t]*+={_GAP}({_TABLE}|{_VECTOR})", re.DOTALL)
 _ROW = re.compile(rf"{_GAP}({_VECTOR})", re.DOTALL)
+_PLAIN_ROW = re.compile(r'\n?((?:[0-9A-Z-]++,|"[^",\\]*+",)*+(?:[0-9A-Z-]++|"[^",\\]*+"))(?=\n)')
+_LOOSE_CELL = re.compile(r"\n[ \t]*+([a-z_]++)([0-9]{1,9})\.([\w.,]++)")
 _TOKEN = re.compile(rf"{_ATOM}|{_COMMENT}", re.DOTALL)
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "\n": ""}
@@ -120,18 +122,23 @@ class Section(Record):
         """Rows by number, be they written as a table or as keys such as `name3.column`."""
         written = self._written(name) or ""
         rows = dict(enumerate(self._rows(name, written))) if written.startswith("{") else {}
-        if _loose_cell(name).search(self._body):
-            self._scan_to(None)
-            for key, value in self._entries.items():
-                if cell := _loose_cell(name).fullmatch(f"\n{key}"):
-                    row = rows.setdefault(int(cell[1]), Row(f"{self.where} {name}", {}))
-                    row.cells[cell[2]] = value
+        for table, number, column, value in self._loose_cells:
+            if table == name:
+                rows.setdefault(number, Row(f"{self.where} {name}", {})).cells[column] = value
         return rows
+
+    @cached_property
+    def _loose_cells(self) -> list[tuple[str, int, str, str]]:
+        if not _LOOSE_CELL.search(self._body):
+            return []
+        self._scan_to(None)
+        cells = [(_LOOSE_CELL.fullmatch(f"\n{key}"), value) for key, value in self._entries.items()]
+        return [(cell[1], int(cell[2]), cell[3], value) for cell, value in cells if cell]
 
     def _rows(self, name: str, table: str) -> Iterator[Row]:
         columns, where, at = None, f"{self.where} {name}", 1
-        while row := _ROW.match(table, at):
-            at, cells = row.end(), _tokens(row[1])
+        while row := _PLAIN_ROW.match(table, at) or _ROW.match(table, at):
+            at, cells = row.end(), row[1].split(",") if row.re is _PLAIN_ROW else _tokens(row[1])
             if columns is None:
                 columns = [_unquoted(cell) for cell in cells]
             else:
@@ -140,7 +147,7 @@ class Section(Record):
             raise self.fault(f"table {name} makes no sense at {_excerpt(table, rest)}")
 
     def _written(self, key: str) -> str | None:
-        if key not in self._entries and self._scanned < len(self._body) and key in self._body:
+        if key not in self._entries and self._body.find(key, self._scanned) >= 0:
             self._scan_to(key)
         return self._entries.get(key)
 
@@ -167,10 +174,8 @@ class SectionFile(Mapping[str, Section]):
             heading = _HEADING.match(text, at)
             if heading is None:
                 raise ReadError(f"{source}: {_complaint(text, at, started=bool(bodies))}")
-            body = _BODY.match(text, heading.end())
-            assert body is not None
-            bodies.setdefault(heading[1], []).append(body[0])
-            at = body.end()
+            at = _body_end(text, heading.end())
+            bodies.setdefault(heading[1], []).append(text[heading.end() : at])
         self._sections = {
             name: Section(source, name, "\n".join(parts)) for name, parts in bodies.items()
         }
@@ -209,9 +214,16 @@ def _unquoted(token: str) -> str:
     return _ESCAPE.sub(lambda m: _ESCAPED.get(m[1], m[1]), inner) if "\\" in inner else inner
 
 
-@cache
-def _loose_cell(table: str) -> re.Pattern[str]:
-    return re.compile(rf"\n[ \t]*+{re.escape(table)}([0-9]{{1,9}})\.([\w.,]++)")
+def _body_end(text: str, start: int) -> int:
+    """Where the next heading, or an unclosed string, begins."""
+    bracket = text.find("[", start)
+    body = text[start:bracket]
+    # Most of a save has no escapes or comments, and there counting the quotes is enough.
+    if bracket >= 0 and not any(mark in body for mark in "\\$;#") and body.count('"') % 2 == 0:
+        return bracket
+    match = _BODY.match(text, start)
+    assert match is not None
+    return match.end()
 
 
 def _after_gap(text: str, at: int) -> int:

@@ -105,7 +105,8 @@ def _removal_times(terrain: Section, extras: dict[str, Section], spell: Spelling
 def _extra(name: str, section: Section, base: Section, resource: Section, spell: Spelling) -> Extra:
     causes = spell.all("word", section.texts("causes"))
     rmcauses = spell.all("word", section.texts("rmcauses"))
-    flags = section.texts("flags") + base.texts("flags")
+    flags = spell.all("flag", section.texts("flags") + base.texts("flags"))
+    no_aggr_near_city = section.number("no_aggr_near_city", 3 if "NoAggressive" in flags else -1)
     return Extra(
         name,
         category=section.text("category"),
@@ -122,11 +123,9 @@ def _extra(name: str, section: Section, base: Section, resource: Section, spell:
         bridged_over=spell.all("Extra", section.texts("bridged_over")),
         defense_pct=section.number("defense_bonus", 0),
         vision_sq=base.number("vision_main_sq", -1),
-        no_aggr_near_city=section.number(
-            "no_aggr_near_city", 3 if "NoAggressive" in spell.all("flag", flags) else -1
-        ),
+        no_aggr_near_city=no_aggr_near_city,
         native_to=spell.all("UnitClass", section.texts("native_to")),
-        flags=spell.all("flag", flags),
+        flags=flags,
         yields=_yields(resource, "{}"),
     )
 
