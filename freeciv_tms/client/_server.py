@@ -24,7 +24,7 @@ LOOPBACK = "127.0.0.1"
 NOBODY = 65534
 KEEPER = 'read _; rm -rf "$1"; kill -KILL 0'
 LISTENING = "Now accepting new client connections"
-SKILLS = ("away", "novice", "easy", "normal", "hard", "cheating")
+SKILLS = ("novice", "easy", "normal", "hard", "cheating")
 MAX_SEED = 2**31 - 1
 PORT_ATTEMPTS = 5
 
@@ -93,6 +93,17 @@ class Server:
         [written] = (self._home / "saves").glob(f"{name}.*")
         return Path(shutil.move(written, path))
 
+    def hand_over(self, user: str, skill: str = "hard") -> None:
+        """Before the start, give the seat of a connected user to Freeciv's own AI.
+
+        The map and the nations stay as they would have been. The user watches from that seat,
+        and the game waits for it to end each turn.
+        """
+        self.command(f"aitoggle {_word(user)}")
+        self.command(f"{_skill(skill)} {user}")
+        self._configure({"minplayers": 0})
+        self.command("start")
+
     def autoplay(self, turns: int, *, save_every: int = 1) -> list[Path]:
         """Let Freeciv's AI play every seat up to turn `turns`, and return the saves in order.
 
@@ -120,11 +131,9 @@ class Server:
 
     def _configure(self, settings: Mapping[str, Setting]) -> None:
         for name, value in settings.items():
-            if not re.fullmatch(r"\w+", name):
-                raise ServerError(f"{name!r} is not the name of a server setting")
             if isinstance(value, bool):
                 value = "enabled" if value else "disabled"
-            self.command(f"set {name} {quoted(value) if isinstance(value, str) else value}")
+            self.command(f"set {_word(name)} {_quoted(value) if isinstance(value, str) else value}")
 
     def _type(self, *lines: str) -> None:
         for line in lines:
@@ -197,9 +206,7 @@ def private_server(
         raise ServerError(f"the seed must be from 1 to {MAX_SEED}, not {seed}")
     if rivals < 0:
         raise ServerError(f"the number of rivals cannot be {rivals}")
-    if skill not in SKILLS:
-        raise ServerError(f"the skill must be one of {', '.join(SKILLS)}, not {skill!r}")
-    program = find_program(program)
+    program = _find_program(program)
     with contextlib.ExitStack() as cleanup:
         home = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="freeciv-")))
         game = _furnish(home, ruleset, save)
@@ -207,14 +214,14 @@ def private_server(
         server._configure({"autosaves": "", "compresstype": "LIBZ", "compress": 1, "timeout": 0})
         if save is None:
             server._configure({"gameseed": seed, "mapseed": seed, "aifill": rivals + 1})
-            server.command(skill)
+            server.command(_skill(skill))
         elif "Could not load savefile" in server.log:  # it carries on with a new game
             raise ServerError(f"{save} is not a save that this Freeciv server can load")
         server._configure(settings or {})
         yield server
 
 
-def find_program(program: str | os.PathLike[str] | None = None) -> str:
+def _find_program(program: str | os.PathLike[str] | None = None) -> str:
     """The path of the server to run. Debian keeps games off root's PATH."""
     if program is not None:
         if found := shutil.which(program):
@@ -228,7 +235,19 @@ def find_program(program: str | os.PathLike[str] | None = None) -> str:
     )
 
 
-def quoted(text: str) -> str:
+def _skill(skill: str) -> str:
+    if skill not in SKILLS:
+        raise ServerError(f"the skill must be one of {', '.join(SKILLS)}, not {skill!r}")
+    return skill
+
+
+def _word(name: str) -> str:
+    if not re.fullmatch(r"\w+", name):
+        raise ServerError(f"{name!r} cannot be a name in a server command")
+    return name
+
+
+def _quoted(text: str) -> str:
     """Text as one argument of a server command. Freeciv's quoting has no reliable escape."""
     if not text.isprintable() or re.search(r'["\\#]', text):
         raise ServerError(f"{text!r} cannot be part of a server command")

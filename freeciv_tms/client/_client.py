@@ -1,0 +1,200 @@
+"""A player's connection to a server. It knows what a human's client is told, and no more."""
+
+import collections
+import re
+from collections.abc import Mapping
+from typing import Any, Self
+
+import attrs
+
+from freeciv_tms.client._delta import Packet
+from freeciv_tms.client._errors import ServerError
+from freeciv_tms.client._link import Link
+from freeciv_tms.client._orders import Order, Outcome
+from freeciv_tms.client._seat import Refused, Seat, Stale
+from freeciv_tms.game import Game, Position
+
+EVERY_CITY = 0
+# A link to a city, tile or unit carries its name; the other tags are only style.
+LINK = re.compile(r'\[l [^\]]*?name="([^"]*)"[^\]]*/\]')
+TAG = re.compile(r"\[/?[bcilsu](?: [^\]]*)?\]|[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+@attrs.frozen
+class Message:
+    """A line of the server's news or of chat, as plain text, and the tile that it is about."""
+
+    turn: int
+    text: str
+    tile: Position | None = None
+
+
+class Client:
+    """A seat in a game on a server, as `connect` gives it. Close it, or use it in a `with` block.
+
+    Between calls a thread answers the server's pings, so the caller may think for any time.
+    """
+
+    def __init__(self, link: Link, user: str) -> None:
+        self._link = link
+        self._state = link.state
+        self._user = user
+        self._seat: Seat | None = None
+        self._phases_met = 0
+        self._tally = collections.Counter(applied=0, refused=0, stale=0)
+
+    def __repr__(self) -> str:
+        return f"<Client {self.user} on Freeciv 3.{self._link.dialect.minor}>"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def user(self) -> str:
+        """The name that we logged in with."""
+        return self._user
+
+    @property
+    def game(self) -> Game:
+        """What our player knows now. Parts that have not changed are the same objects as before."""
+        with self._link.lock:
+            return self._seated().game
+
+    @property
+    def score(self) -> int:
+        """Our score, which the server works out at the start of each turn."""
+        return self.game.player.score
+
+    @property
+    def tally(self) -> Mapping[str, int]:
+        """How many orders so far were "applied", "refused" and "stale"."""
+        return self._tally.copy()
+
+    def start(self) -> None:
+        """Say that we are ready, and wait until it is our turn. A running game needs no word."""
+        with self._link.lock:
+            if self._state.seat is None:
+                raise ServerError(f"the game has no seat for {self.user}")
+            if not self._state.phases:
+                self._link.post("ready", player=self._state.seat, ready=True)
+            if self._seat is None:
+                self._await_turn("start the game")
+                self._seat = Seat(self._link)
+
+    def give(self, order: Order) -> Outcome:
+        """Give an order, and tell from the game whether the server carried it out."""
+        with self._link.lock:
+            outcome = self._attempt(order, self._seated())
+        self._tally[outcome.status] += 1
+        return outcome
+
+    def end_turn(self) -> bool:
+        """End our turn and wait for the next. False means that the game is over, or we are dead."""
+        with self._link.lock:
+            game = self.game
+            if self._state.over:
+                return False
+            # With a time limit, the turn that the caller means may have ended by itself.
+            if self._state.phases == self._phases_met:
+                self._link.post("end_phase", turn=game.turn)
+            self._await_turn("begin the next turn")
+            return not self._state.over and self.game.player.is_alive
+
+    def messages(self) -> list[Message]:
+        """The messages since the last call, oldest first. Only the newest thousand are kept."""
+        with self._link.lock:
+            packets = list(self._state.messages)
+            self._state.messages.clear()
+            return [self._message(packet) for packet in packets]
+
+    def figures(self) -> dict[int, dict[str, Any]]:
+        """Have the server work out our cities afresh, and return its figures by city id.
+
+        Each entry has the shape that `freeciv-tms cities --json` prints.
+        """
+        with self._link.lock:
+            seat = self._seated()
+            seat.ask("refresh", city=EVERY_CITY)
+            return {id: seat.view.pieces.figures(id) for id in seat.game.cities}
+
+    def close(self) -> None:
+        """Leave the game. The last `game` stays readable."""
+        self._link.close()
+
+    def _seated(self) -> Seat:
+        if self._seat is None:
+            raise ServerError("the game has not begun for us: call start() first")
+        if self._state.seat is None:
+            raise ServerError(f"{self.user} has lost the seat in this game")
+        return self._seat
+
+    def _attempt(self, order: Order, seat: Seat) -> Outcome:
+        before, messages = seat.game, self._state.messages
+        last_heard = messages[-1] if messages else None
+        try:
+            if order._is_needless(before):
+                return Outcome(order, "applied")
+            order._send(seat)
+        except Stale as error:
+            return Outcome(order, "stale", str(error))
+        except Refused as error:
+            return Outcome(order, "refused", str(error))
+        if order._is_done(before, seat.game):
+            return Outcome(order, "applied")
+        if messages and messages[-1] is not last_heard:
+            return Outcome(order, "refused", self._message(messages[-1]).text)
+        return Outcome(order, "refused", "the server ignored it")
+
+    def _await_turn(self, task: str) -> None:
+        state = self._state
+        self._link.wait(
+            lambda: state.over or (state.phases > self._phases_met and self._is_our_phase()), task
+        )
+        self._phases_met = state.phases
+        if not state.over:
+            # The server reads this only when the AI has moved and all of the turn's news is out.
+            self._link.post("heartbeat")
+            self._link.settle()
+
+    def _is_our_phase(self) -> bool:
+        latest = self._state.latest
+        mode = latest["game"].get(None, {}).get("phase_mode")
+        if not mode:  # everybody moves at once
+            return True
+        player = latest["player"].get(self._state.seat, {})
+        return bool(self._state.only("phase")["phase"] == player.get("id" if mode == 1 else "team"))
+
+    def _message(self, packet: Packet) -> Message:
+        placed = self._seat is not None and packet["tile"] >= 0
+        return Message(
+            packet["turn"],
+            TAG.sub("", LINK.sub(r"\1", packet["text"])),
+            self._seat.view.pieces.position(packet["tile"]) if self._seat and placed else None,
+        )
+
+
+def connect(
+    port: int = 5556,
+    *,
+    host: str = "127.0.0.1",
+    user: str = "tms",
+    password: str | None = None,
+    patience: float = 60,
+) -> Client:
+    """Join the game on a Freeciv 3.0, 3.1 or 3.2 server, as a human player would.
+
+    No wait, not even for the other players to move, lasts longer than `patience` seconds. Whatever
+    goes wrong with the server, then or later, raises `ServerError`.
+    """
+    if "\0" in user + (password or "") or len(user.encode()) > 47 or len(password or "") > 127:
+        raise ServerError("the user name or the password is too long, or holds a NUL")
+    link = Link(host, port, patience)
+    try:
+        link.join(user, password)
+    except BaseException:
+        link.close()
+        raise
+    return Client(link, user)

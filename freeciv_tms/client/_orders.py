@@ -1,0 +1,106 @@
+"""What an order is, what can come of it, and the orders given to the nation as a whole.
+
+The server has no way to say no: it ignores what it will not do, at best with a line of chat. So
+each order says how it is sent, and by what the game shows that it has been carried out.
+"""
+
+import abc
+from typing import Literal
+
+import attrs
+
+from freeciv_tms.client._seat import Refused, Seat
+from freeciv_tms.game import Game
+
+
+@attrs.frozen
+class Order(abc.ABC):
+    """Something to tell the server, with `Client.give`.
+
+    Units and cities are named by id, tiles by position, and everything else by rule name.
+    """
+
+    @abc.abstractmethod
+    def _send(self, seat: Seat) -> None:
+        """Put it to the server. May raise `Stale` or `Refused` instead."""
+
+    @abc.abstractmethod
+    def _is_done(self, before: Game, after: Game) -> bool:
+        """Whether the game shows that it was carried out."""
+
+    def _is_needless(self, game: Game) -> bool:
+        """Whether all is already as it asks. May raise `Stale`."""
+        return self._is_done(game, game)
+
+
+@attrs.frozen
+class Outcome:
+    """What became of an order. It is true if the order was applied.
+
+    An order is stale if its unit or city is gone, or no longer where the order assumes. `reason`
+    holds the server's words about a refusal, where it had any.
+    """
+
+    order: Order
+    status: Literal["applied", "refused", "stale"]
+    reason: str = ""
+
+    def __bool__(self) -> bool:
+        return self.status == "applied"
+
+
+@attrs.frozen
+class Research(Order):
+    """Research this tech now. Its prerequisites must be known."""
+
+    tech: str
+
+    def _send(self, seat: Seat) -> None:
+        seat.ask("study", tech=seat.number("tech", self.tech))
+
+    def _is_done(self, before: Game, after: Game) -> bool:
+        return after.player.researching == self.tech
+
+
+@attrs.frozen
+class ResearchGoal(Order):
+    """Have the server choose each next tech on the way to this one."""
+
+    tech: str
+
+    def _send(self, seat: Seat) -> None:
+        seat.ask("aim", tech=seat.number("tech", self.tech))
+
+    def _is_done(self, before: Game, after: Game) -> bool:
+        return after.player.research_goal == self.tech
+
+
+@attrs.frozen(kw_only=True)
+class SetRates(Order):
+    """Divide trade, in percent."""
+
+    tax: int
+    luxury: int
+    science: int
+
+    def _send(self, seat: Seat) -> None:
+        rates = attrs.asdict(self)
+        if sum(rates.values()) != 100 or min(rates.values()) < 0:
+            raise Refused("the rates must add up to 100")
+        seat.ask("rates", **rates)
+
+    def _is_done(self, before: Game, after: Game) -> bool:
+        return after.player.rates == (self.tax, self.luxury, self.science)
+
+
+@attrs.frozen
+class ChangeGovernment(Order):
+    """Start a revolution towards this government, or choose it when one has ended."""
+
+    government: str
+
+    def _send(self, seat: Seat) -> None:
+        seat.ask("revolt", government=seat.number("government", self.government))
+
+    def _is_done(self, before: Game, after: Game) -> bool:
+        return (after.player.target_government or after.player.government) == self.government

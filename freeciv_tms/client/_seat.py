@@ -1,0 +1,61 @@
+"""What an order has to work with: the game, the server's numbers for things, and the wire."""
+
+from typing import Any
+
+from freeciv_tms.client._codebook import PRODUCTION_KINDS
+from freeciv_tms.client._frames import garbage
+from freeciv_tms.client._link import Link
+from freeciv_tms.client._view import View
+from freeciv_tms.game import Game, Position, Production
+
+# What reading a game from packets raises when they are well formed but make no sense together.
+SENSELESS = (LookupError, ValueError, ArithmeticError)
+
+
+class Stale(Exception):
+    """The order was made for a game that has since changed."""
+
+
+class Refused(Exception):
+    """The order cannot even be put to the server."""
+
+
+class Seat:
+    """Our place in a game that has begun."""
+
+    def __init__(self, link: Link) -> None:
+        self.link = link
+        self.minor = link.dialect.minor
+        try:
+            self.view = View(link.state, self.minor)
+        except SENSELESS as error:
+            raise garbage(f"a ruleset or game that makes no sense ({error!r})") from None
+
+    @property
+    def game(self) -> Game:
+        try:
+            return self.view.game()
+        except SENSELESS as error:
+            raise garbage(f"a game that makes no sense ({error!r})") from None
+
+    def ask(self, packet: str, /, **values: Any) -> None:
+        """Send a packet and read the server's whole answer."""
+        self.link.post(packet, **values)
+        self.link.settle()
+
+    def number(self, kind: str, name: str) -> int:
+        number = self.view.book.number(kind, name)
+        if number is None:
+            raise Refused(f"the ruleset has no {kind.replace('_', ' ')} called {name!r}")
+        return number
+
+    def index(self, position: Position) -> int:
+        grid = self.game.map.grid
+        if position not in grid:
+            raise Refused(f"{position} is not on the map")
+        return position[1] * grid.width + position[0]
+
+    def item(self, item: Production) -> tuple[int, int]:
+        """The kind and number of something that a city can build."""
+        table = "unit_type" if item.kind == "unit" else "building"
+        return PRODUCTION_KINDS[item.kind], self.number(table, item.name)

@@ -1,0 +1,106 @@
+"""All that the server has told us and still holds, as packets.
+
+The delta coding's memory already is the latest packet about each tile, city, unit and player, so it
+serves as the state. Nothing here grows with the number of turns.
+"""
+
+import collections
+from collections.abc import Callable
+
+from freeciv_tms.client._delta import Memory, Packet
+from freeciv_tms.client._layouts import RULES
+
+KEPT_MESSAGES = 1000
+
+# A packet about a thing makes the server forget its other packets about that thing.
+CANCELS = {
+    "city": ("foreign_city",),
+    "foreign_city": ("city", "citizens"),
+    "city_gone": ("city", "foreign_city", "citizens"),
+    "unit": ("foreign_unit",),
+    "foreign_unit": ("unit",),
+    "unit_gone": ("unit", "foreign_unit"),
+    "player_gone": ("player",),
+    "research_gone": ("research",),
+}
+# What the server sends afresh, coded against zero, when a connection changes seats.
+SEAT_BOUND = (
+    *("tile", "city", "foreign_city", "citizens", "counters"),
+    *("unit", "foreign_unit", "research"),
+)
+
+
+class State:
+    """The latest packets by type and key, and the keys of those that the view has yet to see."""
+
+    def __init__(self) -> None:
+        self.latest: dict[str, Memory] = collections.defaultdict(dict)
+        self.news: dict[str, set[int]] = collections.defaultdict(set)
+        self.rules: dict[str, list[Packet]] = collections.defaultdict(list)
+        self.routes: dict[int, dict[int, Packet]] = {}  # by city, then by place in its list
+        self.achievements: set[int] = set()
+        self.messages: collections.deque[Packet] = collections.deque(maxlen=KEPT_MESSAGES)
+        self.connection = -1  # our own id, once we have joined
+        self.seat: int | None = None
+        self.phases = 0  # how many have begun
+        self.over = False
+
+    def handler(self, name: str) -> Callable[[Packet], object]:
+        """What takes in a decoded packet of this type."""
+        special: dict[str, Callable[[Packet], object]] = {
+            "message": self.messages.append,
+            "connection": self._connection,
+            "phase": self._phase,
+            "route": self._route,
+            "city_gone": self._city_gone,
+            "achieved": self._achieved,
+            "control": self._new_rules,
+        }
+        if name in special:
+            return special[name]
+        if name in RULES:
+            return lambda packet: self.rules[name].append(packet)
+        if name in CANCELS:
+            return lambda packet: self._cancel(name, packet["id"])
+        return lambda packet: self.news[name].add(packet.get("id", 0))
+
+    def only(self, name: str) -> Packet:
+        """The latest packet of a type that has no key."""
+        return self.latest[name][None]
+
+    def _cancel(self, name: str, key: int) -> None:
+        self.news[name].add(key)
+        for other in CANCELS[name]:
+            if self.latest[other].pop(key, None):
+                self.news[other].add(key)
+
+    def _city_gone(self, packet: Packet) -> None:
+        self._cancel("city_gone", packet["id"])
+        self.routes.pop(packet["id"], None)
+
+    def _route(self, packet: Packet) -> None:
+        self.routes.setdefault(packet["city"], {})[packet["index"]] = packet
+        self.news["city"].add(packet["city"])
+
+    def _achieved(self, packet: Packet) -> None:
+        if packet["gained"]:
+            self.achievements.add(packet["id"])
+            self.news["achieved"].add(packet["id"])
+
+    def _phase(self, packet: Packet) -> None:
+        self.phases += 1
+
+    def _new_rules(self, packet: Packet) -> None:
+        self.rules.clear()
+        self.rules["control"].append(packet)
+
+    def _connection(self, packet: Packet) -> None:
+        if packet["id"] != self.connection:
+            return
+        seated = packet["player"] in self.latest["player"] and not packet["observer"]
+        seat = packet["player"] if seated else None
+        if seat != self.seat:
+            self.seat = seat
+            for name in SEAT_BOUND:
+                self.news[name].update(key for key in self.latest[name] if key is not None)
+                self.latest[name].clear()
