@@ -128,7 +128,6 @@ class Extra(Named):
     bridged_over: frozenset[str] = frozenset()  # extras that it crosses only with a "Bridge" tech
     defense_pct: int = 0
     vision_sq: int = -1
-    no_aggr_near_city: int = -1  # units in it cause no unrest this close to a friendly city
     native_to: frozenset[str] = frozenset()
     flags: frozenset[str] = frozenset()
     road: Road | None = None

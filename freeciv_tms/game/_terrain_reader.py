@@ -106,7 +106,8 @@ def _extra(name: str, section: Section, base: Section, resource: Section, spell:
     causes = spell.all("word", section.texts("causes"))
     rmcauses = spell.all("word", section.texts("rmcauses"))
     flags = spell.all("flag", section.texts("flags") + base.texts("flags"))
-    no_aggr_near_city = section.number("no_aggr_near_city", 3 if "NoAggressive" in flags else -1)
+    if section.number("no_aggr_near_city", -1) >= 0:  # 3.2's successor to the flag
+        flags |= {"NoAggressive"}
     return Extra(
         name,
         category=section.text("category"),
@@ -123,7 +124,6 @@ def _extra(name: str, section: Section, base: Section, resource: Section, spell:
         bridged_over=spell.all("Extra", section.texts("bridged_over")),
         defense_pct=section.number("defense_bonus", 0),
         vision_sq=base.number("vision_main_sq", -1),
-        no_aggr_near_city=no_aggr_near_city,
         native_to=spell.all("UnitClass", section.texts("native_to")),
         flags=flags,
         yields=_yields(resource, "{}"),
