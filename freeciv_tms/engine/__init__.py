@@ -1,1 +1,66 @@
-"""A rule engine on a logic-based truth maintenance system."""
+"""A logic-based truth maintenance system with compiled, incremental rules.
+
+Facts are frozen attrs values. Rules, in packs, conclude facts for as long as their conditions
+hold. Clauses and assumptions make facts true or false. A `KnowledgeBase` keeps what follows from
+all of these, and explains why a fact is believed, is not, or has ceased to be.
+
+It knows nothing of Freeciv.
+"""
+
+from freeciv_tms.engine._changes import Changes
+from freeciv_tms.engine._contradiction import Contradiction
+from freeciv_tms.engine._errors import BudgetError, FactError, NotBelieved, RuleError, UsageError
+from freeciv_tms.engine._explanation import Explanation
+from freeciv_tms.engine._facts import ANY, Fact, Not, Term, sentence
+from freeciv_tms.engine._formulas import (
+    Constraint,
+    Formula,
+    all_of,
+    any_of,
+    at_most_one,
+    exactly_one,
+    iff,
+    implies,
+)
+from freeciv_tms.engine._knowledge import KnowledgeBase, RuleProfile
+from freeciv_tms.engine._language import absent, count, greatest, least, one_of, total, when
+from freeciv_tms.engine._rules import Pack, Rule
+from freeciv_tms.engine._search import Search
+from freeciv_tms.engine._symbols import computed
+
+__all__ = [
+    "ANY",
+    "BudgetError",
+    "Changes",
+    "Constraint",
+    "Contradiction",
+    "Explanation",
+    "Fact",
+    "FactError",
+    "Formula",
+    "KnowledgeBase",
+    "Not",
+    "NotBelieved",
+    "Pack",
+    "Rule",
+    "RuleError",
+    "RuleProfile",
+    "Search",
+    "Term",
+    "UsageError",
+    "absent",
+    "all_of",
+    "any_of",
+    "at_most_one",
+    "computed",
+    "count",
+    "exactly_one",
+    "greatest",
+    "iff",
+    "implies",
+    "least",
+    "one_of",
+    "sentence",
+    "total",
+    "when",
+]

@@ -1,0 +1,184 @@
+"""Facts and terms as users see them: frozen attrs values that print as Python and as sentences."""
+
+import re
+import string
+import threading
+from collections.abc import Collection, Mapping
+from functools import cache
+from typing import Any
+
+import attrs
+
+from freeciv_tms.engine._errors import FactError, RuleError
+
+
+class _Tracing(threading.local):
+    active = False
+
+
+tracing = _Tracing()
+"""Whether this thread is running a rule's function on symbolic values."""
+
+
+class Term:
+    """An optional base for frozen attrs values inside facts. They then print positionally."""
+
+    __slots__ = ()
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        # attrs writes its own __repr__ unless it finds one in the class itself.
+        if "__repr__" not in vars(cls):
+            cls.__repr__ = cls.__repr__  # type: ignore[method-assign]
+
+    def __repr__(self) -> str:
+        return show(self)
+
+
+class Fact(Term):
+    """The base of facts. Decorate a subclass with `@attrs.frozen`; its docstring is its sentence.
+
+    Fields hold strings, numbers, booleans, None, enum members, tuples and frozen attrs values,
+    nested to any depth.
+    """
+
+    __slots__ = ()
+
+    def __bool__(self) -> bool:
+        if tracing.active:
+            raise RuleError(
+                f"{self!r} has no truth value inside a rule, so `and`, `or`, `not` and `if` do not"
+                " work on it; separate conditions with commas, negate with absent(...), and write"
+                " one rule for each alternative"
+            )
+        return True
+
+
+@attrs.frozen
+class Not(Fact):
+    """The fact is false, which is more than its not being believed."""
+
+    fact: Any
+
+
+@attrs.frozen(repr=False)
+class Blank:
+    """Stands in a fact for a value that is left open, and prints as its label."""
+
+    label: str
+
+    def __repr__(self) -> str:
+        return self.label
+
+    def __format__(self, spec: str) -> str:
+        return self.label
+
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        return "ANY" if self is ANY else (Blank, (self.label,))
+
+
+ANY: Any = Blank("ANY")
+"""Matches any value in a pattern."""
+
+
+def is_term(value: object) -> bool:
+    return hasattr(type(value), "__attrs_attrs__") and type(value) is not Blank
+
+
+@cache
+def field_names(cls: type) -> tuple[str, ...]:
+    return tuple(field.name for field in getattr(cls, "__attrs_attrs__", ()))
+
+
+def show(value: object) -> str:
+    """The value as a Python expression, with terms written positionally."""
+    if isinstance(value, Term) or is_term(value):
+        fields = (show(getattr(value, name)) for name in field_names(type(value)))
+        return f"{type(value).__name__}({', '.join(fields)})"
+    if type(value) is tuple:
+        return f"({', '.join(map(show, value))}{',' * (len(value) == 1)})"
+    return repr(value)
+
+
+def sentence(term: object) -> str:
+    """A fact or term in words: the first paragraph of its class's docstring, with the fields in.
+
+    One without a docstring reads as it prints.
+    """
+    if not is_term(term):
+        raise FactError(f"{term!r} is neither a fact nor a frozen attrs value")
+    if isinstance(term, Not):
+        return f"Ruled out: {_words(term.fact)}."
+    template = template_of(type(term))
+    if not template:
+        return show(term)
+    values = {name: getattr(term, name) for name in field_names(type(term))}
+    open_fields = {name: Blank(f"any {name}") for name in values if values[name] is ANY}
+    return fill(template, values | open_fields)
+
+
+@cache
+def template_of(cls: type) -> str:
+    template = first_paragraph(cls.__doc__)
+    try:
+        check_template(template, field_names(cls))
+    except ValueError as error:
+        raise FactError(f"{cls.__name__}: {error}") from None
+    return template
+
+
+def first_paragraph(docstring: str | None) -> str:
+    return " ".join(re.split(r"\n\s*\n", (docstring or "").strip())[0].split())
+
+
+def check_template(template: str, known: Collection[str]) -> list[str]:
+    """The names that a sentence mentions. Raises ValueError unless all of them are known."""
+    try:
+        fields = [field for _, field, _, _ in _SPEAKER.parse(template) if field is not None]
+    except ValueError as error:
+        raise ValueError(f"its docstring is no sentence: {error}; double a literal brace") from None
+    names = [re.split(r"[.\[]", field)[0] for field in fields]
+    for name in names:
+        if name not in known:
+            raise ValueError(
+                f"its docstring mentions {{{name}}}, but may only mention:"
+                f" {', '.join(known) or 'nothing'}"
+            )
+    return names
+
+
+def fill(template: str, values: Mapping[str, object]) -> str:
+    return _SPEAKER.vformat(template, (), values)
+
+
+def _words(value: object) -> str:
+    """How a value reads inside a sentence."""
+    if type(value) is tuple:
+        return f"({', '.join(map(_words, value))})"
+    if not is_term(value):
+        return str(value)
+    if type(value).__str__ is not object.__str__:
+        try:
+            return str(value)
+        except (TypeError, ValueError, AttributeError, LookupError):
+            return show(value)  # Its __str__ cannot cope with a blank.
+    return sentence(value).removesuffix(".") if isinstance(value, Fact) else show(value)
+
+
+class _Speaker(string.Formatter):
+    """Fills in sentences, and prefers a plain one to none when a value does not suit its place."""
+
+    def get_field(self, field_name: str, args: Any, kwargs: Any) -> Any:
+        try:
+            return super().get_field(field_name, args, kwargs)
+        except (AttributeError, LookupError, TypeError):
+            return Blank(field_name), field_name
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        try:
+            return format(value, format_spec) if format_spec else _words(value)
+        except (TypeError, ValueError):
+            return _words(value)
+
+
+_SPEAKER = _Speaker()

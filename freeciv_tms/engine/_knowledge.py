@@ -1,0 +1,366 @@
+"""The knowledge base: the one object that holds state, and the verbs that act on it."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from types import ModuleType
+from typing import Any, Self, TypeVar, overload
+
+import attrs
+
+from freeciv_tms._storage import StrPath
+from freeciv_tms.engine import _snapshot
+from freeciv_tms.engine._changes import Changes
+from freeciv_tms.engine._contradiction import Handler
+from freeciv_tms.engine._errors import NotBelieved, UsageError
+from freeciv_tms.engine._explanation import Explanation
+from freeciv_tms.engine._facts import Fact
+from freeciv_tms.engine._formulas import Constraint, Formula, any_of, clauses_of
+from freeciv_tms.engine._given import Given, Log, Packs, Reconstrained, Reloaded, Source
+from freeciv_tms.engine._queries import answers
+from freeciv_tms.engine._rows import DECODERS, decode, in_order, negate, row_of, rows_of
+from freeciv_tms.engine._rules import Pack, Rule
+from freeciv_tms.engine._search import Search, Searcher
+from freeciv_tms.engine._session import Session
+from freeciv_tms.engine._tracing import pattern_of
+from freeciv_tms.engine._why import Prover
+from freeciv_tms.engine._why_not import Doubter
+from freeciv_tms.engine._withdrawal import OldProof
+
+F = TypeVar("F", bound=Fact)
+_ASSUMED = Source("assumed", assumes=True)
+
+
+@attrs.frozen
+class RuleProfile:
+    """A rule's `matches` now, how many times its joins have run, and the `seconds` they took."""
+
+    rule: Rule
+    matches: int
+    runs: int
+    seconds: float
+
+
+class KnowledgeBase:
+    """Facts, rules, clauses and assumptions, and everything that follows from them.
+
+    Beliefs never depend on the order of calls. A call that fails changes nothing, and other
+    threads see only whole updates. `fact in kb`, `len` and iteration speak of the believed facts.
+
+    `on_contradiction` is given each `Contradiction` that has assumptions at fault. It returns
+    those to give up, and the rest of the update stands; or nothing, and the error is raised.
+    `budget` is how many facts recursive rules may conclude in one update.
+    """
+
+    def __init__(
+        self, *packs: Pack, on_contradiction: Handler | None = None, budget: int = 250_000
+    ) -> None:
+        self._session = Session(Given(), on_contradiction, budget)
+        self._given = self._session.given
+        self.load(*packs)
+
+    def load(self, *packs: Pack) -> Changes:
+        """Add the packs' rules. A pack replaces a loaded one of the same name."""
+        return self._session.update(
+            lambda log: self._reload(self._given.packs | _index(packs), log)
+        )
+
+    def unload(self, *packs: Pack | str) -> Changes:
+        """Remove packs, given as themselves or by name, and all that depended on them."""
+        names = [pack.name if isinstance(pack, Pack) else pack for pack in packs]
+        with self._session.lock:
+            loaded = self._settled().packs
+            if unknown := [name for name in names if name not in loaded]:
+                listed = ", ".join(loaded) or "none"
+                raise UsageError(f"no pack {unknown[0]!r} is loaded; the loaded ones are: {listed}")
+            kept = {name: entry for name, entry in loaded.items() if name not in names}
+            return self._session.update(lambda log: self._reload(kept, log))
+
+    def _reload(self, packs: Packs, log: Log) -> None:
+        if packs != self._given.packs:
+            self._given.make(Reloaded(self._given.packs, packs), log)
+
+    def tell(self, *facts: Fact) -> Changes:
+        """Believe the facts until they are retracted. `Not(fact)` tells that one is false."""
+        rows = rows_of(facts)
+        return self._session.update(lambda log: self._given.tell("told", rows, log))
+
+    def retract(self, *facts: Fact) -> Changes:
+        """Withdraw the facts from every source and from the assumptions.
+
+        A fact that rules or clauses support stays believed.
+        """
+        rows = rows_of(facts)
+        return self._session.update(lambda log: self._given.retract(rows, log))
+
+    def replace(self, source: str, facts: Iterable[Fact]) -> Changes:
+        """Let the source say exactly these facts. Its assumptions and constraints go too."""
+        return self.update(replace={source: facts})
+
+    def update(
+        self,
+        tell: Iterable[Fact] = (),
+        retract: Iterable[Fact] = (),
+        *,
+        assume: Iterable[Fact] = (),
+        replace: Mapping[str, Iterable[Fact]] | None = None,
+    ) -> Changes:
+        """Replace sources, retract, tell and assume, in that order, as one atomic update."""
+        replaced = {_text(source): rows_of(facts) for source, facts in (replace or {}).items()}
+        told, retracted, assumed = rows_of(tell), rows_of(retract), rows_of(assume)
+
+        def edit(log: Log) -> None:
+            for source, rows in replaced.items():
+                self._given.replace(source, rows, log)
+            self._given.retract(retracted, log)
+            self._given.tell("told", told, log)
+            self._given.assume(_ASSUMED, assumed, "", log)
+
+        return self._session.update(edit)
+
+    def assume(self, *literals: Fact, source: str = "assumed", reason: str = "") -> Changes:
+        """Believe facts, or `Not(fact)`, as assumptions, which a contradiction is blamed on."""
+        rows = rows_of(literals)
+        by = _ASSUMED if source == "assumed" else Source(_text(source), assumes=True)
+        _text(reason)
+        return self._session.update(lambda log: self._given.assume(by, rows, reason, log))
+
+    def constrain(
+        self, *literals: Fact | Formula, source: str = "told", reason: str = ""
+    ) -> Constraint:
+        """Require that at least one of these ground facts, denials or formulas holds."""
+        constraint = Constraint(tuple(clauses_of(any_of(*literals))), _text(source), _text(reason))
+        self._session.update(lambda log: self._given.make(Reconstrained((), [constraint]), log))
+        return constraint
+
+    def unconstrain(self, *constraints: Constraint) -> Changes:
+        """Remove constraints, and all that depended on them."""
+        if strays := [each for each in constraints if not isinstance(each, Constraint)]:
+            raise UsageError(f"{strays[0]!r} is not a constraint; pass what constrain() returned")
+
+        def edit(log: Log) -> None:
+            held = [each for each in dict.fromkeys(constraints) if each in self._given.constraints]
+            self._given.make(Reconstrained(held, ()), log)
+
+        return self._session.update(edit)
+
+    @contextmanager
+    def assuming(self, *literals: Fact, without: Iterable[Fact] = ()) -> Iterator[Changes]:
+        """A what-if: assume some literals, and do `without` some facts that were told or assumed.
+
+        The block is given the changes. On leaving it, these and any others made inside are undone.
+        """
+        assumed, hidden = rows_of(literals), rows_of(without)
+        with self._session.supposing():
+            believes = self._session.store().relations.believes
+            for row in hidden:
+                if believes(row) and not self._given.sources_of(row):
+                    raise UsageError(
+                        f"{decode(row)!r} is concluded, not told; do without one of its premises"
+                    )
+
+            def edit(log: Log) -> None:
+                self._given.retract(hidden, log)
+                self._given.assume(_ASSUMED, assumed, "", log)
+
+            yield self._session.update(edit)
+
+    def search(self, *choice_sets: Iterable[Fact], limit: int | None = None) -> Search:
+        """Find up to `limit` ways to assume one literal of each set without a contradiction.
+
+        The knowledge base is left as it was: assume a solution to see what follows from it.
+        """
+        sets = [list(rows_of(choices)) for choices in choice_sets]
+        with self._session.supposing():
+            return Searcher(self._session, sets).run(limit)
+
+    def subscribe(
+        self, pattern: Fact | type[Fact], callback: Callable[[Changes], object]
+    ) -> Callable[[], None]:
+        """After each update, pass its net changes that fit the pattern, if any, to the callback.
+
+        Returns a function that ends the subscription.
+        """
+        if not callable(callback):
+            raise UsageError(f"{callback!r} cannot be called")
+        subscriptions, key = self._session.subscriptions, object()
+        subscriptions[key] = pattern_of(pattern), callback
+
+        def unsubscribe() -> None:
+            subscriptions.pop(key, None)
+
+        return unsubscribe
+
+    @overload
+    def query(self, pattern: F | type[F], /) -> list[F]: ...  # type: ignore[overload-overlap]
+    @overload
+    def query(
+        self, pattern: Callable[..., object], /, *, variables: Sequence[str] | None = None
+    ) -> list[dict[str, Any]]: ...
+    def query(self, pattern: Any, /, *, variables: Sequence[str] | None = None) -> list[Any]:
+        """The believed facts of a class or pattern, sorted.
+
+        Given `lambda city, n: when(...)`, the distinct values of its variables, as sorted dicts.
+        With `variables`, the function is passed those by keyword.
+        """
+        with self._session.lock:
+            relations = self._session.store().relations
+            if callable(pattern) and not isinstance(pattern, type | Fact):
+                return answers(pattern, variables, relations)
+            wanted = pattern_of(pattern)
+            return list(map(DECODERS[wanted[0]], in_order(relations[wanted[0]].find(wanted))))
+
+    def truth(self, fact: Fact) -> bool | None:
+        """True if the fact is believed, False if its denial is, and otherwise None."""
+        row = row_of(fact)
+        with self._session.lock:
+            believes = self._session.store().relations.believes
+            return True if believes(row) else False if believes(negate(row)) else None
+
+    def why(self, fact: Fact, *, depth: int | None = None) -> Explanation:
+        """A proof of the fact, or of its denial if it is false, cut off after `depth` levels."""
+        row = row_of(fact)
+        with self._session.lock:
+            prover = self._prover()
+            for known in filter(prover.store.relations.believes, (row, negate(row))):
+                return prover.why(known, math.inf if depth is None else depth)
+        raise NotBelieved(f"{fact!r} is neither believed nor ruled out; ask why_not")
+
+    def why_not(self, pattern: Fact, *, depth: int = 4) -> Explanation:
+        """What stands between the beliefs and a fact or pattern, through up to `depth` rules.
+
+        If such a fact is believed after all, the answer is its proof, which `holds`.
+        """
+        wanted = pattern_of(pattern)
+        with self._session.lock:
+            prover = self._prover()
+            if found := prover.store.relations[wanted[0]].find(wanted):
+                return prover.why(in_order(found)[0])
+            return Doubter(prover).why_not(wanted, max(depth, 0))
+
+    def why_withdrawn(self, fact: Fact) -> Explanation:
+        """Which supports of the fact were taken by the last update that changed anything."""
+        row, session = row_of(fact), self._session
+        with session.lock:
+            _, changes = session.last
+            withdrawn = {each for _, removed, _ in changes._net for each in removed}
+            if row not in withdrawn:
+                raise NotBelieved(f"the last update did not withdraw {fact!r}; ask why or why_not")
+            with session.supposing():
+                session.rewind()
+                old = OldProof(row, withdrawn, self._given, session.store())
+            return old.explain(self._prover())
+
+    def profile(self) -> list[RuleProfile]:
+        """An entry for each loaded rule, the costliest first."""
+        with self._session.lock:
+            matchers, meters = self._session.store().matchers, self._session.meters
+            entries = [
+                RuleProfile(m.rule, sum(1 for _ in m.matches()), meter.runs, meter.seconds)
+                for m in matchers
+                for meter in [meters[m.rule]]
+            ]
+        return sorted(entries, key=lambda entry: -entry.seconds)
+
+    @property
+    def packs(self) -> tuple[Pack, ...]:
+        """The loaded packs."""
+        with self._session.lock:
+            return tuple(pack for pack, _ in self._settled().packs.values())
+
+    @property
+    def assumptions(self) -> tuple[Fact, ...]:
+        """The assumed literals, oldest first."""
+        with self._session.lock:
+            return tuple(map(decode, self._settled().assumptions()))
+
+    @property
+    def constraints(self) -> tuple[Constraint, ...]:
+        """The constraints that were stated and have not been removed."""
+        with self._session.lock:
+            return tuple(each for each in self._settled().constraints if not each._grounds)
+
+    @property
+    def nogoods(self) -> tuple[tuple[Fact, ...], ...]:
+        """Sets of assumptions that a handled contradiction showed cannot all hold.
+
+        Each acts as a clause until a fact, constraint or pack behind it changes.
+        """
+        with self._session.lock:
+            clauses = [nogood._clauses[0][1] for nogood in self._settled().nogoods]
+        return tuple(tuple(decode(negate(row)) for row in rows) for rows in clauses)
+
+    def save(self, path: StrPath) -> None:
+        """Write the statements, assumptions and constraints to a JSON file. Rules are not in it."""
+        with self._session.lock:
+            _snapshot.save(self._settled(), path)
+
+    @classmethod
+    def restore(
+        cls,
+        path: StrPath,
+        *packs: Pack,
+        types: Iterable[type | ModuleType] = (),
+        on_contradiction: Handler | None = None,
+        budget: int = 250_000,
+    ) -> Self:
+        """Read what `save` wrote, under these packs. It runs no code from the file.
+
+        `types` lists the classes, or modules of them, that the packs' patterns do not mention.
+        """
+        kb = cls(on_contradiction=on_contradiction, budget=budget)
+
+        def edit(log: Log) -> None:
+            kb._reload(_index(packs), log)
+            _snapshot.restore(path, packs, types, kb._given, log)
+
+        kb._session.update(edit, expire=False)
+        return kb
+
+    def _settled(self) -> Given:
+        self._session.store()
+        return self._given
+
+    def _prover(self) -> Prover:
+        return Prover(self._given, self._session.store())
+
+    def __contains__(self, fact: object) -> bool:
+        return isinstance(fact, Fact) and self.truth(fact) is True
+
+    def __iter__(self) -> Iterator[Fact]:
+        with self._session.lock:
+            relations = self._session.store().relations
+            classes = sorted(relations, key=lambda cls: (cls.__name__, cls.__module__))
+            return map(decode, [row for cls in classes for row in in_order(relations[cls].rows)])
+
+    def __len__(self) -> int:
+        with self._session.lock:
+            return sum(len(relation.rows) for relation in self._session.store().relations.values())
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __repr__(self) -> str:
+        names = ", ".join(pack.name for pack in self.packs)
+        return f"<KnowledgeBase of {len(self):,} facts; packs: {names or 'none'}>"
+
+    def __getstate__(self) -> tuple[Given, Handler | None, int]:
+        with self._session.lock:
+            return self._settled().copy(), self._session.handler, self._session.budget
+
+    def __setstate__(self, state: tuple[Given, Handler | None, int]) -> None:
+        self._session = Session(*state)
+        self._given = self._session.given
+
+
+def _index(packs: Iterable[Pack]) -> Packs:
+    for pack in packs:
+        if not isinstance(pack, Pack):
+            raise UsageError(f"{pack!r} is not a Pack; pass packs one by one, as in load(*packs)")
+    return {pack.name: (pack, pack.rules) for pack in packs}
+
+
+def _text(value: str) -> str:
+    if not isinstance(value, str):
+        raise UsageError(f"a source or reason is a string, not {value!r}")
+    return value

@@ -1,0 +1,231 @@
+"""Rows: the form that facts take inside the store, because tuples hash and compare at C speed.
+
+A string, a number or None stands for itself. Every other value becomes a tuple that starts with
+its class: `Plan(Build("Temple"))` is `(Plan, (Build, "Temple"))`, and `(3, 4)` is `(tuple, 3, 4)`.
+
+Equal rows are indistinguishable, so what is read back never depends on what was told first: a
+whole float is stored as an int, a boolean is tagged and so differs from 0 and 1, and NaN is
+refused.
+"""
+
+import enum
+import numbers
+from collections.abc import Callable, Iterable
+from functools import cache
+from sys import getsizeof
+from types import MemberDescriptorType
+from typing import Any
+
+import attrs
+
+from freeciv_tms.engine._errors import FactError
+from freeciv_tms.engine._facts import Blank, Fact, Not, field_names, show, template_of
+
+Row = tuple[Any, ...]
+Convert = Callable[[Any], Any]
+
+
+class _PerClass(dict[type, Convert]):
+    """A function for each class, made when the class is first met."""
+
+    def __init__(self, make: Callable[[type], Convert]) -> None:
+        self.make = make
+
+    def __missing__(self, cls: type) -> Convert:
+        self[cls] = function = self.make(cls)
+        return function
+
+
+def encode(value: object) -> Any:
+    return _ENCODERS[type(value)](value)
+
+
+def decode(value: Any) -> Any:
+    return DECODERS[value[0]](value) if type(value) is tuple else value
+
+
+def rows_of(facts: Iterable[Fact]) -> dict[Row, None]:
+    """The rows of these facts, in order and without repeats."""
+    if isinstance(facts, Fact | str) or not hasattr(facts, "__iter__"):
+        raise FactError(f"expected a collection of facts, not {facts!r}")
+    rows: dict[Row, None] = {}
+    for fact in facts:
+        try:
+            rows[_FACT_ENCODERS[type(fact)](fact)] = None
+        except FactError as error:
+            raise FactError(_locate(fact, error)) from None
+        except RecursionError:
+            raise FactError(f"a {type(fact).__name__} is nested too deeply") from None
+    return rows
+
+
+def row_of(fact: Fact) -> Row:
+    (row,) = rows_of((fact,))
+    return row
+
+
+def negate(row: Row) -> Row:
+    opposite: Row = row[1] if row[0] is Not else (Not, row)
+    return opposite
+
+
+def in_order(values: Iterable[Any]) -> list[Any]:
+    """Encoded values, sorted in an order that depends on nothing but themselves."""
+    ordered = list(values)
+    try:
+        ordered.sort()
+    except TypeError:
+        ordered.sort(key=_sort_key)
+    return ordered
+
+
+def _sort_key(value: Any) -> tuple[Any, ...]:
+    """Agrees with Python's own order wherever that is defined."""
+    if type(value) is tuple:
+        return 3, tuple(map(_sort_key, value))
+    if isinstance(value, type):
+        return 4, value.__name__, value.__module__
+    return (0,) if value is None else (2, value) if type(value) is str else (1, value)
+
+
+def is_overgrown(row: Row) -> bool:
+    """Whether a row is so deep or large that only a runaway rule can have built it."""
+    size = depth = 0
+    layer: list[Any] = [row]
+    while layer and size < 100_000 and depth < 200:
+        depth += 1
+        parts = [part for term in layer for part in term]
+        size += sum(getsizeof(part) >> 6 for part in parts if type(part) in (int, str)) + len(parts)
+        layer = [part for part in parts if type(part) is tuple]
+    return size >= 100_000 or depth >= 200
+
+
+@cache
+def check_class(cls: type) -> None:
+    """Refuse a class whose instances could change, or would lose something as a row."""
+    fieldless = issubclass(cls, Fact) and not vars(cls).get("__annotations__")
+    if "__attrs_attrs__" not in vars(cls) and not (fieldless and attrs.has(cls)):
+        raise FactError(f"{cls.__name__} needs the decorator @attrs.frozen")
+    if "frozen" not in getattr(cls.__setattr__, "__name__", ""):
+        raise FactError(f"{cls.__name__} is mutable; define it with @attrs.frozen")
+    if issubclass(cls, Fact):
+        template_of(cls)
+
+
+def _locate(fact: object, error: FactError) -> str:
+    if not isinstance(fact, Fact):
+        return f"{fact!r} is not a fact: {error}"
+    for name in field_names(type(fact)):
+        try:
+            encode(getattr(fact, name))
+        except FactError:
+            return f"{show(fact)}, field {name!r}: {error}"
+    return str(error)
+
+
+def _refuse(message: str) -> Convert:
+    def refuse(value: object) -> None:
+        raise FactError(message)
+
+    return refuse
+
+
+def _fact_encoder(cls: type) -> Convert:
+    if issubclass(cls, Fact):
+        return _encode_denial if cls is Not else _ENCODERS[cls]
+    if hasattr(cls, "__iter__") and cls is not str:
+        return _refuse("pass facts one by one, as in tell(*facts)")
+    return _refuse("a fact is an instance of a subclass of Fact")
+
+
+def _encode_denial(denial: Not) -> Row:
+    fact = denial.fact
+    if type(fact) is Not:
+        return _FACT_ENCODERS[type(fact.fact)](fact.fact)  # type: ignore[no-any-return]
+    return Not, _FACT_ENCODERS[type(fact)](fact)
+
+
+def _encode_float(value: Any) -> int | float:
+    number = float(value)
+    if number != number:
+        raise FactError("NaN equals nothing, not even itself; use None for a missing number")
+    return int(number) if number.is_integer() else number
+
+
+def _encoder(cls: type) -> Convert:
+    if cls is type(None):
+        return lambda value: None
+    if cls is bool or (cls.__module__ == "numpy" and cls.__name__.startswith("bool")):
+        return lambda value: (bool, 1) if value else (bool, 0)
+    if issubclass(cls, enum.Enum):
+        return lambda member: (cls, encode(member.value))
+    if issubclass(cls, str):
+        return str.__str__
+    if issubclass(cls, numbers.Real):
+        return int if issubclass(cls, numbers.Integral) else _encode_float
+    if issubclass(cls, tuple):
+        return _encode_tuple
+    if cls is Blank:
+        return _refuse("ANY belongs in patterns; a fact needs a value")
+    if attrs.has(cls) or issubclass(cls, Fact):
+        check_class(cls)
+        return _term_encoder(cls)
+    return _refuse(
+        f"a {cls.__name__} cannot be part of a fact; use a string, number, boolean, None,"
+        " enum member, tuple or frozen attrs value"
+    )
+
+
+def _encode_tuple(items: tuple[Any, ...]) -> Row:
+    for item in items:
+        if type(item) is not int and type(item) is not str:
+            return (tuple, *map(encode, items))
+    return (tuple, *items)
+
+
+def _term_encoder(cls: type) -> Convert:
+    fields = "".join(
+        f"v if (t := type(v := term.{name})) is str or t is int else encoders[t](v), "
+        for name in field_names(cls)
+    )
+    return _define(f"def convert(term): return (cls, {fields})", cls=cls, encoders=_ENCODERS)
+
+
+def _decoder(cls: type) -> Convert:
+    if cls is tuple:
+        return lambda row: tuple([decode(v) if type(v) is tuple else v for v in row[1:]])
+    if not attrs.has(cls):
+        return lambda row: cls(decode(row[1]))
+    # The fields are set directly: they have been through the class's converters and validators
+    # once, and a frozen __init__ takes twice as long.
+    names = field_names(cls)
+    setters = {f"set{i}": _setter(cls, name) for i, name in enumerate(names)}
+    lines = [f"_, {''.join(f'v{i}, ' for i in range(len(names)))} = row", "term = new(cls)"]
+    lines += [
+        f"set{i}(term, decoders[v{i}[0]](v{i}) if type(v{i}) is tuple else v{i})"
+        for i in range(len(names))
+    ]
+    if _HASH_CACHE in getattr(getattr(cls.__hash__, "__code__", None), "co_names", ()):
+        setters["clear"] = _setter(cls, _HASH_CACHE)
+        lines.append("clear(term, None)")
+    source = f"def convert(row): {'; '.join(lines)}; return term"
+    return _define(source, cls=cls, new=object.__new__, decoders=DECODERS, **setters)
+
+
+def _setter(cls: type, name: str) -> Callable[[Any, Any], None]:
+    slot = getattr(cls, name, None)
+    if isinstance(slot, MemberDescriptorType):
+        return slot.__set__
+    return lambda term, value: object.__setattr__(term, name, value)
+
+
+def _define(source: str, **namespace: Any) -> Convert:
+    exec(source, namespace)
+    convert: Convert = namespace["convert"]
+    return convert
+
+
+_HASH_CACHE = "_attrs_cached_hash"
+_ENCODERS = _PerClass(_encoder)
+_FACT_ENCODERS = _PerClass(_fact_encoder)
+DECODERS = _PerClass(_decoder)

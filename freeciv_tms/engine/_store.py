@@ -1,0 +1,321 @@
+"""The store: the beliefs that follow from what was given, kept up to date level by level.
+
+Once settled, a row is believed exactly if one of these holds:
+
+- its count is positive: it is stated, or concluded by a match of a non-recursive rule;
+- a clause is its literal's support;
+- a recursive rule concludes it from rows that have all been believed for longer than it has.
+
+The last condition is what keeps a cycle from holding itself up. No justification is stored:
+explanations find one again when asked.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from time import perf_counter
+
+from freeciv_tms.engine._changes import Journal
+from freeciv_tms.engine._compiler import Pending
+from freeciv_tms.engine._errors import BudgetError, RuleError
+from freeciv_tms.engine._facts import Not
+from freeciv_tms.engine._formulas import Constraint
+from freeciv_tms.engine._given import Given, Log, Reconstrained, Reloaded, Restated, Statements
+from freeciv_tms.engine._matching import DeltaTrigger, DiffTrigger, Matcher, Meter
+from freeciv_tms.engine._network import Clause, Literal, Network, spread_influence
+from freeciv_tms.engine._patterns import Pattern, overlap
+from freeciv_tms.engine._relations import Relations
+from freeciv_tms.engine._rows import Row, decode, is_overgrown, negate
+from freeciv_tms.engine._rules import Rule, describe
+from freeciv_tms.engine._steps import premises
+from freeciv_tms.engine._strata import Dependencies
+
+
+class Level:
+    """The conclusions of one level's rules that are yet to take effect.
+
+    Without recursion, `lost` and `gained` are one table of counts. With it, they list the rows to
+    be doubted and the rows to be proposed.
+    """
+
+    def __init__(self, recursive: bool) -> None:
+        self.recursive = recursive
+        self.gained: Pending = defaultdict(dict)
+        self.lost: Pending = defaultdict(dict) if recursive else self.gained
+
+
+class Store:
+    def __init__(self, given: Given, meters: dict[Rule, Meter]) -> None:
+        """An empty store with everything that was given still pending: call `settle`."""
+        self.relations = Relations()
+        self.writers: dict[type, list[tuple[Matcher, Pattern]]] = defaultdict(list)
+        self.matchers: list[Matcher] = []
+        self.settled = False
+        self._journal: Journal = []
+        self._clock = 0
+        self._since: dict[type, dict[Row, int]] = {}
+        self._recursive_writers: dict[type, list[tuple[Matcher, Pattern]]] = {}
+        self._deltas: dict[type, list[DeltaTrigger]] = {}
+        self._diffs: dict[type, list[DiffTrigger]] = {}
+        self._faults: list[Matcher] = []
+        self._clashes: list[Row] = []
+
+        rules = given.rules()
+        self._dependencies = Dependencies(rules)
+        self.network = Network(self.relations.believes, self._dependencies.writers)
+        self._numbers = self._dependencies.levels(self._constrain(given.constraints))
+        levels = {number: Level(number % 2 == 1) for number in sorted({0, *self._numbers})}
+        self._levels = list(levels.values())
+        for rule, number in zip(rules, self._numbers, strict=True):
+            self._install(rule, levels[number], meters[rule])
+        for said in given.statements.values():
+            self._count(said, 1)
+
+    def _install(self, rule: Rule, level: Level, meter: Meter) -> None:
+        matcher = Matcher(rule, self.relations, level.lost, level.gained, self._faults)
+        self.matchers.append(matcher)
+        for head in matcher.heads:
+            self.writers[head[0]].append((matcher, head))
+            if level.recursive:
+                self._recursive_writers.setdefault(head[0], []).append((matcher, head))
+        for pattern in (*matcher.heads, *premises(matcher.steps)) if level.recursive else ():
+            self._since[pattern[0]] = {}
+        for cls, trigger in matcher.triggers(meter):
+            if isinstance(trigger, DeltaTrigger):
+                self._deltas.setdefault(cls, []).append(trigger)
+            elif isinstance(trigger, DiffTrigger):
+                self._diffs.setdefault(cls, []).append(trigger)
+        if not premises(matcher.steps):
+            matcher.conclude(matcher.matches(), 1, level.gained)
+
+    def _constrain(self, constraints: Iterable[Constraint]) -> list[Literal]:
+        clauses = [clause for each in constraints for clause in self.network.add(each)]
+        return spread_influence(clauses) if self._dependencies else []
+
+    def _count(self, rows: Statements, sign: int) -> None:
+        pending = self._levels[0].gained
+        for row in rows:
+            counts = pending[row[0]]
+            counts[row] = counts.get(row, 0) + sign
+
+    def take(self, log: Log) -> bool:
+        """Make edits pending. False if they need other levels, and so a new store: no row changes."""
+        self.settled = False
+        balance: dict[Constraint, int] = {}
+        for edit in log:
+            if type(edit) is Restated:
+                self._count(edit.old, -1)
+                self._count(edit.new, 1)
+            elif type(edit) is Reconstrained:
+                balance.update({each: balance.get(each, 0) - 1 for each in edit.old})
+                balance.update({each: balance.get(each, 0) + 1 for each in edit.new})
+            elif type(edit) is Reloaded:
+                return False
+        if balance:
+            fed = self._constrain(each for each, net in balance.items() if net > 0)
+            if not self._dependencies.allow(self._numbers, fed):
+                return False
+            if gone := [each for each, net in balance.items() if net < 0]:
+                self._drop(self.network.remove(gone))
+        return True
+
+    def settle(self, budget: float = math.inf) -> Journal:
+        """Let everything pending take effect, lowest level first. Returns what changed."""
+        while True:
+            for level in self._levels:
+                if level.gained or level.lost:
+                    if level.recursive:
+                        budget = self._settle_recursion(level, budget)
+                    else:
+                        for cls, counts in _drain(level.gained):
+                            self._recount(cls, counts)
+                    break
+            else:
+                if not self.network.unchecked:
+                    break
+            self._propagate()
+        self.settled = True
+        journal, self._journal = self._journal, []
+        return journal
+
+    def raise_faults(self) -> None:
+        """Report a rule whose Python raises on the settled beliefs."""
+        while self._faults:
+            self._faults.pop().raise_fault()
+
+    def conflict(self) -> Clause | Row | None:
+        """A violated clause, or a row that is believed together with its denial."""
+        believes = self.relations.believes
+        while self._clashes and not (believes(row := self._clashes[-1]) and believes(negate(row))):
+            self._clashes.pop()
+        if violated := [clause for clause in self.network.violated if clause.slack < 0]:
+            return violated[0]
+        return self._clashes[-1] if self._clashes else None
+
+    def _recount(self, cls: type, counts: dict[Row, int]) -> None:
+        rows = self.relations[cls].rows
+        if not rows and min(counts.values()) > 0:
+            self._revise(cls, (), counts)
+            return
+        removed, added = [], {}
+        for row, change in counts.items():
+            if change:
+                old = rows.get(row)
+                if old is None and change > 0:
+                    added[row] = change
+                elif old is None or old + change < 0:
+                    raise RuleError(_IMPURE.format(decode(row)))
+                elif old + change:
+                    rows[row] = old + change
+                    if not old and (literal := self.network.literals.get(row)):
+                        literal.support = None  # From now on, the count speaks for it.
+                else:
+                    removed.append(row)
+        if removed and cls in self._recursive_writers:
+            rows.update(dict.fromkeys(removed, 0))
+            removed = [row for row in removed if not self._stands(row)]
+        self._revise(cls, removed, added)
+
+    def _settle_recursion(self, level: Level, budget: float) -> float:
+        """First drop what has lost its footing, and only then conclude what can be."""
+        while level.lost:
+            for cls, doubted in _drain(level.lost):
+                rows = self.relations[cls].rows
+                fallen = [r for r in doubted if rows.get(r) == 0 and not self._stands(r)]
+                self._revise(cls, fallen, {})
+        self._propagate()
+        # The first proposals may come from matches that have ended since. Later ones cannot.
+        sure = False
+        while level.gained:
+            for cls, proposed in _drain(level.gained):
+                rows = self.relations[cls].rows
+                fresh = {
+                    r: 0 for r in proposed if r not in rows and (sure or self._follows(r, level))
+                }
+                budget -= len(fresh)
+                if fresh and (budget < 0 or is_overgrown(next(reversed(fresh)))):
+                    raise self._runaway(next(reversed(fresh)), budget < 0)
+                self._revise(cls, (), fresh)
+            self._propagate()
+            sure = True
+        return budget
+
+    def _derivations(self, row: Row, level: Level | None = None) -> Iterator[tuple[Row, ...]]:
+        """The premises of each match of a recursive rule that concludes the row."""
+        for matcher, head in self._recursive_writers[row[0]]:
+            if level is None or matcher.gained is level.gained:
+                yield from matcher.derivations[head]((row,))
+
+    def _follows(self, row: Row, level: Level) -> bool:
+        return next(self._derivations(row, level), None) is not None
+
+    def _stands(self, row: Row) -> bool:
+        """Whether a row whose count is 0 still has a well-founded support."""
+        literal = self.network.literals.get(row)
+        if literal and literal.support:
+            return True
+        return any(self.are_older(rows, row) for rows in self._derivations(row))
+
+    def are_older(self, rows: Iterable[Row], than: Row) -> bool:
+        """Whether the premises of a recursive rule were all believed before its conclusion."""
+        since = self._since
+        limit = since[than[0]][than]
+        for row in rows:  # noqa: SIM110 (a generator takes twice as long)
+            if since[row[0]][row] >= limit:
+                return False
+        return True
+
+    def _runaway(self, row: Row, too_many: bool) -> BudgetError:
+        writers = self._recursive_writers[row[0]]
+        matching = (m for m, head in writers if any(True for _ in m.derivations[head]((row,))))
+        rule = next(matching, next(m for m, head in writers if overlap(head, row))).rule
+        symptom = (
+            f"has passed the budget of new facts for one update, at {decode(row)!r}"
+            if too_many
+            else f"builds ever larger {row[0].__name__} facts"
+        )
+        return BudgetError(
+            f"{describe(rule)} {symptom}; add a test that ends the recursion"
+            + ", or pass a larger budget to KnowledgeBase" * too_many
+        )
+
+    def _revise(self, cls: type, removed: Collection[Row], added: dict[Row, int]) -> None:
+        """Change beliefs on the strength of statements or rules, and let the network know."""
+        if not (removed or added):
+            return
+        self._clock += 1
+        self._change(cls, removed, added)
+        if added and (denials := self.relations[Not].rows):
+            if cls is Not:
+                self._clashes += [row[1] for row in added if self.relations.believes(row[1])]
+            else:
+                self._clashes += [row for row in added if (Not, row) in denials]
+        network = self.network
+        if network.named.get(cls):
+            literals = network.literals
+            if removed and (lost := [literals[row] for row in removed if row in literals]):
+                self._drop(network.forget(lost))
+            for row in added:
+                if row in literals:
+                    network.hold(literals[row], self._clock)
+
+    def _drop(self, forgotten: list[Literal]) -> None:
+        for cls, rows in _by_class(forgotten).items():
+            self._change(cls, rows, {})
+
+    def _propagate(self) -> None:
+        if self.network.unchecked or self.network.violated:
+            self._clock += 1
+            for cls, rows in _by_class(self.network.propagate(self._clock)).items():
+                self._change(cls, (), rows)
+
+    def _change(self, cls: type, removed: Collection[Row], added: dict[Row, int]) -> None:
+        """The one place where beliefs change: rows, indexes, ages and the rules that read them."""
+        self._journal.append((cls, removed, added))
+        started = []
+        for diff in self._diffs.get(cls, ()):
+            if all(diff.partners):
+                start = perf_counter()
+                started.append((diff, diff.before(removed, added)))
+                diff.meter.seconds += perf_counter() - start
+        self.relations[cls].change(removed, added)
+        for diff, before in started:
+            start = perf_counter()
+            diff.after(added, *before)
+            diff.meter.note(start)
+        for delta in self._deltas.get(cls, ()):
+            if all(delta.partners):
+                start = perf_counter()
+                delta.run(removed, added)
+                delta.meter.note(start)
+        if cls in self._since:
+            self._age(cls, removed, added)
+
+    def _age(self, cls: type, removed: Collection[Row], added: Collection[Row]) -> None:
+        since = self._since[cls]
+        for row in removed:
+            del since[row]
+        since.update(dict.fromkeys(added, self._clock))
+        # A row that has just gone may still follow from younger rows than itself.
+        for matcher, _ in self._recursive_writers.get(cls, ()) if removed else ():
+            matcher.gained[cls].update(dict.fromkeys(removed, 0))
+
+
+_IMPURE = (
+    "{!r} lost a support that it never had, so a @computed function has given two answers to the"
+    " same arguments; make it pure"
+)
+
+
+def _drain(pending: Pending) -> list[tuple[type, dict[Row, int]]]:
+    batches = [batch for batch in pending.items() if batch[1]]
+    pending.clear()
+    return batches
+
+
+def _by_class(literals: list[Literal]) -> dict[type, dict[Row, int]]:
+    groups: dict[type, dict[Row, int]] = defaultdict(dict)
+    for literal in literals:
+        row = literal.row
+        groups[row[0]][row] = 0
+    return groups
