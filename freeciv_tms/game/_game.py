@@ -10,6 +10,7 @@ from typing import Any
 
 import attrs
 
+from freeciv_tms._storage import StrPath
 from freeciv_tms.game import _effects, _requirements, _work
 from freeciv_tms.game._grid import Position
 from freeciv_tms.game._map import Map, Tile
@@ -47,6 +48,19 @@ class Game:
             f"<Game {self.ruleset.name}, turn {self.turn}: {self.player.name}"
             f" ({self.player.nation}), {len(self.cities)} cities, {len(self.units)} units>"
         )
+
+    @staticmethod
+    def from_dict(data: Mapping[str, Any], *, data_dir: StrPath | None = None) -> "Game":
+        """The game that plain data describes. Raises `ReadError`, naming the item at fault."""
+        from freeciv_tms.game._description import from_dict
+
+        return from_dict(data, data_dir)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The game as JSON data, which `from_dict` turns back into it."""
+        from freeciv_tms.game._description import to_dict
+
+        return to_dict(self)
 
     def city(self, which: int | str) -> City:
         """The player's city with this id or name, in any case. Raises `NotFound`."""

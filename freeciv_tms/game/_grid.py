@@ -104,6 +104,23 @@ class Grid:
                 return STEPS.index(step)
         raise ValueError(f"{end} is not next to {start}")
 
+    def _southness(self, position: Position) -> float:
+        """0 at the north pole and 1 at the south, which lie on edges that do not wrap."""
+        x, y = position
+        columns = self.width
+        if self.iso or self.hex:
+            x, columns = 2 * x + (y & 1), 2 * columns
+        across, down = x / max(columns - 1, 1), y / max(self.height - 1, 1)
+        if not (self.wrap_x and self.wrap_y):
+            return across if self.wrap_y else down
+        # On a torus the poles are points: fold the map into a triangle around the nearer one.
+        a, b = abs(1 - 2 * across), 1 - abs(1 - 2 * down)
+        southern = a + b > 1
+        if southern:
+            a, b = 1 - a, 1 - b
+        from_pole = 1.5 * (a * b * (a + b) + a * a + b * b) - 0.5 * (a**3 + b**3)
+        return 1 - from_pole / 2 if southern else from_pole / 2
+
     def _reach(self, start: Position, vectors: tuple[Position, ...]) -> tuple[Position, ...]:
         reached = dict.fromkeys([self.offset(start, dx, dy) for dx, dy in vectors])
         return tuple([position for position in reached if position is not None])

@@ -1,7 +1,7 @@
 """Finding a player or a city by whatever a user calls it."""
 
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from freeciv_tms.game._errors import NotFound
 
@@ -30,12 +30,18 @@ def _loosely(name: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def _remedy(text: str, names: Mapping[int, Sequence[str]]) -> str:
+def suggestion(text: str, names: Iterable[str]) -> str | None:
+    """A question that offers the name most like the text, if any is."""
     import difflib
 
-    spelled = {_loosely(name): name for known in names.values() for name in known}
-    if close := difflib.get_close_matches(_loosely(text), spelled, n=1):
-        return f"did you mean {spelled[close[0]]!r}?"
+    spelled = {_loosely(name): name for name in names}
+    close = difflib.get_close_matches(_loosely(text), spelled, n=1)
+    return f"did you mean {spelled[close[0]]!r}?" if close else None
+
+
+def _remedy(text: str, names: Mapping[int, Sequence[str]]) -> str:
+    if question := suggestion(text, (name for known in names.values() for name in known)):
+        return question
     if not names:
         return "there are none"
     choices = [f"{number} ({', '.join(known)})" for number, known in names.items()]

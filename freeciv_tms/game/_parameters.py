@@ -9,6 +9,13 @@ from typing import NamedTuple
 
 import attrs
 
+_ON_BY_DEFAULT = frozenset({
+    "ec_chat", "endspaceship", "fogofwar", "globalwarming", "homecaughtunits", "killcitizen",
+    "killstack", "mgr_foodneeded", "naturalcitynames", "nuclearwinter", "savepalace",
+    "separatepoles", "team_pooled_research", "trading_city", "trading_gold", "trading_tech",
+    "turnblock", "unreachableprotects",
+})  # fmt: skip
+
 
 class Goods(NamedTuple):
     """What a trade route carries: the percentage of its value that each end receives."""
@@ -97,4 +104,4 @@ class Settings:
     restrictinfra: bool = False
     northlatitude: int = 1000
     southlatitude: int = -1000
-    switches: frozenset[str] = frozenset()  # every boolean setting that is on, for requirements
+    switches: frozenset[str] = _ON_BY_DEFAULT  # every boolean setting that is on, for requirements

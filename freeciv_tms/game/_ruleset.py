@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from freeciv_tms.game._parameters import Parameters
+from freeciv_tms.game._parameters import Parameters, Settings
 
 
 class Yields(NamedTuple):
@@ -244,6 +244,7 @@ class Ruleset:
     name: str
     version: tuple[int, int]  # of Freeciv, such as (3, 1)
     parameters: Parameters = attrs.Factory(Parameters)
+    settings: Settings = attrs.Factory(Settings)  # with which a game starts, unless they are set
     terrains: Mapping[str, Terrain] = attrs.Factory(dict)
     extras: Mapping[str, Extra] = attrs.Factory(dict)
     buildings: Mapping[str, Building] = attrs.Factory(dict)

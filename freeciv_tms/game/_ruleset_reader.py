@@ -9,7 +9,7 @@ from typing import Any
 
 import attrs
 
-from freeciv_tms.game._parameters import Goods, Parameters
+from freeciv_tms.game._parameters import Goods, Parameters, Settings
 from freeciv_tms.game._ruleset import (
     Building,
     CombatBonus,
@@ -27,12 +27,11 @@ from freeciv_tms.game._ruleset import (
 )
 from freeciv_tms.game._ruleset_files import RulesetFiles
 from freeciv_tms.game._sections import Section, SectionFile
+from freeciv_tms.game._settings_reader import read_settings
 from freeciv_tms.game._spelling import Spelling, rule_name
 from freeciv_tms.game._terrain_reader import read_extras, read_terrains
 from freeciv_tms.game._work import ACTIONS
 
-# The enablers kept: those of tile work, and those by which a unit counts as able to attack.
-_ACTIONS = ACTIONS | {"Attack", "Suicide Attack", "Bombard", "Wipe Units"}
 _PARTS = ("game", "cities", "terrain", "buildings", "units", "techs", "governments", "effects")
 _DEFINITIONS = {
     "Tech": ("techs", "advance_"),
@@ -67,6 +66,7 @@ def read_ruleset(files: RulesetFiles) -> Ruleset:
         name=files.name,
         version=files.version(),
         parameters=parameters,
+        settings=read_settings(parts["game"].section("settings").table("set").values(), Settings()),
         terrains=read_terrains(defined["Terrain"], defined["Extra"], spell),
         extras=extras,
         buildings={n: _building(n, s, spell) for n, s in defined["Building"].items()},
@@ -251,10 +251,10 @@ def _effect(section: Section, multipliers: dict[str, Section], spell: Spelling) 
 
 
 def _enablers(file: SectionFile, spell: Spelling) -> Iterator[Enabler]:
-    spell.all("Action", _ACTIONS)
+    spell.all("Action", ACTIONS)
     for section in file.starting("actionenabler_") + file.starting("enabler_"):
         action = spell.of("Action", section.text("action"))
-        if action in _ACTIONS:
+        if action in ACTIONS:
             reqs = spell.reqs(section, "actor_reqs"), spell.reqs(section, "target_reqs")
             yield Enabler(action, *reqs)
 

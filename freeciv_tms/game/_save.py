@@ -8,9 +8,6 @@ import re
 from collections.abc import Collection, Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import Any
-
-import attrs
 
 from freeciv_tms._storage import StrPath
 from freeciv_tms.game._catalogue import VERSIONS, Version, load_ruleset, stock, stock_names
@@ -18,6 +15,7 @@ from freeciv_tms.game._errors import ReadError
 from freeciv_tms.game._parameters import Settings
 from freeciv_tms.game._ruleset import Ruleset
 from freeciv_tms.game._sections import Record, Row, Section, SectionFile
+from freeciv_tms.game._settings_reader import read_settings
 from freeciv_tms.game._unpack import read_text
 
 _FORMAT_OF_3_0 = 40  # each later version adds 10
@@ -65,15 +63,8 @@ class Save:
 
     @cached_property
     def settings(self) -> Settings:
-        """The settings that bear on advice."""
-        rows = self._setting_rows
-        values: dict[str, Any] = {}
-        for field in attrs.fields(Settings):
-            if row := rows.get(field.name):
-                read = {bool: row.flag, int: row.number}.get(type(field.default), row.text)
-                values[field.name] = read("value")
-        on = frozenset(name for name, row in rows.items() if row.text("value", "") == "TRUE")
-        return Settings(**{**values, "switches": on})
+        """The settings that bear on advice. A save may leave out those at their default."""
+        return read_settings(self._setting_rows.values(), self.ruleset.settings)
 
     @cached_property
     def _setting_rows(self) -> dict[str, Row]:

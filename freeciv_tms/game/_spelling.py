@@ -19,7 +19,7 @@ _WORDS = {
         "Settlers", "Cities", "NonMil", "NoBuild", "NoHome", "Fanatic", "FieldUnit", "Shield2Gold",
         "Unique", "Gold", "NoCities", "CanHaveRiver", "Frozen", "NativeTile", "AlwaysOnCityCenter",
         "AutoOnCityCenter", "River", "Bridge", "TerrChangeRemoves", "NoAggressive",
-        "RequiresBridge", "PreventsOtherRoads", "Partial_Invis",
+        "RequiresBridge", "PreventsOtherRoads", "Partial_Invis", "FerryBoat",
     ),
     "word": (
         "Irrigation", "Mine", "Road", "Base", "Resource", "Hut", "Pollution", "Fallout", "Pillage",

@@ -150,9 +150,11 @@ def _related(extra: Extra, extras: dict[str, Extra]) -> Extra:
         return each.road is not None and flag in each.road.flags
 
     rivals = {name for name, other in extras.items() if extra.name in other.conflicts}
+    if "Resource" in extra.causes:
+        rivals |= {name for name, other in extras.items() if "Resource" in other.causes}
     rivers = {name for name, other in extras.items() if flagged(other, "PreventsOtherRoads")}
     return attrs.evolve(
         extra,
-        conflicts=extra.conflicts | rivals,
+        conflicts=(extra.conflicts | rivals) - {extra.name},
         bridged_over=extra.bridged_over.union(rivers if flagged(extra, "RequiresBridge") else ()),
     )

@@ -110,7 +110,7 @@ def _latitude(req: Requirement) -> Test | None:
 
     def within_bound(target: Target, position: Position, tile: Tile) -> bool:
         game = target.game
-        southness = position[1] / max(game.map.grid.height - 1, 1)
+        southness = game.map.grid._southness(position)
         north, south = game.settings.northlatitude, game.settings.southlatitude
         latitude = int(north * (1 - southness) + south * southness)
         return latitude >= bound if req.kind == "MinLatitude" else latitude <= bound

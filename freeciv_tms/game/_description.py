@@ -1,0 +1,217 @@
+"""A game as a plain dict, for agents that have their own connection to a server.
+
+The keys are the fields of `Game` and of its parts (docs/own-connection.md). What can be filled in
+may be left out, and whatever is given is checked against the ruleset and the map, so that a slip
+is an error here rather than a wrong number later.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+import attrs
+
+from freeciv_tms._storage import StrPath
+from freeciv_tms.game._catalogue import load_ruleset, stock, stock_names
+from freeciv_tms.game._errors import ReadError
+from freeciv_tms.game._game import Game
+from freeciv_tms.game._grid import Grid, Position
+from freeciv_tms.game._map import Map, Tile
+from freeciv_tms.game._names import suggestion
+from freeciv_tms.game._parameters import Settings
+from freeciv_tms.game._pieces import City, ForeignCity, Player, Rival, Unit
+from freeciv_tms.game._plain import from_plain, to_plain
+from freeciv_tms.game._ruleset import Ruleset
+
+_PIECES = ("cities", "units", "rivals", "foreign_cities", "foreign_units")
+
+
+@attrs.frozen(kw_only=True)
+class _PlacedTile:
+    position: Position
+    terrain: str
+    extras: frozenset[str] = frozenset()
+    owner: int | None = None
+    worked_by: int | None = None
+    continent: int = 0
+    seen: bool = True
+
+
+@attrs.frozen(kw_only=True)
+class _Description:
+    """The shape of the dict, beside `ruleset` and `version`."""
+
+    turn: int
+    year: int = 0
+    grid: Grid
+    tiles: tuple[_PlacedTile, ...]
+    player: Player
+    cities: tuple[City, ...] = ()
+    units: tuple[Unit, ...] = ()
+    rivals: tuple[Rival, ...] = ()
+    foreign_cities: tuple[ForeignCity, ...] = ()
+    foreign_units: tuple[Unit, ...] = ()
+    wonders: Mapping[str, int] = attrs.Factory(dict)
+    destroyed_wonders: frozenset[str] = frozenset()
+    world_techs: frozenset[str] = frozenset()
+    settings: Settings = attrs.Factory(Settings)
+    exact: bool = True
+    warnings: tuple[str, ...] = ()
+
+
+_UNCHANGED = (
+    "turn", "year", "player", "wonders", "destroyed_wonders", "world_techs", "settings", "exact",
+    "warnings",
+)  # fmt: skip
+
+
+def to_dict(game: Game) -> dict[str, Any]:
+    """The game as JSON data. A stock ruleset is named; any other is written out."""
+    ruleset, map = game.ruleset, game.map
+    description = _Description(
+        grid=map.grid,
+        tiles=tuple(
+            _PlacedTile(position=p, seen=p in map.seen, **attrs.asdict(tile, recurse=False))
+            for p, tile in map.tiles.items()
+        ),
+        **{key: getattr(game, key) for key in _UNCHANGED},
+        **{key: tuple(getattr(game, key).values()) for key in _PIECES},
+    )
+    name, version = ruleset.name, ruleset.version
+    is_stock = name in stock_names(version) and ruleset is stock(name, version)
+    data = {
+        "ruleset": name if is_stock else to_plain(ruleset, compact=True),
+        "version": f"{version[0]}.{version[1]}",
+        **to_plain(description),
+        "settings": to_plain(attrs.asdict(game.settings, recurse=False)),
+    }
+    # Left out, these two would be filled in from the ruleset rather than by their defaults.
+    for key in ("units", "foreign_units"):
+        for written, unit in zip(data.get(key, ()), getattr(game, key).values(), strict=True):
+            written["hp"] = unit.hp
+    for written, city in zip(data.get("cities", ()), game.cities.values(), strict=True):
+        written["radius_sq"] = city.radius_sq
+    return data
+
+
+def from_dict(data: Mapping[str, Any], data_dir: StrPath | None) -> Game:
+    """The game that the data describes."""
+    if not isinstance(data, Mapping):
+        raise ReadError(f"game: expected a dict, not {type(data).__name__}")
+    ruleset, doubts = _ruleset(data, data_dir)
+    rest = {key: part for key, part in data.items() if key not in ("ruleset", "version")}
+    told = from_plain(_Description, _completed(rest, ruleset), "game")
+    game = Game(
+        ruleset=ruleset,
+        map=_map(told),
+        **{key: getattr(told, key) for key in _UNCHANGED},
+        **{key: _by_number(key, getattr(told, key)) for key in _PIECES},
+    )
+    _check(game)
+    return attrs.evolve(game, exact=False, warnings=game.warnings + doubts) if doubts else game
+
+
+def _ruleset(data: Mapping[str, Any], data_dir: StrPath | None) -> tuple[Ruleset, tuple[str, ...]]:
+    name, written = data.get("ruleset", "classic"), str(data.get("version", "3.0"))
+    if not isinstance(name, str):
+        return from_plain(Ruleset, name, "game.ruleset"), ()
+    parts = written.split(".")[:2]
+    if len(parts) != 2 or parts[0] != "3" or not parts[1].isdecimal():
+        raise ReadError(f"game.version: expected a Freeciv version such as '3.1', not {written!r}")
+    ruleset = load_ruleset(name, version=(3, int(parts[1])), data_dir=data_dir)
+    doubt = f"the ruleset of Freeciv {written} is not to be had; figures come from {ruleset}"
+    return ruleset, () if ruleset.version[1] == int(parts[1]) else (doubt,)
+
+
+def _completed(data: dict[str, Any], ruleset: Ruleset) -> dict[str, Any]:
+    """The data with the settings, owners, hit points and city radii that go without saying."""
+    player = data.get("player")
+    own = {"owner": player.get("number", 0)} if isinstance(player, Mapping) else {}
+
+    def filled(key: str, piece: Any) -> Any:
+        if not isinstance(piece, Mapping):
+            return piece
+        if key == "cities":
+            return {**own, "radius_sq": ruleset.parameters.init_city_radius_sq, **piece}
+        kind = ruleset.unit_types.get(str(piece.get("type")))
+        return {**(own if key == "units" else {}), **({"hp": kind.hp} if kind else {}), **piece}
+
+    if isinstance(settings := data.get("settings", {}), Mapping):
+        data = data | {"settings": {**to_plain(ruleset.settings), **settings}}
+    listed = [
+        k for k in ("cities", "units", "foreign_units") if isinstance(data.get(k), list | tuple)
+    ]
+    return data | {key: [filled(key, piece) for piece in data[key]] for key in listed}
+
+
+def _map(told: _Description) -> Map:
+    workers = {p: city.id for city in told.cities for p in (city.position, *city.worked)}
+    tiles = {
+        tile.position: Tile(
+            tile.terrain,
+            tile.extras,
+            owner=tile.owner,
+            worked_by=workers.get(tile.position, tile.worked_by),
+            continent=tile.continent,
+        )
+        for tile in told.tiles
+    }
+    return Map(told.grid, tiles, frozenset(tile.position for tile in told.tiles if tile.seen))
+
+
+def _by_number(key: str, pieces: Iterable[Any]) -> dict[int, Any]:
+    numbered: dict[int, Any] = {}
+    for piece in pieces:
+        number = piece.number if isinstance(piece, Rival) else piece.id
+        if numbered.setdefault(number, piece) is not piece:
+            raise ReadError(f"game.{key}: two have the number {number}")
+    return numbered
+
+
+def _check(game: Game) -> None:
+    rules, player = game.ruleset, game.player
+    _check_names(player, "government", [player.government], rules.governments)
+    _check_names(player, "tech", player.techs, rules.techs)
+    _check_names("game.wonders", "building", game.wonders, rules.buildings)
+    if sum(player.rates) != 100:
+        raise ReadError(f"{player}: the rates add up to {sum(player.rates)}, not to 100")
+    for position, tile in game.map.tiles.items():
+        if position not in game.map.grid:
+            raise ReadError(f"game.tiles: {position} lies outside {game.map.grid}")
+        _check_names(f"the tile {position}", "terrain", [tile.terrain], rules.terrains)
+        _check_names(f"the tile {position}", "extra", tile.extras, rules.extras)
+    for unit in (*game.units.values(), *game.foreign_units.values()):
+        _check_names(unit, "unit type", [unit.type], rules.unit_types)
+        _check_known(game, unit, [unit.position])
+    claimed: set[Position] = set()
+    for city in game.cities.values():
+        _check_city(game, city)
+        if shared := claimed & (city.worked | {city.position}):
+            raise ReadError(f"{city}: works {min(shared)}, which another city works too")
+        claimed |= city.worked | {city.position}
+
+
+def _check_city(game: Game, city: City) -> None:
+    rules = game.ruleset
+    _check_names(city, "building", city.buildings, rules.buildings)
+    _check_names(city, "specialist", city.specialists, rules.specialists)
+    for kind, name in filter(None, (city.production, *city.worklist)):
+        _check_names(city, kind, [name], rules.unit_types if kind == "unit" else rules.buildings)
+    _check_known(game, city, [city.position, *city.worked])
+    for position in sorted(city.worked):
+        if not 0 < game.map.grid.sq_distance(city.position, position) <= city.radius_sq:
+            raise ReadError(f"{city}: cannot work {position}, its centre or beyond its radius")
+    if city.size < 1 or len(city.worked) + sum(city.specialists.values()) != city.size:
+        raise ReadError(
+            f"{city}: `worked`, without the centre, and `specialists` must add up to `size`"
+        )
+
+
+def _check_names(holder: object, what: str, names: Iterable[str], known: Collection[str]) -> None:
+    if unknown := sorted(name for name in names if name not in known):
+        remedy = suggestion(unknown[0], known) or "use the ruleset's rule names"
+        raise ReadError(f"{holder}: the ruleset has no {what} {unknown[0]!r}; {remedy}")
+
+
+def _check_known(game: Game, holder: object, positions: Iterable[Position]) -> None:
+    if unknown := sorted(position for position in positions if position not in game.map.tiles):
+        raise ReadError(f"{holder}: {unknown[0]} is not among the `tiles`")
