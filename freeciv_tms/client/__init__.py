@@ -4,7 +4,9 @@ from freeciv_tms.client._city_orders import Arrange, Buy, Produce, Sell, SetWork
 from freeciv_tms.client._client import Client, Message, connect
 from freeciv_tms.client._errors import ServerError
 from freeciv_tms.client._orders import (
+    AcceptTreaty,
     ChangeGovernment,
+    DeclineTreaty,
     Order,
     Outcome,
     Research,
@@ -31,8 +33,9 @@ from freeciv_tms.client._unit_orders import (
 )
 
 __all__ = [
-    "Alter", "Arrange", "Attack", "AutoExplore", "AutoWork", "Buy", "ChangeGovernment", "Clean",
-    "Client", "Disband", "Fortify", "FoundCity", "HelpWonder", "JoinCity", "Message", "Move",
-    "Order", "Outcome", "Produce", "Rehome", "Research", "ResearchGoal", "Sell", "Sentry", "Server",
-    "ServerError", "SetRates", "SetWorklist", "Wake", "Work", "connect", "private_server",
+    "AcceptTreaty", "Alter", "Arrange", "Attack", "AutoExplore", "AutoWork", "Buy",
+    "ChangeGovernment", "Clean", "Client", "DeclineTreaty", "Disband", "Fortify", "FoundCity",
+    "HelpWonder", "JoinCity", "Message", "Move", "Order", "Outcome", "Produce", "Rehome",
+    "Research", "ResearchGoal", "Sell", "Sentry", "Server", "ServerError", "SetRates",
+    "SetWorklist", "Wake", "Work", "connect", "private_server",
 ]  # fmt: skip

@@ -12,9 +12,11 @@ from freeciv_tms.client._errors import ServerError
 from freeciv_tms.client._link import Link
 from freeciv_tms.client._orders import Order, Outcome
 from freeciv_tms.client._seat import Refused, Seat, Stale
+from freeciv_tms.client._server import quoted
 from freeciv_tms.game import Game, Position
 
 EVERY_CITY = 0
+RUN_BY_AI = 1  # among a player's flags
 # A link to a city, tile or unit carries its name; the other tags are only style.
 LINK = re.compile(r'\[l [^\]]*?name="([^"]*)"[^\]]*/\]')
 TAG = re.compile(r"\[/?[bcilsu](?: [^\]]*)?\]|[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -73,11 +75,29 @@ class Client:
         """How many orders so far were "applied", "refused" and "stale"."""
         return self._tally.copy()
 
-    def start(self) -> None:
-        """Say that we are ready, and wait until it is our turn. A running game needs no word."""
+    @property
+    def offers(self) -> Mapping[int, tuple[str, ...]]:
+        """The treaties that lack only our signature: their clauses, by the rival's number.
+
+        A clause is "Cease-fire", "Peace" or "Alliance", or else "give" or "receive" and one of
+        "Advance", "Gold", "Map", "Seamap", "City", "Vision", "Embassy" and "SharedTiles".
+        """
         with self._link.lock:
+            return self._seated().offers
+
+    def start(self, *, player: int | str | None = None) -> None:
+        """Say that we are ready, and wait until it is our turn. A running game needs no word.
+
+        A new game gives us a seat, and any other the one last played under our user name. To take
+        another, from a human who has left or from the AI, name its `player` by number or leader.
+        """
+        with self._link.lock:
+            if player is not None:
+                self._take(player)
             if self._state.seat is None:
-                raise ServerError(f"the game has no seat for {self.user}")
+                raise ServerError(
+                    f"the game has no seat for {self.user}; name a player to take: {self._roster()}"
+                )
             if not self._state.phases:
                 self._link.post("ready", player=self._state.seat, ready=True)
             if self._seat is None:
@@ -123,6 +143,30 @@ class Client:
     def close(self) -> None:
         """Leave the game. The last `game` stays readable."""
         self._link.close()
+
+    def _take(self, which: int | str) -> None:
+        players, wanted = self._state.latest["player"], str(which).casefold()
+        found = [p for p in players.values() if wanted in (str(p["id"]), p["name"].casefold())]
+        if not found:
+            raise ServerError(f"the game has no player {which!r}; choose from {self._roster()}")
+        number = found[0]["id"]
+        if number != self._state.seat:
+            reply = self._command(f"take {quoted(found[0]['name'])}")
+            if number != self._state.seat:
+                raise ServerError(f"the server did not let us take {found[0]['name']}: {reply}")
+            self._seat = None
+        if players[number]["flag_bits"] & RUN_BY_AI:
+            self._command("away")  # it toggles, and needs no rights
+
+    def _command(self, line: str) -> str:
+        """Give a server command by chat, and return the last line of the reply."""
+        self._link.post("say", text=f"/{line}")
+        self._link.settle()
+        return self._message(self._state.messages[-1]).text if self._state.messages else ""
+
+    def _roster(self) -> str:
+        players = self._state.latest["player"].values()
+        return ", ".join(f"{p['id']} ({p['name']})" for p in players if p["alive"])
 
     def _seated(self) -> Seat:
         if self._seat is None:

@@ -103,6 +103,7 @@ RECEIVED = {
         """*id:city tile:tile owner:player player@2 size:u8 u8 u8@12 occupied:bool walls:u8 bool*2
         s8 buildings:buildings name:text""",
     ),
+    "city_name": (44, "unit name:text"),
     "citizens": (46, "*id:city n:u8 nations:player[n] nationals:u8[n]"),
     "player_gone": (50, "id:player"),
     "player": (
@@ -116,7 +117,7 @@ RECEIVED = {
     ),
     "relation": (
         59,
-        "*id:u32 player:player other:player state:u8 turns_left:u16 u8 contact:u16",
+        "*id:u32 player:player other:player state:u8 turns_left:u16 grievance:u8 contact:u16",
     ),
     "research": (
         60,
@@ -137,8 +138,11 @@ RECEIVED = {
         activity:u8 target:s8 carrier:unit use:u8 city""",
     ),
     "research_gone": (66, "id:u8"),
-    "city_name": (44, "unit name:text"),
     "ping": (88, ""),
+    "talks_closed": (98, "rival:player player"),
+    "clause_added": (100, "rival:player giver:player kind:u8 value:u32"),
+    "clause_dropped": (102, "rival:player giver:player kind:u8 value:u32"),
+    "signatures": (104, "rival:player ours:bool theirs:bool"),
     "connection": (115, "*id:s16 bool*2 observer:bool player:player u8 text*3"),
     "phase": (126, "phase:s16"),
     "setting_name": (165, "*id:u16 name:text text*2 u8"),
@@ -242,6 +246,7 @@ RULES = {
 SENT = {
     "password": (7, "password:text"),
     "ready": (11, "player:player ready:bool"),
+    "say": (26, "text:text"),
     "sell": (33, "city:city building:u8"),
     "buy": (34, "city:city"),
     "produce": (35, "city:city kind:u8 value:u8"),
@@ -264,6 +269,8 @@ SENT = {
     "automate": (74, "unit:unit agent:u8@12"),
     "act": (84, "unit:unit target:s32 sub_target:s16 name:text action:u8"),
     "pong": (89, ""),
+    "leave_talks": (97, "rival:player"),
+    "sign": (103, "rival:player"),
     "activity": (222, "unit:unit activity:u8 target:s8"),
     "heartbeat": (254, ""),
 }

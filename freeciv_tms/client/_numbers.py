@@ -13,6 +13,8 @@ ENUMERATIONS = {
         Gives shared vision, Receives shared vision, Hosts embassy, Has embassy,
         Hosts real embassy, Has real embassy, Has Casus Belli, Provided Casus Belli, Is foreign@0,
         Foreign@12, Has team embassy@2, Hosts team embassy@2""",
+    "clause": """Advance, Gold, Map, Seamap, City, Cease-fire, Peace, Alliance, Vision, Embassy,
+        SharedTiles@2""",
     "route_kind": "National, NationalIC, IN, INIC, Ally, AllyIC, Enemy, EnemyIC, Team, TeamIC",
     "requirement": """None, Tech, Gov, Building, Terrain, Nation, UnitType, UnitFlag, UnitClass,
         UnitClassFlag, OutputType, Specialist, MinSize, AI, TerrainClass, MinYear, TerrainAlter,

@@ -9,7 +9,7 @@ from typing import Literal
 
 import attrs
 
-from freeciv_tms.client._seat import Refused, Seat
+from freeciv_tms.client._seat import Refused, Seat, Stale
 from freeciv_tms.game import Game
 
 
@@ -104,3 +104,45 @@ class ChangeGovernment(Order):
 
     def _is_done(self, before: Game, after: Game) -> bool:
         return (after.player.target_government or after.player.government) == self.government
+
+
+@attrs.frozen
+class Answer(Order):
+    """A reply to one of `Client.offers`. The game does not show talks, so sending confirms it."""
+
+    player: int
+
+    def _is_needless(self, game: Game) -> bool:
+        return False
+
+    def _reply(self, seat: Seat, packet: str) -> tuple[str, ...]:
+        clauses = seat.offers.get(self.player)
+        if clauses is None:
+            raise Stale(f"player {self.player} offers nothing")
+        seat.ask(packet, rival=self.player)
+        if self.player in seat.link.state.talks:
+            raise Refused("the talks are still open")
+        return clauses
+
+    def _is_done(self, before: Game, after: Game) -> bool:
+        return True
+
+
+@attrs.frozen
+class AcceptTreaty(Answer):
+    """Sign the treaty that a player offers."""
+
+    def _send(self, seat: Seat) -> None:
+        clauses = self._reply(seat, "sign")
+        if {"Cease-fire", "Peace", "Alliance"} & {*clauses} and (
+            seat.game.relation(self.player) == "War"
+        ):
+            raise Refused("the treaty fell through")
+
+
+@attrs.frozen
+class DeclineTreaty(Answer):
+    """Leave the talks with a player, which clears the table for its next offer."""
+
+    def _send(self, seat: Seat) -> None:
+        self._reply(seat, "leave_talks")

@@ -35,7 +35,7 @@ class Pieces:
         return Tile(
             self._book.names["terrain"][packet["terrain"]],
             self._book.members("extra", packet["extras"]),
-            owner=packet["owner"] if packet["owner"] in self._latest["player"] else None,
+            owner=self._player(packet["owner"]),
             worked_by=packet["worked"] or None,
             continent=packet["continent"],
         )
@@ -76,7 +76,7 @@ class Pieces:
             turn_last_built=packet["last_built"],
             changed_from=book.production(packet["was_making_kind"], packet["was_making"]),
             before_change_shields=packet["was_shields"],
-            original_owner=packet.get("original"),
+            original_owner=self._player(packet.get("original")),
             history=packet["history"],
             counters=dict(zip(book.names["counter"].values(), counters, strict=False)),
         )
@@ -134,6 +134,10 @@ class Pieces:
             "citizens": {mood: packet[mood][-1] for mood in MOODS},  # after every influence
             "pollution": packet["pollution"],
         }
+
+    def _player(self, number: int | None) -> int | None:
+        """Nobody is sent as a number that no player has, which differs between versions."""
+        return number if number in self._latest["player"] else None
 
     def _any_city(self, id: int) -> Packet | None:
         return self._latest["city"].get(id) or self._latest["foreign_city"].get(id)

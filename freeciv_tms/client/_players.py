@@ -4,11 +4,10 @@ The server blanks what we may not know with plausible values: no gold, anarchy, 
 Here those become None, so that nobody reasons from them.
 """
 
-from typing import Any, cast
+from typing import Any
 
 from freeciv_tms.client._codebook import Codebook
 from freeciv_tms.client._delta import Packet
-from freeciv_tms.client._numbers import enumeration
 from freeciv_tms.client._state import State
 from freeciv_tms.game import Player, Rates, Rival
 
@@ -60,15 +59,19 @@ class Players:
         research = self._latest["research"].get(self._laboratory(packet))
         embassy = research is not None  # the server shows research to embassies only
         in_touch = embassy or ours["contact"] > 0 or theirs["contact"] > 0
+        everyone = self.numbers() if self._is_ai(packet) else []
+        loves = {other: packet["love"][other] for other in everyone}
         return Rival(
             **self._public(packet),
             relation=self._standing(ours),
             turns_left=ours["turns_left"],
             contact_turns_left=ours["contact"],
+            has_reason_to_cancel=theirs["grievance"] > 0,
             embassy=embassy,
             gives_vision=bool(packet["vision"] >> us & 1),
             is_ai=self._is_ai(packet),
-            attitude=packet["love"][us] if self._is_ai(packet) else None,
+            attitude=loves.get(us),
+            attitudes=loves,
             government=self._book.names["government"][packet["government"]] if in_touch else None,
             gold=packet["gold"] if in_touch else None,
             score=packet["score"] if in_touch else None,
@@ -91,6 +94,9 @@ class Players:
     @property
     def _own(self) -> Packet:
         return self._latest["player"][self._state.seat]
+
+    def numbers(self) -> list[int]:
+        return sorted(packet["id"] for packet in self._latest["player"].values())
 
     def _public(self, player: Packet) -> dict[str, Any]:
         return {
@@ -122,7 +128,7 @@ class Players:
         return frozenset(name for n, name in buildings.items() if cities[n] == LOST)
 
     def _great_wonders(self) -> list[tuple[int, str]]:
-        great = enumeration("genus", self._book.minor).index("GreatWonder")
+        great = self._book.number("genus", "GreatWonder")
         return [
             (packet["id"], self._book.names["building"][packet["id"]])
             for packet in self._state.rules["building"]
@@ -137,6 +143,6 @@ class Players:
 
     def _relations(self, number: int) -> dict[int, Any]:
         """How a rival stands with third parties."""
-        others = cast("set[int]", self._latest["player"].keys() - {number, self._state.seat})
-        found = {other: self._relation(number, other) for other in sorted(others)}
+        others = [other for other in self.numbers() if other not in (number, self._state.seat)]
+        found = {other: self._relation(number, other) for other in others}
         return {other: self._standing(relation) for other, relation in found.items() if relation}

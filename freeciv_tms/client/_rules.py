@@ -137,7 +137,7 @@ def _cleaning_times(terrain: Packet, rules: Rules, book: Codebook) -> dict[str, 
             times[name] = terrain["pollution_time"]
         elif "CleanFallout" in removals:
             times[name] = terrain["fallout_time"]
-    return times
+    return {name: time for name, time in times.items() if time}
 
 
 def _extra(name: str, packet: Packet, rules: Rules, book: Codebook) -> game.Extra:

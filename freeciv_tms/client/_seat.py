@@ -5,6 +5,7 @@ from typing import Any
 from freeciv_tms.client._codebook import PRODUCTION_KINDS
 from freeciv_tms.client._frames import garbage
 from freeciv_tms.client._link import Link
+from freeciv_tms.client._state import PACTS
 from freeciv_tms.client._view import View
 from freeciv_tms.game import Game, Position, Production
 
@@ -37,6 +38,20 @@ class Seat:
             return self.view.game()
         except SENSELESS as error:
             raise garbage(f"a game that makes no sense ({error!r})") from None
+
+    @property
+    def offers(self) -> dict[int, tuple[str, ...]]:
+        state, kinds = self.link.state, self.view.book.names["clause"]
+
+        def worded(giver: int, kind: int, value: int) -> str:
+            verb = "" if kind in PACTS else "give " if giver == state.seat else "receive "
+            return verb + kinds.get(kind, "something unknown")
+
+        return {
+            rival: tuple(worded(*clause) for clause in sorted(talks.clauses))
+            for rival, talks in sorted(state.talks.items())
+            if talks.offered and talks.clauses
+        }
 
     def ask(self, packet: str, /, **values: Any) -> None:
         """Send a packet and read the server's whole answer."""

@@ -133,7 +133,7 @@ class Server:
         for name, value in settings.items():
             if isinstance(value, bool):
                 value = "enabled" if value else "disabled"
-            self.command(f"set {_word(name)} {_quoted(value) if isinstance(value, str) else value}")
+            self.command(f"set {_word(name)} {quoted(value) if isinstance(value, str) else value}")
 
     def _type(self, *lines: str) -> None:
         for line in lines:
@@ -247,7 +247,7 @@ def _word(name: str) -> str:
     return name
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     """Text as one argument of a server command. Freeciv's quoting has no reliable escape."""
     if not text.isprintable() or re.search(r'["\\#]', text):
         raise ServerError(f"{text!r} cannot be part of a server command")

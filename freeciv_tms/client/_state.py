@@ -7,6 +7,8 @@ serves as the state. Nothing here grows with the number of turns.
 import collections
 from collections.abc import Callable
 
+import attrs
+
 from freeciv_tms.client._delta import Memory, Packet
 from freeciv_tms.client._layouts import RULES
 
@@ -25,9 +27,17 @@ CANCELS = {
 }
 # What the server sends afresh, coded against zero, when a connection changes seats.
 SEAT_BOUND = (
-    *("tile", "city", "foreign_city", "citizens", "counters"),
-    *("unit", "foreign_unit", "research"),
-)
+    "tile", "city", "foreign_city", "citizens", "counters", "unit", "foreign_unit", "research",
+)  # fmt: skip
+PACTS = range(5, 8)  # the kinds of clause of which a treaty holds one at most
+
+
+@attrs.define
+class Talks:
+    """An open meeting: the giver, kind and value of each clause on the table."""
+
+    clauses: set[tuple[int, int, int]] = attrs.Factory(set)
+    offered: bool = False  # they have signed, and we have not
 
 
 class State:
@@ -38,6 +48,7 @@ class State:
         self.news: dict[str, set[int]] = collections.defaultdict(set)
         self.rules: dict[str, list[Packet]] = collections.defaultdict(list)
         self.routes: dict[int, dict[int, Packet]] = {}  # by city, then by place in its list
+        self.talks: dict[int, Talks] = collections.defaultdict(Talks)  # by rival
         self.achievements: set[int] = set()
         self.messages: collections.deque[Packet] = collections.deque(maxlen=KEPT_MESSAGES)
         self.connection = -1  # our own id, once we have joined
@@ -54,6 +65,10 @@ class State:
             "route": self._route,
             "city_gone": self._city_gone,
             "achieved": self._achieved,
+            "clause_added": self._clause_added,
+            "clause_dropped": self._clause_dropped,
+            "signatures": self._signatures,
+            "talks_closed": lambda packet: self.talks.pop(packet["rival"], None),
             "control": self._new_rules,
         }
         if name in special:
@@ -87,6 +102,21 @@ class State:
             self.achievements.add(packet["id"])
             self.news["achieved"].add(packet["id"])
 
+    def _clause_added(self, packet: Packet) -> None:
+        talks, clause = self.talks[packet["rival"]], _clause(packet)
+        if packet["kind"] in PACTS:
+            talks.clauses = {old for old in talks.clauses if old[1] not in PACTS}
+        talks.clauses.add(clause)
+        talks.offered = False  # any change wipes both signatures
+
+    def _clause_dropped(self, packet: Packet) -> None:
+        talks = self.talks[packet["rival"]]
+        talks.clauses.discard(_clause(packet))
+        talks.offered = False
+
+    def _signatures(self, packet: Packet) -> None:
+        self.talks[packet["rival"]].offered = packet["theirs"] and not packet["ours"]
+
     def _phase(self, packet: Packet) -> None:
         self.phases += 1
 
@@ -104,3 +134,7 @@ class State:
             for name in SEAT_BOUND:
                 self.news[name].update(key for key in self.latest[name] if key is not None)
                 self.latest[name].clear()
+
+
+def _clause(packet: Packet) -> tuple[int, int, int]:
+    return packet["giver"], packet["kind"], packet["value"]

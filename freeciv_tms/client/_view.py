@@ -104,7 +104,7 @@ class View:
         old, fresh = self._game, dict[str, Any]()
         if any(name in news for name in ABOUT_PLAYERS):
             fresh["player"] = self._players.ours()
-            others = sorted({*old.rivals, *_known(self._state.latest["player"])})
+            others = sorted({*old.rivals, *self._players.numbers()})
             fresh["rivals"] = _updated(old.rivals, others, self._players.rival)
         if "game" in news:
             fresh |= self._players.common_knowledge()
@@ -115,10 +115,6 @@ class View:
 
 def _keys(news: News, names: Iterable[str]) -> list[int]:
     return sorted({key for name in names for key in news.get(name, ())})
-
-
-def _known(keys: Iterable[int | None]) -> list[int]:
-    return [key for key in keys if key is not None]
 
 
 def _updated(
