@@ -1,1 +1,29 @@
-"""The built-in packs."""
+"""The built-in packs. They import `engine` and `facts` only, like a user's pack."""
+
+from freeciv_tms.rules._basics import pack as basics
+from freeciv_tms.rules._citizens import pack as citizens
+from freeciv_tms.rules._defence import pack as defence
+from freeciv_tms.rules._happiness import pack as happiness
+from freeciv_tms.rules._production import pack as production
+from freeciv_tms.rules._sites import pack as sites
+from freeciv_tms.rules._tiles import pack as tiles
+from freeciv_tms.rules._wonders import pack as wonders
+from freeciv_tms.rules._workers import pack as workers
+from freeciv_tms.rules._worklist import pack as worklist
+
+ALL = (basics, citizens, happiness, tiles, worklist, wonders, production, sites, defence)
+"""The packs that an `Advisor` loads unless told otherwise."""
+
+__all__ = [
+    "ALL",
+    "basics",
+    "citizens",
+    "defence",
+    "happiness",
+    "production",
+    "sites",
+    "tiles",
+    "wonders",
+    "workers",
+    "worklist",
+]

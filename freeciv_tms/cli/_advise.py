@@ -1,0 +1,106 @@
+"""`freeciv-tms advise`: ranked, explained plans for one player of a save."""
+
+import json
+from collections.abc import Sequence
+
+import click
+
+from freeciv_tms.advisor import Advisor, Proposal
+from freeciv_tms.cli import _setup
+from freeciv_tms.cli._plugins import load_decider
+from freeciv_tms.cli._terminal import console, printable
+from freeciv_tms.facts import Chosen, Goal, Plan
+from freeciv_tms.game import load_game
+
+
+@click.command("advise")
+@click.argument("save", required=False)
+@_setup.player_option
+@click.option("--city", help="Only this city's plans, chosen or not. A name or an id.")
+@click.option("--all", "everything", is_flag=True, help="List every plan, chosen or not.")
+@click.option("--top", type=click.IntRange(1), default=20, show_default=True, help="Rows to show.")
+@click.option("--why", type=int, metavar="N", help="Show the proof of plan N.")
+@_setup.goal_option
+@_setup.pack_option
+@_setup.decider_option
+@_setup.data_dir_option
+@_setup.json_option
+def command(
+    save: str | None,
+    player: str | None,
+    city: str | None,
+    everything: bool,
+    top: int,
+    why: int | None,
+    goals: dict[Goal, int],
+    packs: tuple[str, ...],
+    decider: str | None,
+    data_dir: str | None,
+    as_json: bool,
+) -> None:
+    """Rank and explain the plans for one player of a save.
+
+    Without SAVE, the sample game is used.
+    """
+    advisor = _setup.make_advisor(load_game(save, player, data_dir=data_dir), packs, goals)
+    advisor.decide(load_decider(decider))
+    if why is not None:
+        _explain(advisor, advisor.plans(city), why, as_json)
+    elif as_json:
+        click.echo(json.dumps(advisor.to_json(city=city)))
+    else:
+        _print(advisor, advisor.plans(city), None if everything or city else top)
+
+
+def _explain(advisor: Advisor, plans: Sequence[Proposal], number: int, as_json: bool) -> None:
+    if not 1 <= number <= len(plans):
+        raise click.BadParameter(f"the plans run from 1 to {len(plans)}", param_hint="--why")
+    kb, action = advisor.kb, plans[number - 1].action
+    proof = kb.why(Plan(action))
+    choice = kb.why(Chosen(action)) if Chosen(action) in kb else kb.why_not(Chosen(action))
+    if as_json:
+        click.echo(json.dumps({"plan": proof.to_json(), "choice": choice.to_json()}))
+    else:
+        click.echo(printable(f"{proof}\n\n{choice}"))
+
+
+def _print(advisor: Advisor, plans: Sequence[Proposal], top: int | None) -> None:
+    """List the `top` chosen plans, or else every plan."""
+    from rich import box
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    game, screen = advisor.game, console()
+    chosen = {fact.action for fact in advisor.kb.query(Chosen)}
+    player = game.player
+    screen.print(
+        printable(
+            f"Turn {game.turn}, advice for player {player.number}, {player.name} ({player.nation}):"
+            f" {player.government}, {len(game.cities)} cities, {player.gold} gold"
+        ),
+        style="bold",
+    )
+    table = Table(
+        Column("#", justify="right", no_wrap=True),
+        Column("Plan, and why", overflow="fold", ratio=3),
+        Column("Turns", justify="right", no_wrap=True),
+        Column("Outcome", overflow="fold", ratio=1),
+        box=box.SIMPLE_HEAD,
+        pad_edge=False,
+        expand=screen.width < 140,
+    )
+    for number, plan in enumerate(plans, 1):
+        if top is None or (plan.action in chosen and table.row_count < top):
+            order = printable(plan.action)
+            style = "bold red" if plan.urgent else "bold" if plan.action in chosen else ""
+            words = Text.assemble((order[:1].upper() + order[1:], style), "\n")
+            words.append(printable(plan.reason), style="dim")
+            mark = "*" if top is None and plan.action in chosen else ""
+            table.add_row(
+                f"{mark}{number}", words, str(plan.turns or "now"), printable(plan.outcome)
+            )
+    if table.row_count:
+        screen.print(table)
+    taken = sum(plan.action in chosen for plan in plans)
+    shown = "marked *" if top is None else f"{table.row_count} shown. --all lists every plan"
+    screen.print(f"{taken} of {len(plans)} plans chosen, {shown}; --why N proves one.")

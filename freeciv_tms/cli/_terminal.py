@@ -1,0 +1,24 @@
+"""Writing to a terminal so that the names in a save stay text."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+
+def printable(text: object) -> str:
+    """The text without the control characters that a terminal would obey. Line breaks stay."""
+    return "".join(char if char.isprintable() or char == "\n" else " " for char in str(text))
+
+
+def console() -> "Console":
+    """A console that reads nothing as markup."""
+    from rich.console import Console
+
+    return Console(markup=False, emoji=False, highlight=False)
+
+
+def warn(message: str) -> None:
+    click.echo(f"warning: {printable(message)}", err=True)

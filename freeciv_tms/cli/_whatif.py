@@ -1,0 +1,79 @@
+"""`freeciv-tms whatif`: a city before and after one building or tile improvement."""
+
+import json
+from collections.abc import Iterable
+
+import click
+
+from freeciv_tms.cli import _setup
+from freeciv_tms.cli._terminal import printable
+from freeciv_tms.facts import Action, Build, Building, Extra, Improve, Tile
+from freeciv_tms.game import Game, NotFound, load_game, load_games
+
+
+def _tile(ctx: click.Context, param: click.Parameter, text: str | None) -> Tile | None:
+    if text is None:
+        return None
+    try:
+        x, y = map(int, text.split(","))
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not like 12,7") from None
+    return Tile((x, y))
+
+
+@click.command("whatif")
+@click.argument("save", required=False)
+@click.option("--city", required=True, help="An id or a name.")
+@click.option("--build", metavar="NAME", help="A building or wonder.")
+@click.option("--tile", metavar="X,Y", callback=_tile, help="In the save's own coordinates.")
+@click.option("--extra", metavar="NAME", help="What to add to the tile, such as Road.")
+@click.option("--player", help="A number, leader or nation.  [default: the city's owner]")
+@_setup.pack_option
+@_setup.data_dir_option
+@_setup.json_option
+def command(
+    save: str | None,
+    city: str,
+    build: str | None,
+    tile: Tile | None,
+    extra: str | None,
+    player: str | None,
+    packs: tuple[str, ...],
+    data_dir: str | None,
+    as_json: bool,
+) -> None:
+    """Show a city before and after a change, and the plans that come and go.
+
+    Workers stay where they are. A change that is not legal yet is tried all the same.
+    """
+    if (build is None) == (tile is None) or (tile is None) != (extra is None):
+        raise click.UsageError("give either --build NAME, or --tile X,Y with --extra NAME")
+    if player is None:
+        game = _owners_game(load_games(save, data_dir=data_dir).values(), city, save)
+    else:
+        game = load_game(save, player, data_dir=data_dir)
+    advisor = _setup.make_advisor(game, packs)
+    name, ruleset = advisor.city(city), game.ruleset
+    action: Action
+    if tile and extra:
+        action = Improve(name, tile, Extra(_rule_name(ruleset.extras, extra)))
+    else:
+        action = Build(name, Building(_rule_name(ruleset.buildings, build or "")))
+    outcome = advisor.what_if(action)
+    if as_json:
+        click.echo(json.dumps({**outcome.to_json(), "exact": not advisor.warnings}))
+    else:
+        click.echo(printable(outcome))
+
+
+def _owners_game(games: Iterable[Game], city: str, save: str | None) -> Game:
+    for game in games:
+        if any(city.casefold() in (str(c.id), c.name.casefold()) for c in game.cities.values()):
+            return game
+    raise NotFound(
+        f"{save or 'the sample game'}: no city {city!r}; `freeciv-tms cities` lists them"
+    )
+
+
+def _rule_name(names: Iterable[str], typed: str) -> str:
+    return next((name for name in names if name.casefold() == typed.casefold()), typed)

@@ -1,0 +1,147 @@
+"""What a player who moves units and ends turns needs to know, and the orders that go with it."""
+
+from typing import Literal
+
+import attrs
+
+from freeciv_tms.engine import Fact
+from freeciv_tms.facts._actions import Action
+from freeciv_tms.facts._fields import (
+    Building,
+    City,
+    Government,
+    Player,
+    Resource,
+    Tech,
+    Unit,
+    UnitType,
+)
+
+
+@attrs.frozen
+class TurnsLeft(Fact):
+    """The game ends in {turns} turns."""
+
+    turns: int
+
+
+@attrs.frozen
+class SettlerWait(Fact):
+    """In {turns} turns {city} will be large enough for {unit_type}, with {spare} shields over."""
+
+    city: City
+    unit_type: UnitType
+    turns: int
+    spare: int
+
+
+@attrs.frozen
+class NearestCity(Fact):
+    """Of our cities, {city} is the nearest to unit {unit}, at {steps} steps."""
+
+    unit: Unit
+    city: City
+    steps: int
+
+
+@attrs.frozen
+class MartialLaw(Fact):
+    """One more soldier in {city} would help to keep order."""
+
+    city: City
+
+
+@attrs.frozen
+class Helps(Fact):
+    """{building} is the kind of building that gives a city {resource}."""
+
+    building: Building
+    resource: Resource
+
+
+@attrs.frozen
+class WorksSea(Fact):
+    """{city} works {tiles} tiles of water."""
+
+    city: City
+    tiles: int
+
+
+@attrs.frozen
+class TechCost(Fact):
+    """{tech} can be researched now, for about {bulbs} bulbs."""
+
+    tech: Tech
+    bulbs: int
+
+
+@attrs.frozen
+class GovernmentTrait(Fact):
+    """Under {government}, tiles give {trait}."""
+
+    government: Government
+    trait: Literal["their full yield", "extra trade"]
+
+
+@attrs.frozen
+class RateLimits(Fact):
+    """Upkeep takes {tax}% of trade and order {luxury}%, and no rate may exceed {most}%."""
+
+    tax: int
+    luxury: int
+    most: int
+
+
+@attrs.frozen
+class Offers(Fact):
+    """{player} offers a treaty of {pact}, asking {demands} things of us."""
+
+    player: Player
+    pact: str
+    demands: int
+
+
+@attrs.frozen
+class Favour(Action):
+    """place the citizens of {city} to value food, shields and trade as {food}:{shield}:{trade}"""
+
+    city: City
+    food: int
+    shield: int
+    trade: int
+
+
+@attrs.frozen
+class MendFamine(Action):
+    """mend the famine in {city}"""
+
+    city: City
+
+
+@attrs.frozen
+class MendRevolt(Action):
+    """mend the revolt in {city}"""
+
+    city: City
+
+
+@attrs.frozen
+class Join(Action):
+    """add unit {unit} to the people of {city}"""
+
+    city: City
+    unit: Unit
+
+
+@attrs.frozen
+class Disband(Action):
+    """disband unit {unit}"""
+
+    unit: Unit
+
+
+@attrs.frozen
+class SignTreaty(Action):
+    """sign the treaty that {player} offers"""
+
+    player: Player

@@ -1,0 +1,127 @@
+"""The protocol between packs and decision-makers, after Houk (2004), section 7.2.
+
+Weights run from 0 to 10. A need of weight 10 is an emergency, and its plans come before all others.
+"""
+
+import attrs
+
+from freeciv_tms.engine import Fact
+from freeciv_tms.facts._actions import Action
+from freeciv_tms.facts._fields import City, Goal, Resource, Tech, Tile
+
+
+@attrs.frozen
+class CityGoal(Fact):
+    """{city} gives {resource} a weight of {weight}."""
+
+    city: City
+    resource: Goal
+    weight: int
+
+
+@attrs.frozen
+class CityNeed(Fact):
+    """{city} needs {amount} {resource} now (weight {weight})."""
+
+    city: City
+    resource: Resource
+    amount: int
+    weight: int
+
+
+@attrs.frozen
+class CityBuildNeed(Fact):
+    """{city} should build something that gives {amount} {resource} (weight {weight})."""
+
+    city: City
+    resource: Resource
+    amount: int
+    weight: int
+
+
+@attrs.frozen
+class EmpireNeed(Fact):
+    """The empire needs {amount} {resource} (weight {weight})."""
+
+    resource: Resource
+    amount: int
+    weight: int
+
+
+@attrs.frozen
+class WorkerNeed(Fact):
+    """A worker is needed at {tile} for {turns} turns."""
+
+    tile: Tile
+    turns: int
+
+
+@attrs.frozen
+class ResearchRequest(Fact):
+    """{city} asks for {tech} (weight {weight})."""
+
+    city: City
+    tech: Tech
+    weight: int
+
+
+@attrs.frozen
+class Plan(Fact):
+    """There is a plan to {action}."""
+
+    action: Action
+
+
+@attrs.frozen
+class PlanTime(Fact):
+    """It takes {turns} turns to {action}."""
+
+    action: Action
+    turns: int
+
+
+@attrs.frozen
+class PlanNeed(Fact):
+    """The plan to {action} answers to this: {need}"""
+
+    action: Action
+    need: Fact
+
+
+@attrs.frozen
+class PlanCost(Fact):
+    """To {action} costs {amount} {resource}."""
+
+    action: Action
+    amount: int
+    resource: Resource
+
+
+@attrs.frozen
+class PlanBenefit(Fact):
+    """To {action} brings {amount} {resource}."""
+
+    action: Action
+    amount: int
+    resource: Resource
+
+
+@attrs.frozen
+class Chosen(Fact):
+    """The decision is to {action}."""
+
+    action: Action
+
+
+@attrs.frozen
+class Vetoed(Fact):
+    """You have vetoed the plan to {action}."""
+
+    action: Action
+
+
+@attrs.frozen
+class Pinned(Fact):
+    """You manage {city} yourself."""
+
+    city: City

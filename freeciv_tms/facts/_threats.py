@@ -1,0 +1,62 @@
+"""What the opponent model foresees, and what the defence pack makes of it."""
+
+import attrs
+
+from freeciv_tms.engine import Fact
+from freeciv_tms.facts._fields import City, Player, Tile
+
+
+@attrs.frozen
+class WarRisk(Fact):
+    """The chance that {player} declares war on us within ten turns is {percent}%."""
+
+    player: Player
+    percent: int
+
+
+@attrs.frozen
+class WarAlarm(Fact):
+    """A chance of war of {percent}% or more is cause for alarm."""
+
+    percent: int
+
+
+@attrs.frozen
+class WarSigns(Fact):
+    """What most suggests war with {player}: {signs}."""
+
+    player: Player
+    signs: str
+
+
+@attrs.frozen
+class CeaseFireEnds(Fact):
+    """Unless renewed, our cease-fire with {player} turns into war in {turns} turns."""
+
+    player: Player
+    turns: int
+
+
+@attrs.frozen
+class SoldiersNear(Fact):
+    """{player} has soldiers near our city at {tile}: we can see {number}."""
+
+    tile: Tile
+    player: Player
+    number: int
+
+
+@attrs.frozen
+class Threat(Fact):
+    """{player} is a threat (weight {weight})."""
+
+    player: Player
+    weight: int
+
+
+@attrs.frozen
+class Exposed(Fact):
+    """{city} is exposed to {player}."""
+
+    city: City
+    player: Player

@@ -1,0 +1,202 @@
+"""What the player sees beyond its own cities: its empire, units, tiles and rivals."""
+
+from typing import Literal
+
+import attrs
+
+from freeciv_tms.engine import Fact
+from freeciv_tms.facts._fields import (
+    Building,
+    City,
+    Extra,
+    Government,
+    Player,
+    Tech,
+    Terrain,
+    Tile,
+    Unit,
+    UnitType,
+)
+
+
+@attrs.frozen
+class Turn(Fact):
+    """It is turn {number}."""
+
+    number: int
+
+
+@attrs.frozen
+class Treasury(Fact):
+    """The treasury holds {gold} gold."""
+
+    gold: int
+
+
+@attrs.frozen
+class Income(Fact):
+    """After all upkeep, the treasury changes by {gold} gold a turn."""
+
+    gold: int
+
+
+@attrs.frozen
+class Rates(Fact):
+    """The rates are {tax}% tax, {luxury}% luxury and {science}% science."""
+
+    tax: int
+    luxury: int
+    science: int
+
+
+@attrs.frozen
+class RuledBy(Fact):
+    """Our government is {government}."""
+
+    government: Government
+
+
+@attrs.frozen
+class Knows(Fact):
+    """We know {tech}."""
+
+    tech: Tech
+
+
+@attrs.frozen
+class Researching(Fact):
+    """We are researching {tech}."""
+
+    tech: Tech
+
+
+@attrs.frozen
+class WonderBuilt(Fact):
+    """The wonder {building} has been built already."""
+
+    building: Building
+
+
+@attrs.frozen
+class OwnUnit(Fact):
+    """Our unit {unit} is of the type {unit_type}."""
+
+    unit: Unit
+    unit_type: UnitType
+
+
+@attrs.frozen
+class UnitAt(Fact):
+    """Our unit {unit} is at {tile}."""
+
+    unit: Unit
+    tile: Tile
+
+
+@attrs.frozen
+class HomeCity(Fact):
+    """{city} supports unit {unit}."""
+
+    unit: Unit
+    city: City
+
+
+@attrs.frozen
+class WorkingOn(Fact):
+    """Unit {unit} is working on {extra} at {tile}."""
+
+    unit: Unit
+    tile: Tile
+    extra: Extra
+
+
+@attrs.frozen
+class TileTerrain(Fact):
+    """{tile} is {terrain}."""
+
+    tile: Tile
+    terrain: Terrain
+
+
+@attrs.frozen
+class HasExtra(Fact):
+    """{tile} has {extra}."""
+
+    tile: Tile
+    extra: Extra
+
+
+@attrs.frozen
+class TileOwner(Fact):
+    """{tile} lies within the borders of {player}."""
+
+    tile: Tile
+    player: Player
+
+
+@attrs.frozen
+class OnContinent(Fact):
+    """{tile} is on continent {continent}."""
+
+    tile: Tile
+    continent: int
+
+
+@attrs.frozen
+class Seen(Fact):
+    """We can see {tile} now."""
+
+    tile: Tile
+
+
+@attrs.frozen
+class FreeLand(Fact):
+    """Continent {continent} has {tiles} known, fertile tiles beyond the reach of any city."""
+
+    continent: int
+    tiles: int
+
+
+@attrs.frozen
+class Relation(Fact):
+    """Our relation with {player} is {state}."""
+
+    player: Player
+    state: Literal["War", "Cease-fire", "Armistice", "Peace", "Alliance", "Team", "Never met"]
+
+
+@attrs.frozen
+class RivalCity(Fact):
+    """{player} has a city, {city}, at {tile}."""
+
+    city: City
+    player: Player
+    tile: Tile
+
+
+@attrs.frozen
+class RivalUnit(Fact):
+    """{player} has {unit_type} (unit {unit}) at {tile}."""
+
+    unit: Unit
+    player: Player
+    unit_type: UnitType
+    tile: Tile
+
+
+@attrs.frozen
+class RivalDistance(Fact):
+    """{city} is {steps} steps from the nearest known city of {player}."""
+
+    city: City
+    player: Player
+    steps: int
+
+
+@attrs.frozen
+class EnemyNear(Fact):
+    """Enemy {unit_type} of {player} can be seen on or next to {tile}."""
+
+    tile: Tile
+    player: Player
+    unit_type: UnitType

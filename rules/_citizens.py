@@ -1,0 +1,94 @@
+"""What a city lacks day by day, and the arrangement of citizens that mends it."""
+
+from freeciv_tms.engine import ANY, Pack, Rule, absent, when
+from freeciv_tms.facts import (
+    Arrange,
+    BetterArrangement,
+    BuildRate,
+    City,
+    CityGoal,
+    CityNeed,
+    CitySize,
+    FoodStock,
+    Gain,
+    MaxSize,
+    Plan,
+    PlanNeed,
+    PlanTime,
+    Resource,
+    Specialist,
+    Surplus,
+    Tile,
+)
+
+pack = Pack("citizens")
+
+SOON = 5
+"""A granary that lasts fewer turns than this is an emergency in the making."""
+
+
+@pack.rule
+def famine(city: City, food: int, stock: int) -> Rule:
+    """{city} eats more than it grows, and its store of {stock} food will soon be gone."""
+    return when(
+        Surplus(city, "food", food), food < 0, FoodStock(city, stock), stock + SOON * food < 0
+    ).then(CityNeed(city, "food", -food, 9))
+
+
+@pack.rule
+def hunger(city: City, food: int, stock: int) -> Rule:
+    """{city} eats more than it grows."""
+    return when(
+        Surplus(city, "food", food), food < 0, FoodStock(city, stock), stock + SOON * food >= 0
+    ).then(CityNeed(city, "food", -food, 7))
+
+
+@pack.rule
+def stagnation(city: City, weight: int, size: int, limit: int) -> Rule:
+    """{city} has room to grow, and no food to grow on."""
+    return when(
+        Surplus(city, "food", 0),
+        CityGoal(city, "growth", weight),
+        weight > 0,
+        CitySize(city, size),
+        absent(MaxSize(city, limit), size >= limit),
+    ).then(CityNeed(city, "food", 1, weight))
+
+
+@pack.rule
+def unpaid_upkeep(city: City, shields: int) -> Rule:
+    """{city} makes too few shields for its units, and will lose one."""
+    return when(BuildRate(city, shields), shields < 0).then(CityNeed(city, "shield", -shields, 9))
+
+
+@pack.rule
+def idle_workshops(city: City, shields: int, weight: int) -> Rule:
+    """{city} has next to no shields to build with."""
+    return when(
+        BuildRate(city, shields), shields >= 0, shields < 2, CityGoal(city, "shield", weight)
+    ).then(CityNeed(city, "shield", 2 - shields, weight))
+
+
+@pack.rule
+def rearrange(
+    city: City, tiles: tuple[Tile, ...], specialists: tuple[tuple[Specialist, int], ...]
+) -> Rule:
+    """Placed anew, the citizens of {city} serve its needs and goals better."""
+    action = Arrange(city, tiles, specialists)
+    return when(BetterArrangement(action)).then(Plan(action), PlanTime(action, 0))
+
+
+@pack.rule
+def rearrange_for_need(
+    city: City,
+    tiles: tuple[Tile, ...],
+    specialists: tuple[tuple[Specialist, int], ...],
+    resource: Resource,
+    amount: int,
+    weight: int,
+) -> Rule:
+    """{city} needs {amount} more {resource}, which its citizens can give if placed anew."""
+    need, action = CityNeed(city, resource, amount, weight), Arrange(city, tiles, specialists)
+    return when(BetterArrangement(action), need, Gain(action, resource, ANY)).then(
+        PlanNeed(action, need)
+    )

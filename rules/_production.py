@@ -1,0 +1,184 @@
+"""Seeing production through: finishing what is begun, buying it, and what comes next."""
+
+import attrs
+
+from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, count, total, when
+from freeciv_tms.facts import (
+    Build,
+    Building,
+    BuildingKind,
+    Buy,
+    BuyPrice,
+    CanBuild,
+    CanTrain,
+    City,
+    CityBuildNeed,
+    CityGoal,
+    Gain,
+    Invested,
+    Loss,
+    Plan,
+    PlanBenefit,
+    PlanCost,
+    PlanNeed,
+    PlanTime,
+    Producing,
+    Resource,
+    ShieldCost,
+    Train,
+    Treasury,
+    UnitType,
+    Worklist,
+)
+from freeciv_tms.rules._basics import ahead
+
+pack = Pack("production")
+
+
+@attrs.frozen
+class Priority(Fact):
+    """For its shields, {building} is worth {worth} to {city}."""
+
+    city: City
+    building: Building
+    worth: int
+
+
+@attrs.frozen
+class Queued(Fact):
+    """{building} has {place} better buildings before it in {city}."""
+
+    city: City
+    building: Building
+    place: int
+
+
+# Work in progress
+
+
+@pack.rule
+def finish_building(city: City, building: Building, shields: int, stock: int) -> Rule:
+    """{city} has already put {stock} shields into {building}, of {shields}."""
+    action = Build(city, building)
+    return when(
+        Producing(city, building),
+        CanBuild(city, building),
+        absent(BuildingKind(building, "coinage")),
+        ShieldCost(building, shields),
+        Invested(city, stock),
+        3 * stock >= shields,
+    ).then(Plan(action), PlanBenefit(action, stock, "progress"))
+
+
+@pack.rule
+def finish_unit(city: City, unit_type: UnitType, shields: int, stock: int) -> Rule:
+    """{city} has already put {stock} shields into {unit_type}, of {shields}."""
+    action = Train(city, unit_type)
+    return when(
+        Producing(city, unit_type),
+        CanTrain(city, unit_type),
+        ShieldCost(unit_type, shields),
+        Invested(city, stock),
+        2 * stock >= shields,
+    ).then(Plan(action), PlanBenefit(action, stock, "progress"))
+
+
+@pack.rule
+def buy_in_need(
+    city: City,
+    item: Building | UnitType,
+    resource: Resource,
+    amount: int,
+    weight: int,
+    price: int,
+    gold: int,
+) -> Rule:
+    """{city} needs {resource} badly, and the treasury can pay the {price} gold for {item}."""
+    need, action = CityBuildNeed(city, resource, amount, weight), Buy(city, item)
+    return when(
+        need,
+        weight >= 9,
+        Gain(action, resource, ANY),
+        BuyPrice(city, price),
+        Treasury(gold),
+        price <= gold,
+    ).then(Plan(action), PlanNeed(action, need))
+
+
+@pack.rule
+def buy_when_rich(
+    city: City,
+    item: Building | UnitType,
+    resource: Resource,
+    amount: int,
+    weight: int,
+    price: int,
+    gold: int,
+) -> Rule:
+    """{city} wants {item}, and its price of {price} gold is at most a third of the treasury."""
+    need, action = CityBuildNeed(city, resource, amount, weight), Buy(city, item)
+    return when(
+        need, Gain(action, resource, ANY), BuyPrice(city, price), Treasury(gold), 3 * price <= gold
+    ).then(Plan(action), PlanNeed(action, need))
+
+
+@pack.rule
+def price(city: City, item: Building | UnitType, gold: int) -> Rule:
+    """{item} costs {gold} gold, and is ready next turn."""
+    action = Buy(city, item)
+    return when(Plan(action), BuyPrice(city, gold)).then(
+        PlanCost(action, gold, "price"), PlanTime(action, 1)
+    )
+
+
+# The order of buildings
+
+
+@pack.rule
+def priority(
+    city: City,
+    building: Building,
+    shields: int,
+    resource: Resource,
+    weight: int,
+    gain: int,
+    loss: int,
+    gold_weight: int,
+) -> Rule:
+    """{building} gives {city} more than its upkeep takes."""
+    action = Build(city, building)
+    worth = total(
+        weight * gain, CityBuildNeed(city, resource, ANY, weight), Gain(action, resource, gain)
+    ) - gold_weight * total(loss, Loss(action, "gold", loss))
+    return when(
+        CanBuild(city, building),
+        BuildingKind(building, "improvement"),
+        CityGoal(city, "gold", gold_weight),
+        worth > 0,
+        ShieldCost(building, shields),
+    ).then(Priority(city, building, 100 * worth // shields))
+
+
+@pack.rule
+def place_in_queue(city: City, building: Building, worth: int, other: Building, more: int) -> Rule:
+    """The buildings that {city} wants are ranked by their worth for their shields."""
+    before = count(Priority(city, other, more), ahead(more, other, worth, building))
+    return when(Priority(city, building, worth)).then(Queued(city, building, before))
+
+
+@pack.rule
+def queue_two(city: City, first: Building, second: Building) -> Rule:
+    """For their shields, {first} and then {second} do most for {city}."""
+    action = Worklist(city, (first, second))
+    return when(Queued(city, first, 0), Queued(city, second, 1), absent(Queued(city, ANY, 2))).then(
+        Plan(action), PlanTime(action, 0), PlanBenefit(action, 2, "progress")
+    )
+
+
+@pack.rule
+def queue_three(city: City, first: Building, second: Building, third: Building) -> Rule:
+    """For their shields, {first}, {second} and then {third} do most for {city}."""
+    action = Worklist(city, (first, second, third))
+    return when(Queued(city, first, 0), Queued(city, second, 1), Queued(city, third, 2)).then(
+        Plan(action), PlanTime(action, 0), PlanBenefit(action, 3, "progress")
+    )
