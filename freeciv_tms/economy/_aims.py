@@ -73,7 +73,9 @@ class Aims:
     """
 
     weights: Mapping[str, float] = attrs.field(
-        default=Outputs(food=3, shield=3, gold=1, science=2), converter=_by_output, hash=False
+        default={"food": 3, "shield": 2, "gold": 1.5, "science": 2},
+        converter=_by_output,
+        hash=False,
     )
     minimum: Mapping[str, float] = attrs.field(default=Outputs(), converter=_by_output, hash=False)
     measure: Literal["sum", "distance"] = "sum"

@@ -29,9 +29,12 @@ class Army(NamedTuple):
     def upkeep(self, game: Game, effects: Sums) -> Outputs:
         if not self.supported:
             return NOTHING
-        due = total(_upkeep(game, effects, name) for name in self.supported)
-        free = effects.each("Unit_Upkeep_Free_Per_City")
-        return Outputs(*[cost and max(0, cost - free[o]) for o, cost in enumerate(due)])
+        if self.supported not in effects.upkeep:
+            due = total([_upkeep(game, effects, name) for name in self.supported])
+            free = effects.each("Unit_Upkeep_Free_Per_City")
+            paid = [cost and max(0, cost - free[output]) for output, cost in enumerate(due)]
+            effects.upkeep[self.supported] = Outputs(*paid)
+        return effects.upkeep[self.supported]
 
     def martial_law(self, effects: Sums) -> int:
         enforcing = min(self.garrison, effects("Martial_Law_Max") or self.garrison)
@@ -76,20 +79,20 @@ def occupied_tiles(game: Game) -> frozenset[Position]:
 
 
 def _upkeep(game: Game, effects: Sums, name: str) -> Outputs:
-    if name not in effects.unit_upkeep:
+    if name not in effects.upkeep:
         kind = game.ruleset.unit_types[name]
         due = Outputs(**kind.upkeep)
         if "Fanatic" in kind.flags and effects("Fanatics") > 0:
             due = NOTHING
         elif "Shield2Gold" in kind.flags and (factor := effects("Shield2Gold_Factor")) > 0:
             due = due._replace(shield=0, gold=math.ceil(0.01 * factor * due.shield))
-        effects.unit_upkeep[name] = Outputs(
+        effects.upkeep[name] = Outputs(
             *[
                 n and n * effects.about(game, "Upkeep_Factor", o, unit=name)
                 for o, n in enumerate(due)
             ]
         )
-    return effects.unit_upkeep[name]
+    return effects.upkeep[name]
 
 
 def _is_in_the_field(game: Game, unit: Unit) -> bool:

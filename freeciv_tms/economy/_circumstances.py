@@ -4,7 +4,7 @@ This is where the ruleset's effects become the plain numbers of a `Ledger`. What
 citizens or change a field keep the same circumstances, and so cost almost nothing.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 
 from freeciv_tms.economy._army import Army, is_hostile
@@ -12,8 +12,9 @@ from freeciv_tms.economy._effects import Subject
 from freeciv_tms.economy._ledger import Account, Ledger, Route
 from freeciv_tms.economy._moods import Temper
 from freeciv_tms.economy._nation import Nation
-from freeciv_tms.economy._outputs import TRADE, Outputs, percent, total
+from freeciv_tms.economy._outputs import Outputs, percent, total
 from freeciv_tms.economy._tiles import Ground, survey
+from freeciv_tms.economy._waste import accounts, small_town_loss
 from freeciv_tms.game import Building, City, Goods, Position, Tile, TradeRoute
 
 _ROUTE_KINDS = {"Alliance": "Ally", "War": "Enemy", "Team": "Team"}
@@ -24,7 +25,7 @@ class Circumstances:
         self.nation, self.city, self.army, self.centre = nation, city, army, centre
         self.game = game = nation.game
         self.rules = game.ruleset.parameters
-        self.bits = nation.index.judge_city(game, city)
+        self.bits = nation.judge(city)
         self.was_celebrating = city.was_happy and city.size >= self.rules.celebrate_size_limit
         tile_bits = self.bits & nation.effects.tile_mask
         self._survey = survey(nation.effects, tile_bits, self.was_celebrating)
@@ -60,7 +61,7 @@ class Circumstances:
         dirt = percent(100 + effects("Pollu_Pop_Pct"), 100 + effects("Pollu_Pop_Pct_2"))
         tithed = effects("Happiness_To_Gold") > 0
         return Ledger(
-            accounts=tuple(self._accounts()),
+            accounts=self._accounts(),
             routes=tuple([self._route(route) for route in self.city.trade_routes]),
             tithes=effects("Make_Content") + effects("Force_Content") if tithed else 0,
             rates=self.nation.rates,
@@ -90,58 +91,22 @@ class Circumstances:
         usage = Outputs(food, units.shield, units.trade, local, units.luxury, units.science)
         return usage, buildings + units.gold - local
 
-    # Bonus and waste
+    # Waste
 
-    @cached_property
+    @property
     def distance_to_seat(self) -> int | None:
         """To the nearest centre of government other than this city."""
-        here, distance = self.city.position, self.game.map.grid.distance
-        return min(
-            (distance(seat, here) for seat in self.nation.seats if seat != here), default=None
+        return self.nation.distance_to_seat(self.city.position)
+
+    def _accounts(self) -> tuple[Account, ...]:
+        grid, settings = self.game.map.grid, self.game.settings
+        return accounts(
+            self.effects,
+            0 if self.effects("Gov_Center") > 0 else self.distance_to_seat,
+            max(grid.width, grid.height),
+            small_town_loss(self.city.size, settings.notradesize, settings.fulltradesize),
+            self.bills[0],
         )
-
-    def _accounts(self) -> Iterator[Account]:
-        effects = self.effects
-        for output, usage in enumerate(self.bills[0]):
-            first, second = effects("Output_Bonus", output), effects("Output_Bonus_2", output)
-            waste = self._loss(
-                effects("Output_Waste", output),
-                effects("Output_Waste_By_Distance", output),
-                effects("Output_Waste_By_Rel_Distance", output),
-            )
-            spoilage = self._loss(
-                effects("Surplus_Waste_Pct", output),
-                0,
-                effects("Surplus_Waste_Pct_By_Rel_Distance", output),
-            )
-            yield Account(
-                bonus=max(0, (100 + first) * (100 + second) // 100),
-                # The 3.2 server honours an absolute bonus only when it is negative.
-                levy=max(0, -effects("Output_Bonus_Absolute", output)),
-                size_loss=self._small_town_loss() if output == TRADE else (0, 1),
-                waste_level=waste,
-                waste_relief=effects("Output_Waste_Pct", output),
-                usage=usage,
-                spoilage=100 if spoilage is None else min(max(spoilage, 0), 100),
-            )
-
-    def _loss(self, level: int, by_distance: int, by_relative_distance: int) -> int | None:
-        """A percentage that grows with distance from government, or None if there is none."""
-        if (by_distance <= 0 and by_relative_distance <= 0) or self.effects("Gov_Center") > 0:
-            return level
-        distance, grid = self.distance_to_seat, self.game.map.grid
-        if distance is None:
-            return None
-        # Relative distance is measured as if the map's longer side were 50 tiles.
-        relative = max(0, by_relative_distance) * 50 * distance // 100
-        return level + percent(distance, by_distance) + relative // max(grid.width, grid.height)
-
-    def _small_town_loss(self) -> tuple[int, int]:
-        settings, size = self.game.settings, self.city.size
-        none, full = sorted((settings.notradesize, settings.fulltradesize))
-        if size <= none:
-            return 1, 1
-        return (0, 1) if size >= full else (full - size, full - none)
 
     # Trade routes
 

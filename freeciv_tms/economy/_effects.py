@@ -6,7 +6,7 @@ cached on it. Nothing cached here refers to a game.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -14,11 +14,19 @@ from freeciv_tms.economy._outputs import Outputs
 from freeciv_tms.economy._scope import CITY_EFFECTS, TILE_EFFECTS, Question
 from freeciv_tms.game import City, Effect, Game, Position, Requirement, Ruleset, Tile
 
-Subject = Literal["question", "nation", "building", "city", "tile", "surroundings", "item"]
+Subject = Literal[
+    "question", "nation", "continent", "size", "building", "city", "tile", "surroundings", "item"
+]
+Judged = list[tuple[int, tuple[Requirement]]]  # each bit, with its requirement
 
 _NO_OUTPUT = len(Outputs._fields)
 _ZEROS = (0,) * (_NO_OUTPUT + 1)
 _WIDE_RANGES = {"Player", "Team", "Alliance", "World"}
+_BUILDING_SUBJECTS: dict[str, Subject] = {
+    "City": "building",
+    "Continent": "continent",
+    **dict.fromkeys(_WIDE_RANGES, "nation"),
+}
 _GROUND_KINDS = {
     "Terrain", "TerrainClass", "TerrainFlag", "TerrainAlter", "Extra", "ExtraFlag", "RoadFlag",
     "BaseFlag",
@@ -43,7 +51,8 @@ class Sums:
     def __init__(self, terms: Iterable[Term], bits: int) -> None:
         self._sums: dict[str, list[int]] = defaultdict(lambda: list(_ZEROS))
         self._by_item: dict[str, list[Term]] = defaultdict(list)
-        self.unit_upkeep: dict[str, Outputs] = {}  # by unit type, filled in as it is asked for
+        # Filled in on demand: the upkeep of a unit type, and that of a whole army.
+        self.upkeep: dict[str | tuple[str, ...], Outputs] = {}
         for term in terms:
             if term.bits & bits == term.bits:
                 if term.item_reqs:
@@ -92,8 +101,8 @@ class EffectIndex:
             self._bits_of(building.obsolete_by)
         for specialist in ruleset.specialists.values():
             self._bits_of(specialist.reqs)
-        self._about: dict[Subject, list[tuple[int, tuple[Requirement]]]] = defaultdict(list)
-        self._of_building: dict[str, list[tuple[int, tuple[Requirement]]]] = defaultdict(list)
+        self._about: dict[Subject, Judged] = defaultdict(list)
+        self._of_building: dict[str, Judged] = defaultdict(list)
         self._unbuilt = 0
         for req, bit in self._bits.items():
             self._about[self._subject(req)].append((bit, (req,)))
@@ -113,15 +122,27 @@ class EffectIndex:
         )
 
     def judge_nation(self, game: Game) -> int:
-        return sum(bit for bit, req in self._about["nation"] if game.meets(req))
+        return _judge(self._about["nation"], game, None)
 
-    def judge_city(self, game: Game, city: City) -> int:
-        """Of the many requirements for a building, only those for one that stands need asking."""
-        bits = self._unbuilt
+    def judge_city(self, game: Game, city: City, verdicts: dict[Hashable, int]) -> int:
+        """`verdicts` keeps what holds alike for all of this game's cities that share a trait."""
+        centre = game.map.tiles.get(city.position)  # a city that is only imagined has none
+        traits: list[tuple[Subject, int]] = [("size", city.size)]
+        if centre is not None:
+            traits.append(("continent", centre.continent))
+        bits = self._unbuilt + _judge(self._about["city"], game, city)
+        for trait in traits:
+            if trait not in verdicts:
+                verdicts[trait] = _judge(self._about[trait[0]], game, city)
+            bits += verdicts[trait]
+        # Each building that stands flips some bits of a city that has built nothing.
         for name in city.buildings:
-            for bit, req in self._of_building.get(name, ()):
-                bits = bits | bit if game.meets(req, city=city) else bits & ~bit
-        return bits + sum(bit for bit, req in self._about["city"] if game.meets(req, city=city))
+            if name not in verdicts:
+                reqs = self._of_building.get(name, [])
+                unbuilt = self._unbuilt & sum(bit for bit, _ in reqs)
+                verdicts[name] = _judge(reqs, game, city) ^ unbuilt
+            bits ^= verdicts[name]
+        return bits
 
     def judge_tile(
         self, subject: Subject, game: Game, city: City, position: Position, tile: Tile
@@ -139,7 +160,7 @@ class EffectIndex:
 
     def _terms_of(self, effect: Effect, question: Question) -> Iterator[Term]:
         subjects = {self._subject(req) for req in effect.reqs}
-        if (not question.city and subjects & {"building", "city"}) or (
+        if (not question.city and subjects & {"continent", "size", "building", "city"}) or (
             not question.tile and subjects & {"tile", "surroundings"}
         ):
             return
@@ -166,14 +187,15 @@ class EffectIndex:
             return "tile" if plain and req.range in ("Tile", "Local") else "surroundings"
         if req.range == "Local":
             return "item"
+        if (req.kind, req.range) == ("MinSize", "City"):
+            return "size"
         if req.kind != "Building":
             return "nation" if req.range in _WIDE_RANGES else "city"
-        if req.range == "City":
-            return "building"
-        # Something in one city can make a wonder obsolete there.
+        # Something in one city can make a building obsolete there, or a wonder.
         building = self.ruleset.buildings.get(req.name)
-        ranges = {req.range, *(cause.range for cause in (building.obsolete_by if building else ()))}
-        return "nation" if ranges <= _WIDE_RANGES else "city"
+        if building and any(cause.range not in _WIDE_RANGES for cause in building.obsolete_by):
+            return "city"
+        return _BUILDING_SUBJECTS.get(req.range, "city")
 
     def _far_reaching(self) -> Iterator[str]:
         """The buildings that can change the figures of a city other than their own."""
@@ -219,6 +241,10 @@ class NationEffects:
                 self._city_sums.clear()
             self._city_sums[bits] = Sums(self.city_terms, bits)
         return self._city_sums[bits]
+
+
+def _judge(reqs: Judged, game: Game, city: City | None) -> int:
+    return sum([bit for bit, req in reqs if game.meets(req, city=city)])
 
 
 def _union(terms: Iterable[Term]) -> int:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from freeciv_tms.economy._moods import Moods, Temper
-from freeciv_tms.economy._outputs import GOLD, LUXURY, SCIENCE, SHIELD, TRADE, Outputs, percent
+from freeciv_tms.economy._outputs import GOLD, LUXURY, SHIELD, TRADE, Outputs, percent
 
 
 class Account(NamedTuple):
@@ -91,17 +91,24 @@ class Ledger(NamedTuple):
         income[TRADE] = self.trade(gathered.trade)
         income[GOLD] += self.tithes
         taxed = (0, 0, 0, *self.taxes(accounts[TRADE].production(income[TRADE])))
-        made = list(map(Account.production, accounts, income, taxed))
+        made, waste, left = zip(*map(_close, accounts, income, taxed), strict=True)
         pollution = max(0, made[SHIELD] * self.smoke // 100 + self.refuse)
         citizens = self.temper.moods(made[LUXURY], specialists)
         if citizens.balance < 0:
             # A city in disorder pays its upkeep in kind and makes nothing more.
-            made[:TRADE] = [min(made[output], accounts[output].usage) for output in range(TRADE)]
-            made[GOLD] = made[SCIENCE] = 0
-        production = Outputs(*made)
-        surplus = Outputs(*map(Account.surplus, accounts, made))
-        waste = Outputs(*map(Account.waste, accounts, income))
-        return Figures(production, waste, production.minus(surplus), surplus, citizens, pollution)
+            food, shields = (min(made[output], accounts[output].usage) for output in range(TRADE))
+            made = (food, shields, made[TRADE], 0, made[LUXURY], 0)
+            left = tuple(map(Account.surplus, accounts, made))
+        production, surplus = Outputs(*made), Outputs(*left)
+        usage = production.minus(surplus)
+        return Figures(production, Outputs(*waste), usage, surplus, citizens, pollution)
+
+
+@lru_cache(maxsize=1 << 13)
+def _close(account: Account, gathered: int, taxed: int) -> tuple[int, int, int]:
+    """Production, waste and surplus."""
+    production = account.production(gathered, taxed)
+    return production, account.waste(gathered), account.surplus(production)
 
 
 @lru_cache(maxsize=1 << 13)

@@ -1,5 +1,6 @@
 """What all of a player's cities have in common, worked out once for a game."""
 
+from collections.abc import Hashable
 from functools import cached_property
 
 import attrs
@@ -21,6 +22,11 @@ class Nation:
         self.effects = nation_effects(self.index, self.index.judge_nation(game), policies)
         # No what-if moves a unit, so the nations derived from this one share its armies.
         self._armies = {} if armies is None else armies
+        self._distances: dict[Position, int | None] = {}
+        self._verdicts: dict[Hashable, int] = {}
+
+    def judge(self, city: City) -> int:
+        return self.index.judge_city(self.game, city, self._verdicts)
 
     def becoming(self, game: Game) -> "Nation":
         return Nation(game, self._armies)
@@ -65,9 +71,16 @@ class Nation:
     def occupied(self) -> frozenset[Position]:
         return occupied_tiles(self.game)
 
+    def distance_to_seat(self, position: Position) -> int | None:
+        """From a city to the nearest other that is a centre of government."""
+        if position not in self._distances:
+            distance = self.game.map.grid.distance
+            others = [distance(seat, position) for seat in self._seats if seat != position]
+            self._distances[position] = min(others, default=None)
+        return self._distances[position]
+
     @cached_property
-    def seats(self) -> list[Position]:
-        """The centres of government, from which waste grows with distance."""
+    def _seats(self) -> list[Position]:
         game = self.game
         return [
             city.position

@@ -1,6 +1,7 @@
 """The six things that a city makes, and the server's way of rounding them."""
 
 from collections.abc import Iterable
+from operator import sub
 from typing import NamedTuple
 
 
@@ -16,7 +17,7 @@ class Outputs(NamedTuple):
 
     def minus(self, other: "Outputs") -> "Outputs":
         """The change from `other` to this."""
-        return Outputs(*[mine - theirs for mine, theirs in zip(self, other, strict=True)])
+        return Outputs(*map(sub, self, other))
 
 
 FOOD, SHIELD, TRADE, GOLD, LUXURY, SCIENCE = range(6)

@@ -1,0 +1,141 @@
+"""The choice of government and rates, by a bounded search.
+
+The space is every government that can be had, by every legal setting of tax, luxury and science.
+Adamson's hints mark what suits an AI's personality. Here the aims are the personality, and the
+hints are the regimes that a rule of thumb likes best under them.
+"""
+
+from collections.abc import Collection, Mapping
+from functools import cache
+from typing import Literal
+
+import attrs
+
+from freeciv_tms.economy._aims import Aims
+from freeciv_tms.economy._economy import Economy
+from freeciv_tms.economy._errors import EconomyError
+from freeciv_tms.economy._placement import DEFAULT_AIMS
+from freeciv_tms.economy._regimes import Appraiser, Outlook, Regime
+from freeciv_tms.economy._search import bounded_search
+from freeciv_tms.game import Game
+
+Difficulty = Literal["novice", "easy", "normal", "hard"]
+
+_PERCENT_EVALUATED: Mapping[Difficulty, int] = {"novice": 3, "easy": 6, "normal": 10, "hard": 15}
+_LEAST_LIMIT = 2  # the present regime and one more
+_REVOLUTION_STEPS = 3  # as far away as moving the rates by 30 points
+_PROSPECT_LIMIT = 3
+
+
+@attrs.frozen(kw_only=True)
+class GovernmentChoice:
+    """The outcome of a government search.
+
+    `best` is the most wanted regime that can be had now, and `best_rates` the most wanted one that
+    needs no revolution. `prospects` are better than either but wait for a tech, the best first.
+    `outlooks` is the search's table in the order of evaluation, out of `candidates` regimes.
+    """
+
+    present: Outlook
+    best: Outlook
+    best_rates: Outlook
+    prospects: tuple[Outlook, ...]
+    outlooks: tuple[Outlook, ...] = attrs.field(repr=False)
+    candidates: int
+
+    @property
+    def gain(self) -> float:
+        """How much more the best regime is wanted than the present one."""
+        return round(self.best.want - self.present.want, 6)
+
+
+def choose_government(
+    economy: Economy,
+    aims: Aims = DEFAULT_AIMS,
+    *,
+    difficulty: Difficulty = "hard",
+    limit: int | None = None,
+    hints: Collection[Regime] | None = None,
+    horizon: int = 30,
+    research: bool = False,
+) -> GovernmentChoice:
+    """Search for the government and rates under which the cities would best meet the aims.
+
+    The search evaluates 3, 6, 10 or 15 percent of the space by `difficulty`, or `limit` regimes.
+    `hints` replace the built-in ones. A revolution must repay its anarchy within `horizon` turns.
+    With `research`, governments that wait only for techs are tried too, on a budget of their own.
+    Rates beyond the government's cap, as Freeciv's AI sets them, count as the nearest legal ones.
+    """
+    if difficulty not in _PERCENT_EVALUATED:
+        levels = ", ".join(_PERCENT_EVALUATED)
+        raise EconomyError(f"the difficulty is one of {levels}, not {difficulty!r}")
+    if horizon < 1:
+        raise EconomyError(f"the horizon must be at least 1 turn, not {horizon}")
+    game, appraiser = economy.game, Appraiser(economy, aims, horizon)
+    outlook = cache(appraiser.outlook)
+    start = _present_regime(appraiser)
+    governments = _attainable(game)
+    space = [Regime(name, *rates) for name in governments for rates in appraiser.rates(name)]
+    if limit is None:
+        limit = max(_LEAST_LIMIT, len(space) * _PERCENT_EVALUATED[difficulty] // 100)
+    if hints is None:
+        hints = _likeliest(appraiser, governments, (limit + 1) // 2)
+    search = bounded_search(
+        space, lambda r: outlook(r).want, start=start, limit=limit, hints=hints, distance=_distance
+    )
+    table = tuple(map(outlook, search.wants))
+    best = outlook(search.best)
+    peaceful = [entry for entry in table if entry.regime.government == start.government]
+    return GovernmentChoice(
+        present=table[0],
+        best=best,
+        best_rates=best if best in peaceful else max(peaceful, key=lambda entry: entry.want),
+        prospects=_prospects(appraiser, governments, best.want) if research else (),
+        outlooks=table,
+        candidates=search.candidates,
+    )
+
+
+def _present_regime(appraiser: Appraiser) -> Regime:
+    player = appraiser.game.player
+    actual = Regime(player.government, *player.rates)
+    legal = [Regime(player.government, *rates) for rates in appraiser.rates(player.government)]
+    return min(legal, key=lambda regime: _distance(regime, actual))
+
+
+def _attainable(game: Game) -> list[str]:
+    """The present government and those that the player could change to, other than anarchy."""
+    any_goes = game.effect("Any_Government") > 0
+    return [
+        name
+        for name, government in game.ruleset.governments.items()
+        if name != game.ruleset.parameters.during_revolution
+        and (any_goes or name == game.player.government or game.meets(government.reqs))
+    ]
+
+
+def _likeliest(appraiser: Appraiser, governments: Collection[str], count: int) -> list[Regime]:
+    guesses = {regime: n for name in governments for regime, n in appraiser.guesses(name).items()}
+    return sorted(guesses, key=guesses.__getitem__, reverse=True)[:count]
+
+
+def _prospects(appraiser: Appraiser, at_hand: list[str], to_beat: float) -> tuple[Outlook, ...]:
+    """For each government still to be discovered, its best rates if they beat what can be had."""
+    game = appraiser.game
+    learned = attrs.evolve(game.player, techs=frozenset(game.ruleset.techs))
+    outlooks = [
+        max(
+            map(appraiser.outlook, _likeliest(appraiser, [name], _PROSPECT_LIMIT)),
+            key=lambda outlook: outlook.want,
+        )
+        for name in _attainable(attrs.evolve(game, player=learned))
+        if name not in at_hand
+    ]
+    better = [outlook for outlook in outlooks if outlook.want > to_beat]
+    return tuple(sorted(better, key=lambda outlook: -outlook.want))
+
+
+def _distance(one: Regime, other: Regime) -> float:
+    """In steps that move ten points from one rate to another."""
+    moved = sum(abs(mine - theirs) for mine, theirs in zip(one[1:], other[1:], strict=True))
+    return moved / 20 + _REVOLUTION_STEPS * (one.government != other.government)
