@@ -67,6 +67,7 @@ _UNCHANGED = (
 def to_dict(game: Game) -> dict[str, Any]:
     """The game as JSON data. A stock ruleset is named; any other is written out."""
     ruleset, map = game.ruleset, game.map
+    pieces: dict[str, Any] = {key: tuple(getattr(game, key).values()) for key in _PIECES}
     description = _Description(
         grid=map.grid,
         tiles=tuple(
@@ -74,7 +75,7 @@ def to_dict(game: Game) -> dict[str, Any]:
             for p, tile in map.tiles.items()
         ),
         **{key: getattr(game, key) for key in _UNCHANGED},
-        **{key: tuple(getattr(game, key).values()) for key in _PIECES},
+        **pieces,
     )
     name, version = ruleset.name, ruleset.version
     is_stock = name in stock_names(version) and ruleset is stock(name, version)
@@ -100,11 +101,12 @@ def from_dict(data: Mapping[str, Any], data_dir: StrPath | None) -> Game:
     ruleset, doubts = _ruleset(data, data_dir)
     rest = {key: part for key, part in data.items() if key not in ("ruleset", "version")}
     told = from_plain(_Description, _completed(rest, ruleset), "game")
+    pieces: dict[str, Any] = {key: _by_number(key, getattr(told, key)) for key in _PIECES}
     game = Game(
         ruleset=ruleset,
         map=_map(told),
         **{key: getattr(told, key) for key in _UNCHANGED},
-        **{key: _by_number(key, getattr(told, key)) for key in _PIECES},
+        **pieces,
     )
     _check(game)
     return attrs.evolve(game, exact=False, warnings=game.warnings + doubts) if doubts else game

@@ -87,6 +87,19 @@ class Game:
             return "Team"
         return self.rivals[player].relation if player in self.rivals else "Never met"
 
+    def bulbs_to(self, tech: str) -> int:
+        """The research still to be done to reach a tech, leaving out what rivals may leak."""
+        ruleset, player = self.ruleset, self.player
+        missing = [name for name in ruleset.path_to(tech) if name not in player.techs]
+        if ruleset.parameters.tech_cost_style == "Civ I|II":
+            known = len(player.techs) + player.future_techs
+            base = ruleset.parameters.base_tech_cost
+            cost = sum(base * (known + step + 1) for step in range(len(missing)))
+        else:
+            cost = sum(ruleset.techs[name].cost for name in missing)
+        cost = cost * (self.effect("Tech_Cost_Factor") or 1) * self.settings.sciencebox // 100
+        return max(0, cost - (player.bulbs if player.researching in missing else 0))
+
     def with_tiles(self, changes: Mapping[Position, Tile]) -> "Game":
         """This game with some tiles replaced."""
         game = attrs.evolve(self, map=self.map.with_tiles(changes))

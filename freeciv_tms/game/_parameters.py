@@ -72,10 +72,10 @@ class Parameters:
     size_effect: int = 1
     move_fragments: int = 3
     igter_cost: int = 1
-    ocean_reclaim_requirement: int = 30  # these four are percentages of the neighbouring tiles
-    land_channel_requirement: int = 10
-    thaw_requirement: int = 0
-    freeze_requirement: int = 0
+    ocean_reclaim_requirement: int = 101  # these four are percentages of the neighbouring tiles
+    land_channel_requirement: int = 101
+    thaw_requirement: int = 101
+    freeze_requirement: int = 101
 
 
 @attrs.frozen(kw_only=True)

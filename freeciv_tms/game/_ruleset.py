@@ -262,7 +262,7 @@ class Ruleset:
 
     def effects_of(self, type: str) -> tuple[Effect, ...]:
         """The effects of one type, such as "Output_Bonus"."""
-        return self._effects_by_type.get(type, ())
+        return self._effects_by_type.get(type.lower(), ())
 
     def path_to(self, tech: str) -> tuple[str, ...]:
         """The tech and all that it builds on, each after its own prerequisites."""
@@ -283,7 +283,7 @@ class Ruleset:
     def _effects_by_type(self) -> dict[str, tuple[Effect, ...]]:
         groups: dict[str, list[Effect]] = {}
         for effect in self.effects:
-            groups.setdefault(effect.type, []).append(effect)
+            groups.setdefault(effect.type.lower(), []).append(effect)
         return {type: tuple(group) for type, group in groups.items()}
 
     @cached_property

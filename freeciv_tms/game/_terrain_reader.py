@@ -93,7 +93,7 @@ def _terrain(
 
 def _removal_times(terrain: Section, extras: dict[str, Section], spell: Spelling) -> dict[str, int]:
     times = {
-        name: terrain.number(_CLEANING[cause], 0)
+        name: terrain.number(_CLEANING[cause], 3)
         for name, extra in extras.items()
         for cause in sorted(spell.all("word", extra.texts("rmcauses")) & _CLEANING.keys())
     }

@@ -86,7 +86,11 @@ class Views(Mapping[int, Game]):
         own, known = self._possessions(player), self._map.known(player)
         watchers = [self._possessions(number) for number in self._sharing_vision_with(player)]
         seen = set().union(*map(self._sight, watchers))
-        seen |= set() if own.settings.fogofwar else known
+        # Under some rulesets a city keeps in sight only the tiles that a unit has discovered.
+        if not own.settings.fogofwar:
+            seen |= known
+        elif known:
+            seen &= known.union(own.map.tiles, *(city.worked for city in own.cities.values()))
         foreign_cities = self._foreign_cities(player, seen)
         sites = {city.position: city.id for city in foreign_cities.values()}
         rivals = {n: self._rival(own, n) for n in self._save.players if n != player}
