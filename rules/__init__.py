@@ -3,15 +3,30 @@
 from freeciv_tms.rules._basics import pack as basics
 from freeciv_tms.rules._citizens import pack as citizens
 from freeciv_tms.rules._defence import pack as defence
+from freeciv_tms.rules._expansion import pack as expansion
+from freeciv_tms.rules._government import pack as government
+from freeciv_tms.rules._growth import pack as growth
 from freeciv_tms.rules._happiness import pack as happiness
 from freeciv_tms.rules._production import pack as production
 from freeciv_tms.rules._sites import pack as sites
+from freeciv_tms.rules._statecraft import pack as statecraft
 from freeciv_tms.rules._tiles import pack as tiles
 from freeciv_tms.rules._wonders import pack as wonders
 from freeciv_tms.rules._workers import pack as workers
 from freeciv_tms.rules._worklist import pack as worklist
 
-ALL = (basics, citizens, happiness, tiles, worklist, wonders, production, sites, defence)
+ALL = (
+    basics,
+    citizens,
+    happiness,
+    tiles,
+    worklist,
+    wonders,
+    production,
+    government,
+    sites,
+    defence,
+)
 """The packs that an `Advisor` loads unless told otherwise."""
 
 __all__ = [
@@ -19,9 +34,13 @@ __all__ = [
     "basics",
     "citizens",
     "defence",
+    "expansion",
+    "government",
+    "growth",
     "happiness",
     "production",
     "sites",
+    "statecraft",
     "tiles",
     "wonders",
     "workers",

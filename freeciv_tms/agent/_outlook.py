@@ -1,0 +1,154 @@
+"""What the agent's packs read beyond an advisor's own facts: time, rates, techs and offers.
+
+Like the advisor's, these facts follow from the present moment alone.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal
+
+from freeciv_tms.advisor import city_names
+from freeciv_tms.client import Client
+from freeciv_tms.economy import Arrangement, CityModel, Economy
+from freeciv_tms.engine import Fact
+from freeciv_tms.facts import (
+    Building,
+    City,
+    Government,
+    GovernmentTrait,
+    Helps,
+    MartialLaw,
+    NearestCity,
+    Offers,
+    Player,
+    RateLimits,
+    Resource,
+    Tech,
+    TechCost,
+    TurnsLeft,
+    Unit,
+    WorksSea,
+)
+from freeciv_tms.game import Effect, Game, Ruleset
+
+RESERVE = 5
+"""The treasury may run down for as long as it would last this many turns."""
+
+WORKER = 6
+"""What a citizen at work is worth over an entertainer, in trade."""
+
+
+class Outlook:
+    """An observer for the agent's advisor."""
+
+    def __init__(self, client: Client, last_turn: int | None) -> None:
+        self._client, self._last_turn = client, last_turn
+
+    def __call__(self, game: Game) -> Iterator[Fact]:
+        economy, names = Economy(game), city_names(game)
+        yield TurnsLeft((self._last_turn or game.settings.endturn) - game.turn + 1)
+        yield from _traits(game.ruleset)
+        yield from _open_techs(game)
+        yield from _nearest_cities(game, names)
+        yield from self._offers(game)
+        if game.cities and game.ruleset.parameters.changable_tax:
+            yield _rate_limits(economy)
+        for town in economy:
+            name, tiles = names[town.city.id], map(game.map.tiles.__getitem__, town.city.worked)
+            if town.martial_law:
+                yield MartialLaw(name)
+            if sea := sum(game.ruleset.terrains[tile.terrain].oceanic for tile in tiles):
+                yield WorksSea(name, sea)
+
+    def _offers(self, game: Game) -> Iterator[Fact]:
+        for number, clauses in self._client.offers.items():
+            demands = sum(clause.startswith("give ") for clause in clauses)
+            pacts = [clause for clause in clauses if not clause.startswith(("give ", "receive "))]
+            yield Offers(Player(game.rivals[number].name), pacts[0] if pacts else "gifts", demands)
+
+
+def _open_techs(game: Game) -> Iterator[Fact]:
+    known = game.player.techs
+    for tech in game.ruleset.techs.values():
+        needed = {*tech.parents, *([tech.root] if tech.root else [])}
+        if tech.name not in known and needed <= known and game.meets(tech.reqs):
+            yield TechCost(Tech(tech.name), game.bulbs_to(tech.name))
+
+
+def _nearest_cities(game: Game, names: dict[int, City]) -> Iterator[Fact]:
+    tiles, distance = game.map.tiles, game.map.grid.distance
+    sites = {city.position: id for id, city in game.cities.items()}
+    for unit in game.units.values():
+        here = unit.position
+        reachable = [
+            (distance(here, site), sites[site])
+            for site in ([here] if here in sites else sites)
+            if tiles[site].continent == tiles[here].continent
+        ]
+        if reachable:
+            steps, id = min(reachable)
+            yield NearestCity(Unit(unit.id), names[id], steps)
+
+
+def _rate_limits(economy: Economy) -> RateLimits:
+    """The least tax that keeps us solvent, and the luxury that frees more than it costs."""
+    player, towns = economy.game.player, list(economy)
+    most, trade = economy.max_rate // 10 * 10, sum(town.report.surplus.trade for town in towns)
+    income = sum(town.report.surplus.gold - town.treasury_upkeep for town in towns)
+    short = trade * player.rates.tax / 100 - income - player.gold / RESERVE
+    tax = next((rate for rate in range(0, most, 10) if trade * rate / 100 >= short), most)
+    wants = [(_luxury_wanted(town), town.report.surplus.trade) for town in towns]
+    per_entertainer = economy.game.ruleset.parameters.happy_cost
+
+    def cost(rate: int) -> float:
+        lacking = (max(0, wanted - own * rate // 100) for wanted, own in wants if wanted > 0)
+        return trade * rate / 100 + WORKER * sum(-(-each // per_entertainer) for each in lacking)
+
+    return RateLimits(tax, min(range(0, min(most, 100 - tax) + 1, 10), key=cost), most)
+
+
+def _luxury_wanted(town: CityModel) -> int:
+    """The luxury that would keep order if the specialists went back to the fields."""
+    if town.city.specialists:
+        fields = sorted(town.workable)[: town.city.size]
+        staff = {min(town.city.specialists): town.city.size - len(fields)}
+        town = town.with_arrangement(Arrangement(frozenset(fields), staff))
+    return town.report.production.luxury - town.luxury_margin
+
+
+@lru_cache(maxsize=4)
+def _traits(ruleset: Ruleset) -> list[Fact]:
+    """What buildings and governments are good for, as far as the effects that name them show."""
+
+    def named(kind: str, effect_type: str, output: str | None = None) -> set[str]:
+        effects = [e for e in ruleset.effects_of(effect_type) if e.value > 0 and _is_for(e, output)]
+        return {req.name for e in effects for req in e.reqs if req.kind == kind and req.present}
+
+    uses: dict[Resource, set[str]] = {
+        "food": named("Building", "Output_Add_Tile", "food"),
+        "growth": named("Building", "Growth_Food"),
+        "luxury": named("Building", "Make_Content"),
+        "science": named("Building", "Output_Bonus", "science"),
+    }
+    traits: dict[Literal["their full yield", "extra trade"], set[str]] = {
+        "their full yield": ruleset.governments.keys() - named("Gov", "Output_Penalty_Tile"),
+        "extra trade": named("Gov", "Output_Inc_Tile", "trade"),
+    }
+    return [
+        *(
+            Helps(Building(name), use)
+            for use, names in uses.items()
+            for name in sorted(names)
+            if not ruleset.buildings[name].is_wonder
+        ),
+        *(
+            GovernmentTrait(Government(name), trait)
+            for trait, names in traits.items()
+            for name in sorted(names)
+        ),
+    ]
+
+
+def _is_for(effect: Effect, output: str | None) -> bool:
+    outputs = {req.name for req in effect.reqs if req.kind == "OutputType" and req.present}
+    return output is None or output in outputs

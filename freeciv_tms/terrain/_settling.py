@@ -1,0 +1,214 @@
+"""Which sites to settle, and who settles which (Houk 2004, sections 6.2, 6.4 and 6.5).
+
+Nothing is remembered between calls. Each turn's assignment is made afresh, which is the paper's
+second look on arrival and its check of sites in progress; a settler still keeps to its site,
+because every step makes that site worth more to it.
+"""
+
+import heapq
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import combinations
+
+import attrs
+
+from freeciv_tms._errors import Error
+from freeciv_tms.game import Grid, Position, Unit
+from freeciv_tms.terrain._map import QualitativeMap
+from freeciv_tms.terrain._paths import Traveller, danger
+from freeciv_tms.terrain._scorers import PaperScorer
+from freeciv_tms.terrain._survey import Scorer, Survey
+
+
+class BadSpacing(Error, ValueError):
+    """No site could lie at the distances asked for."""
+
+
+@attrs.frozen(kw_only=True)
+class Settling:
+    """How to settle. The defaults are the paper's: large-pox, by its evaluator.
+
+    A new city lies `nearest` to `furthest` steps from the closest of ours, and never closer than
+    the server allows; `nearest=1` is small-pox. Each turn until a site is settled takes `turn_cost`
+    from its score, and no settler walks for more than `longest_walk` turns.
+    """
+
+    scorer: Scorer = attrs.Factory(PaperScorer)
+    nearest: int = 4
+    furthest: int = 7
+    turn_cost: float = 1
+    longest_walk: int = 15
+
+    def __attrs_post_init__(self) -> None:
+        if not 1 <= self.nearest <= self.furthest:
+            raise BadSpacing(
+                f"cities cannot lie from {self.nearest} to {self.furthest} steps apart:"
+                " `nearest` must be at least 1 and at most `furthest`"
+            )
+
+
+@attrs.frozen
+class Settler:
+    """A settler that stands at `position`, or will in `ready` turns, and walks as `unit` does."""
+
+    unit: Unit
+    ready: int = 0
+
+    @property
+    def position(self) -> Position:
+        """Where it sets out from."""
+        return self.unit.position
+
+
+@attrs.frozen
+class Site:
+    """A place for a city, with the scorer's figure. If assigned, also who walks there how long."""
+
+    position: Position
+    score: float
+    settler: Settler | None = None
+    walk: float = 0
+
+
+class Sites:
+    """The sites that are open at one moment of the game."""
+
+    def __init__(self, map: QualitativeMap, style: Settling | None = None) -> None:
+        self._map, self._game, self._style = map, map.game, style or Settling()
+        self._apart = max(self._style.nearest, self._game.settings.citymindist)
+        self._travellers: dict[Settler, Traveller] = {}
+
+    def candidates(self) -> list[Position]:
+        """The known tiles of free land that lie at the right distance from our cities."""
+        game, grid, sprawl = self._game, self._game.map.grid, self._map.sprawl
+        nearest, ours = self._apart if game.cities else 0, (None, game.player.number)
+        barred = danger(game).union(
+            *(_closer(grid, c.position, self._apart) for c in game.foreign_cities.values())
+        )
+        return sorted(
+            tile
+            for tile, ground in self._map.ground.items()
+            if "NoCities" not in ground.terrain.flags
+            and ground.kind != "ocean"
+            and nearest <= sprawl(tile) <= self._style.furthest
+            and game.map.tiles[tile].owner in ours
+            and tile not in barred
+        )
+
+    def best(self, number: int) -> list[Site]:
+        """Up to this many sites that could all be settled, best first."""
+        survey = Survey(self._map)
+        scores, sites = self._scores(survey), list[Site]()
+        while scores and len(sites) < number:
+            tile = max(scores, key=scores.__getitem__)
+            sites.append(Site(tile, scores[tile]))
+            self._take(survey, scores, tile)
+        return sites
+
+    def assign(self, settlers: Sequence[Settler]) -> list[Site]:
+        """A site for as many of the settlers as can have one, those not yet built included.
+
+        The best pairs are taken first; then settlers swap sites wherever that saves walking.
+        """
+        survey = Survey(self._map)
+        scores = self._scores(survey) if settlers else {}
+        # Hopes are reckoned as the crow flies and before any claims. A pair is taken only once
+        # its true worth still leads the queue.
+        queue = [hope for n, s in enumerate(settlers) for hope in self._hopes(n, s, scores)]
+        heapq.heapify(queue)
+        sites: dict[int, Site] = {}
+        while queue and scores and len(sites) < len(settlers):
+            hope, number, tile = heapq.heappop(queue)
+            if number in sites or tile not in scores:
+                continue
+            settler = settlers[number]
+            if (walk := self._walk(settler, tile)) is None:
+                continue
+            loss = self._style.turn_cost * (settler.ready + walk) - scores[tile]
+            if loss > hope:
+                heapq.heappush(queue, (loss, number, tile))
+            elif settler.ready or self._game.can_found_city(tile, unit=settler.unit):
+                sites[number] = Site(tile, scores[tile], settler, walk)
+                self._take(survey, scores, tile)
+        return self._swapped([sites[number] for number in sorted(sites)])
+
+    def _scores(self, survey: Survey) -> dict[Position, float]:
+        scores = {tile: self._style.scorer(survey, tile) for tile in self.candidates()}
+        return {tile: score for tile, score in scores.items() if score is not None}
+
+    def _take(self, survey: Survey, scores: dict[Position, float], site: Position) -> None:
+        """Put a site in progress: strike out those too close, and score its rivals again."""
+        grid = self._game.map.grid
+        survey.plan(site)
+        for tile in _closer(grid, site, self._apart):
+            scores.pop(tile, None)
+        overlap = 4 * self._game.ruleset.parameters.init_city_radius_sq
+        for tile in grid.within(site, overlap):
+            if tile in scores:
+                if (score := self._style.scorer(survey, tile)) is None:
+                    del scores[tile]
+                else:
+                    scores[tile] = score
+
+    def _hopes(
+        self, number: int, settler: Settler, scores: dict[Position, float]
+    ) -> Iterable[tuple[float, int, Position]]:
+        tiles, style = self._game.map.tiles, self._style
+        home = tiles[settler.position].continent
+        steps = _steps_from(self._game.map.grid, settler.position)
+        return [
+            (style.turn_cost * (settler.ready + steps[tile]) - score, number, tile)
+            for tile, score in scores.items()
+            if steps[tile] <= style.longest_walk and tiles[tile].continent == home
+        ]
+
+    def _walk(self, settler: Settler, tile: Position) -> float | None:
+        """The turns on the way. For a settler yet to be built, a guess will do."""
+        tiles = self._game.map.tiles
+        if tiles[tile].continent != tiles[settler.position].continent:
+            return None
+        if settler.ready:
+            return _steps_from(self._game.map.grid, settler.position)[tile]
+        if settler not in self._travellers:
+            self._travellers[settler] = Traveller(self._map, settler.unit)
+        turns = self._travellers[settler].turns_to(tile)
+        return None if turns is None or turns > self._style.longest_walk else turns
+
+    def _swapped(self, sites: list[Site]) -> list[Site]:
+        grid = self._game.map.grid
+        for i, j in combinations(range(len(sites)), 2):
+            one, other = sites[i], sites[j]
+            assert one.settler and other.settler
+            now = one.walk + other.walk
+            there = _steps_from(grid, one.settler.position)[other.position]
+            if there + _steps_from(grid, other.settler.position)[one.position] >= now:
+                continue
+            mine = self._walk(one.settler, other.position)
+            theirs = self._walk(other.settler, one.position)
+            if mine is not None and theirs is not None and mine + theirs < now:
+                sites[i] = attrs.evolve(other, settler=one.settler, walk=mine)
+                sites[j] = attrs.evolve(one, settler=other.settler, walk=theirs)
+        return sites
+
+
+class _Steps(dict[Position, int]):
+    """Distances from one tile, each worked out when first asked for."""
+
+    def __init__(self, grid: Grid, start: Position) -> None:
+        self._grid, self._start = grid, start
+
+    def __missing__(self, tile: Position) -> int:
+        steps = self[tile] = self._grid.distance(self._start, tile)
+        return steps
+
+
+@lru_cache(maxsize=256)
+def _steps_from(grid: Grid, start: Position) -> _Steps:
+    return _Steps(grid, start)
+
+
+@lru_cache(maxsize=1024)
+def _closer(grid: Grid, centre: Position, steps: int) -> tuple[Position, ...]:
+    """The tiles less than this many steps away."""
+    disc = grid.within(centre, 2 * (steps - 1) ** 2)
+    return tuple(tile for tile in disc if grid.distance(centre, tile) < steps)

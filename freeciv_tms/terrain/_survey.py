@@ -1,0 +1,65 @@
+"""What a scorer may ask about a city site: the land around it, and who has a claim on that land."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+
+from freeciv_tms.economy import Economy
+from freeciv_tms.game import Position, Yields
+from freeciv_tms.terrain._map import QualitativeMap
+
+
+class Survey:
+    """The map at one moment, with the sites in progress, which claim tiles as cities do."""
+
+    def __init__(self, map: QualitativeMap) -> None:
+        self.map, self.game = map, map.game
+        self._radius = self.game.ruleset.parameters.init_city_radius_sq
+        self._yields: dict[object, Yields] = {}
+
+    def around(self, site: Position) -> tuple[Position, ...]:
+        """The tiles, known or not, that the citizens of a city there would reach."""
+        return self.game.map.grid.within(site, self._radius)[1:]
+
+    def free(self, site: Position) -> Iterator[Position]:
+        """Those of them that are known, and that no city works and no rival owns."""
+        tiles, ours = self.game.map.tiles, (None, self.game.player.number)
+        for position in self.around(site):
+            tile = tiles.get(position)
+            if tile and tile.worked_by is None and tile.owner in ours:
+                yield position
+
+    def claims(self, tile: Position) -> int:
+        """How many cities, and sites in progress, reach the tile."""
+        return self._claims.get(tile, 0)
+
+    def yields(self, tile: Position, *, centre: bool = False) -> Yields:
+        """What the tile would give a new city under our government, worked or as its centre."""
+        ground = self.map.ground[tile]
+        key = ground.terrain.name, ground.extras, centre
+        if key not in self._yields:
+            self._yields[key] = Yields(*self._economy.site_yield(tile, centre=centre)[:3])
+        return self._yields[key]
+
+    def plan(self, site: Position) -> None:
+        """Count a site as in progress from now on."""
+        _claim(self._claims, self.game.map.grid.within(site, self._radius))
+
+    @cached_property
+    def _claims(self) -> dict[Position, int]:
+        claims: dict[Position, int] = {}
+        for city in self.game.cities.values():
+            _claim(claims, self.game.map.grid.within(city.position, city.radius_sq))
+        return claims
+
+    @cached_property
+    def _economy(self) -> Economy:
+        return Economy(self.game)
+
+
+Scorer = Callable[[Survey, Position], float | None]
+"""The worth of a site, or None to reject it. A site in progress must never raise another's."""
+
+
+def _claim(claims: dict[Position, int], tiles: Iterable[Position]) -> None:
+    for tile in tiles:
+        claims[tile] = claims.get(tile, 0) + 1

@@ -1,0 +1,163 @@
+"""The playing agent's research, rates, revolutions and treaties."""
+
+import attrs
+
+from freeciv_tms.engine import (
+    ANY,
+    Fact,
+    Pack,
+    Rule,
+    absent,
+    computed,
+    count,
+    greatest,
+    least,
+    total,
+    when,
+)
+from freeciv_tms.facts import (
+    CityAt,
+    Government,
+    GovernmentTrait,
+    Knows,
+    Offers,
+    Player,
+    RateLimits,
+    Requires,
+    Research,
+    Revolution,
+    RuledBy,
+    SetRates,
+    SignTreaty,
+    Tech,
+    TechCost,
+    TechsAway,
+    TurnsLeft,
+)
+from freeciv_tms.rules._expansion import Expanding, errand
+
+pack = Pack("statecraft")
+
+NEAR = 6
+"""A government more discoveries away than this is not worth heading for."""
+
+SETTLED = 10
+"""With fewer turns than this left, a revolution costs more than it brings."""
+
+HARVEST = 30
+"""With fewer turns than this left, bulbs are worth more than the settlers that gold would buy."""
+
+
+@attrs.frozen
+class Merit(Fact):
+    """{government} has {traits} traits that help a young empire."""
+
+    government: Government
+    traits: int
+
+
+@attrs.frozen
+class Sought(Fact):
+    """{government} is better than our government, and {steps} discoveries away."""
+
+    government: Government
+    steps: int
+
+
+@attrs.frozen
+class ShortOfGold(Fact):
+    """Gold does more for us than science."""
+
+
+@pack.rule
+def merit(government: Government) -> Rule:
+    """The traits of {government} are counted."""
+    return when(GovernmentTrait(government, ANY)).then(
+        Merit(government, count(GovernmentTrait(government, ANY)))
+    )
+
+
+@pack.rule
+def sought(government: Government, ours: Government, traits: int, tech: Tech, steps: int) -> Rule:
+    """Tiles would give more under {government} than under {ours}."""
+    away = total(steps, Requires(government, tech), absent(Knows(tech)), TechsAway(tech, steps))
+    return when(
+        RuledBy(ours),
+        Merit(government, traits),
+        traits > count(GovernmentTrait(ours, ANY)),
+        away <= NEAR,
+    ).then(Sought(government, away))
+
+
+@pack.rule
+def research_government(government: Government, tech: Tech, steps: int, fewest: int) -> Rule:
+    """{tech} leads to {government}, the nearest of the better governments."""
+    return when(
+        Sought(government, steps),
+        steps > 0,
+        steps == least(fewest, Sought(ANY, fewest), fewest > 0),
+        Requires(government, tech),
+    ).then(*errand(Research(tech), "science", 7))
+
+
+@pack.rule
+def research_cheapest(tech: Tech, bulbs: int, cost: int) -> Rule:
+    """At {bulbs} bulbs, no advance comes cheaper than {tech}."""
+    return when(TechCost(tech, bulbs), bulbs == least(cost, TechCost(ANY, cost))).then(
+        *errand(Research(tech), "science", 2)
+    )
+
+
+@pack.rule
+def revolt(government: Government, traits: int, other: Government, most: int, left: int) -> Rule:
+    """{government} is the best government open to us, with {left} turns left to enjoy it."""
+    return when(
+        Sought(government, 0),
+        Merit(government, traits),
+        traits == greatest(most, Sought(other, 0), Merit(other, most)),
+        TurnsLeft(left),
+        left >= SETTLED,
+    ).then(*errand(Revolution(government), "growth", 7))
+
+
+@pack.rule
+def short_of_gold(left: int) -> Rule:
+    """No better government awaits research, and gold would hurry settlers to open sites."""
+    return when(
+        TurnsLeft(left),
+        left >= HARVEST,
+        absent(Sought(ANY, ANY)),
+        2 * count(Expanding(ANY, ANY)) > count(CityAt(ANY, ANY)),
+    ).then(ShortOfGold())
+
+
+@computed
+def share(needed: int, others: int, most: int) -> int:
+    """What is left for the favoured rate once the other two have what they need."""
+    return max(0, min(most, 100 - needed - others))
+
+
+@pack.rule
+def favour_science(tax: int, luxury: int, most: int) -> Rule:
+    """Upkeep takes {tax}% and order {luxury}%; science gets the rest, up to {most}%."""
+    science = share(tax, luxury, most)
+    return when(RateLimits(tax, luxury, most), absent(ShortOfGold())).then(
+        *errand(SetRates(100 - luxury - science, luxury, science), "science", 3)
+    )
+
+
+@pack.rule
+def favour_tax(luxury: int, most: int) -> Rule:
+    """Order takes {luxury}%; the treasury gets the rest, up to {most}%, to buy settlers."""
+    tax = share(0, luxury, most)
+    return when(RateLimits(ANY, luxury, most), ShortOfGold()).then(
+        *errand(SetRates(tax, luxury, 100 - luxury - tax), "treasury", 3)
+    )
+
+
+@pack.rule
+def make_peace(player: Player, pact: str) -> Rule:
+    """{player} offers {pact} and asks nothing for it, and we have nothing to gain by war."""
+    return when(Offers(player, pact, 0), pact != "Alliance").then(
+        *errand(SignTreaty(player), "defence", 6)
+    )
