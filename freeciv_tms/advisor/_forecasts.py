@@ -107,7 +107,9 @@ def wonders(town: Town, elsewhere: Mapping[str, Callable[[], Economy]]) -> Itera
     for name, economy in elsewhere.items():
         after = economy().city(town.city.id)
         food, shield, _, gold, _, science = after.report.surplus.minus(before.report.surplus)
-        gain = food + shield + gold + science + after.luxury_margin - before.luxury_margin
+        gain = food + shield + gold + science
+        if town.strained:  # Calm is worth nothing to a city that is in no danger of losing it.
+            gain += after.luxury_margin - before.luxury_margin
         if gain > 0:
             yield WonderGain(town.name, Building(name), gain)
 
