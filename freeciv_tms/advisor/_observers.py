@@ -11,5 +11,5 @@ Observer = Callable[[Game], Iterable[Fact]]
 
 
 def standard_observers() -> list[Observer]:
-    """New observers of the qualitative map and city sites, and of the choice of government."""
+    """New observers of the qualitative map and city sites."""
     return [TerrainObserver()]

@@ -11,13 +11,14 @@ from freeciv_tms.advisor import (
     _city_facts,
     _empire_forecasts,
     _forecasts,
+    _government,
     _ruleset_facts,
     _tile_forecasts,
     _world_facts,
 )
 from freeciv_tms.advisor._city_facts import Town
 from freeciv_tms.advisor._view import Section, View, plain
-from freeciv_tms.facts import Arrange, Build, Garrison, Reassign, SetRates, Train
+from freeciv_tms.facts import Arrange, Build, Garrison, Reassign, Revolution, SetRates, Train
 
 
 def survey(view: View) -> Iterator[Section]:
@@ -33,6 +34,8 @@ def survey(view: View) -> Iterator[Section]:
         yield from _arrangements(view, towns)
     if view.wants(Garrison):
         yield plain("the soldiers in the field", _empire_forecasts.garrisons(view, towns))
+    if view.wants(Revolution) and towns:
+        yield plain("the government search", _government.regimes(view))
     if view.wants(SetRates):
         restless = [town for town in towns if town.unentertained.luxury_margin < 0]
         if len(restless) > 1:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import click
 
+from freeciv_tms.cli._terminal import console, printable, warn
 from freeciv_tms.economy import CityModel, CityReport, Economy
 from freeciv_tms.game import load_game, load_games
 
@@ -29,7 +30,7 @@ def command(save: str | None, player: str | None, data_dir: str | None, as_json:
     economies = [Economy(game) for game in games]
     warnings = [w for economy in economies for w in (*economy.game.warnings, *economy.warnings)]
     for warning in dict.fromkeys(warnings):
-        click.echo(f"warning: {warning}", err=True)
+        warn(warning)
     if not as_json:
         _print([economy for economy in economies if economy.game.cities] or economies)
         return
@@ -45,16 +46,14 @@ def command(save: str | None, player: str | None, data_dir: str | None, as_json:
 
 def _print(economies: Sequence[Economy]) -> None:
     from rich import box
-    from rich.console import Console
     from rich.table import Column, Table
 
-    # Players name their cities, so nothing here may be read as markup.
-    console = Console(markup=False, emoji=False, highlight=False)
-    console.print(f"Turn {economies[0].game.turn}, ruleset {economies[0].game.ruleset.name}")
+    out = console()
+    out.print(f"Turn {economies[0].game.turn}, ruleset {economies[0].game.ruleset.name}")
     for economy in economies:
-        console.print(f"\n{_heading(economy)}", style="bold")
+        out.print(f"\n{_heading(economy)}", style="bold")
         if not economy.game.cities:
-            console.print("No cities.")
+            out.print("No cities.")
             continue
         table = Table(
             Column("Id", justify="right", no_wrap=True),
@@ -69,17 +68,17 @@ def _print(economies: Sequence[Economy]) -> None:
         for city in economy:
             table.add_row(*_cells(city), style="red" if city.report.disorder else None)
         table.add_row("", "Total", *_totals([city.report for city in economy]), style="bold")
-        console.print(table)
+        out.print(table)
         if upkeep := sum(city.treasury_upkeep for city in economy):
-            console.print(f"The treasury pays {upkeep} gold a turn in upkeep besides.")
-    console.print(f"\n{_LEGEND}", style="dim")
+            out.print(f"The treasury pays {upkeep} gold a turn in upkeep besides.")
+    out.print(f"\n{_LEGEND}", style="dim")
 
 
 def _heading(economy: Economy) -> str:
     player = economy.game.player
     tax, luxury, science = player.rates
     return (
-        f"{player.number} {_printable(player.name)} ({_printable(player.nation)}):"
+        f"{player.number} {printable(player.name)} ({printable(player.nation)}):"
         f" {player.government}, tax {tax}%, luxury {luxury}%, science {science}%"
     )
 
@@ -90,7 +89,7 @@ def _cells(city: CityModel) -> list[str]:
     at_limit = city.size_limit is not None and report.size >= city.size_limit
     return [
         str(report.id),
-        _printable(report.name),
+        printable(report.name),
         str(report.size),
         *map(str, report.surplus),
         "limit" if at_limit else str(city.turns_to_grow or "-"),
@@ -113,7 +112,3 @@ def _totals(reports: Sequence[CityReport]) -> list[str]:
     return [
         str(sum(column)) for column in zip(*[(r.size, *r.surplus) for r in reports], strict=True)
     ]
-
-
-def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -71,7 +71,7 @@ class Appraiser:
     def __init__(self, economy: Economy, aims: Aims, horizon: int) -> None:
         self.game = game = economy.game
         self._aims, self._horizon = aims, horizon
-        self._weights = [aims.weights.get(name, 0) for name in Outputs._fields]
+        self._weights = tuple(aims.weights.get(name, 0) for name in Outputs._fields)
         sober = {
             id: attrs.evolve(city, was_happy=False, rapture=0) for id, city in game.cities.items()
         }
@@ -102,7 +102,7 @@ class Appraiser:
     def guesses(self, government: str) -> dict[Regime, float]:
         """The want of each of a government's rates, by rule of thumb."""
         realm, choices = self._realm(government), self.rates(government)
-        luxuries = sorted({rates.luxury for rates in choices})
+        luxuries = tuple(sorted({rates.luxury for rates in choices}))
         towns = [sketches(t.ledger, t.market, self._weights, luxuries) for t in realm.towns]
         nations = {}
         for number, luxury in enumerate(luxuries):

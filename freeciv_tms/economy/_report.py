@@ -1,6 +1,7 @@
 """What a city does in one turn, as the server would show it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from html import escape
 from typing import Any
 
 import attrs
@@ -44,6 +45,21 @@ class CityReport:
     disorder: bool
     happy: bool
     celebrating: bool
+
+    def _repr_html_(self) -> str:
+        def row(title: str, cells: Iterable[object], tag: str = "td") -> str:
+            return f"<tr><th>{title}</th>{''.join(f'<{tag}>{cell}</{tag}>' for cell in cells)}</tr>"
+
+        people = {**self.citizens._asdict(), **self.specialists}
+        notes = [f"size {self.size}", *(f"{n} {kind}" for kind, n in people.items() if n)]
+        notes += ["in disorder"] * self.disorder + ["celebrating"] * self.celebrating
+        notes += [f"pollution {self.pollution}"] * bool(self.pollution)
+        rows = [row("", Outputs._fields, "th")]
+        rows += [
+            row(name, getattr(self, name)) for name in ("waste", "production", "usage", "surplus")
+        ]
+        caption = escape(f"{self.name}: {', '.join(notes)}")
+        return f"<table><caption>{caption}</caption>{''.join(rows)}</table>"
 
     def to_json(self) -> dict[str, Any]:
         """The report as `freeciv-tms cities --json` prints it."""

@@ -5,7 +5,8 @@ split without rounding. Nothing is searched, so all the rates of a government ar
 the time of one real evaluation. It is often wrong, which costs evaluations and nothing else.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from freeciv_tms.economy._ledger import Ledger
@@ -30,8 +31,9 @@ class Sketch(NamedTuple):
         return self.food, self.shield, self.trade, gold, 0, bulbs
 
 
+@lru_cache(maxsize=1 << 10)
 def sketches(
-    ledger: Ledger, market: Market, weights: Sequence[float], luxury_rates: Iterable[int]
+    ledger: Ledger, market: Market, weights: tuple[float, ...], luxury_rates: tuple[int, ...]
 ) -> list[Sketch]:
     """The city at each of the luxury rates."""
     harvests = _harvests(market, weights)
