@@ -11,6 +11,7 @@ from freeciv_tms.cli._plugins import load_packs
 from freeciv_tms.cli._terminal import warn
 from freeciv_tms.facts import Goal
 from freeciv_tms.game import Game
+from freeciv_tms.learning import Lookout
 
 
 def _goals(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[Goal, int]:
@@ -56,7 +57,7 @@ def make_advisor(
     game: Game, packs: Iterable[str] = (), goals: dict[Goal, int] | None = None
 ) -> Advisor:
     """An advisor with all that is built in and the user's packs. Its warnings go to stderr."""
-    observers = [*standard_observers()]
+    observers = [*standard_observers(), Lookout()]
     advisor = Advisor(game, (*rules.ALL, *load_packs(packs)), goals=goals, observers=observers)
     for warning in advisor.warnings:
         warn(warning)

@@ -6,7 +6,12 @@ from freeciv_tms.lab._experiment import Experiment
 
 # Each is a module of this package and its class. They are imported only when asked for, since
 # between them they import the whole library.
-SHIPPED: list[tuple[str, str]] = []
+SHIPPED: list[tuple[str, str]] = [
+    ("_government", "GovernmentStudy"),
+    ("_opponent_model", "OpponentStudy"),
+    ("_placement", "PlacementStudy"),
+    ("_transfer", "Transfer"),
+]
 
 
 def experiments() -> dict[str, type[Experiment]]:

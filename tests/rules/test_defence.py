@@ -1,0 +1,96 @@
+import pytest
+
+from freeciv_tms import rules
+from freeciv_tms.engine import KnowledgeBase
+from freeciv_tms.facts import (
+    Build,
+    BuildingKind,
+    CeaseFireEnds,
+    CityAt,
+    CityBuildNeed,
+    DefenceBonus,
+    DefenceStrength,
+    OwnUnit,
+    Plan,
+    PlanBenefit,
+    Relation,
+    Requires,
+    ResearchRequest,
+    RivalDistance,
+    ShieldCost,
+    SoldiersNear,
+    Train,
+    Trainable,
+    UnitAt,
+    UnitRole,
+    WarAlarm,
+    WarRisk,
+    WarSigns,
+)
+
+CITIES = {"Front": 5, "Flank": 7, "Rear": 8}  # steps from the rival
+
+
+@pytest.fixture
+def kb():
+    kb = KnowledgeBase(rules.basics, rules.defence)
+    for n, (city, steps) in enumerate(CITIES.items()):
+        kb.tell(CityAt(city, (n, 0)), RivalDistance(city, "Attila", steps))
+        kb.tell(OwnUnit(n, "Guard"), UnitAt(n, (n, 0)))
+    kb.tell(UnitRole("Guard", "soldier"), UnitRole("Guard", "defender"))
+    kb.tell(Trainable("Guard"), DefenceStrength("Guard", 20), ShieldCost("Guard", 20))
+    kb.tell(BuildingKind("Moat", "improvement"), DefenceBonus("Moat", 200), ShieldCost("Moat", 30))
+    kb.tell(WarAlarm(6), WarSigns("Attila", "he scowls"))
+    return kb
+
+
+def plans(kb):
+    return {plan.action for plan in kb.query(Plan)}
+
+
+def defences(*cities):
+    return {action for city in cities for action in (Train(city, "Guard"), Build(city, "Moat"))}
+
+
+def test_a_foreseen_war_arms_the_front_and_the_plans_go_when_it_does(kb):
+    kb.replace("lookout", [WarRisk("Attila", 6)])
+    assert plans(kb) == defences("Front", "Flank")
+    assert PlanBenefit(Build("Front", "Moat"), 2, "defence") in kb
+    assert "he scowls" in str(kb.why(Plan(Train("Front", "Guard"))))
+    kb.replace("lookout", [WarRisk("Attila", 5)])
+    assert not plans(kb)
+
+
+def test_the_gravest_threat_sets_the_weight(kb):
+    kb.tell(WarRisk("Attila", 70), CeaseFireEnds("Attila", 2))
+    assert {need.weight for need in kb.query(CityBuildNeed)} == {8}
+
+
+@pytest.mark.parametrize(("turns", "armed"), [(5, ("Front", "Flank")), (6, ())])
+def test_a_cease_fire_is_a_threat_as_it_runs_out(kb, turns, armed):
+    kb.tell(CeaseFireEnds("Attila", turns))
+    assert plans(kb) == defences(*armed)
+
+
+def test_soldiers_expose_a_city_only_if_their_owner_is_a_threat(kb):
+    kb.tell(SoldiersNear((2, 0), "Alaric", 3))
+    assert not plans(kb)
+    kb.tell(Relation("Alaric", "War"))
+    assert plans(kb) == defences("Rear")
+
+
+def test_a_distant_rival_exposes_nobody(kb):
+    kb.tell(CeaseFireEnds("Alaric", 1), RivalDistance("Front", "Alaric", 13))
+    assert not plans(kb)
+
+
+def test_a_full_garrison_wants_only_walls_and_an_empty_city_only_soldiers(kb):
+    kb.update(tell=[WarRisk("Attila", 30), UnitAt(1, (0, 0))], retract=[UnitAt(1, (1, 0))])
+    assert plans(kb) == {Build("Front", "Moat"), Train("Flank", "Guard")}
+    assert CityBuildNeed("Flank", "defence", 2, 6) in kb
+
+
+def test_walls_that_wait_for_a_tech_ask_for_it(kb):
+    kb.tell(WarRisk("Attila", 30), Requires("Moat", "Digging"))
+    assert Build("Front", "Moat") not in plans(kb)
+    assert ResearchRequest("Front", "Digging", 3) in kb
