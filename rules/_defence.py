@@ -84,13 +84,13 @@ def invasion(player: Player) -> Rule:
 
 
 @pack.rule
-def on_the_front(city: City, player: Player, steps: int, others: int) -> Rule:
+def on_the_front(city: City, player: Player, steps: int, distance: int) -> Rule:
     """{city} is {steps} steps from {player}, and none of our cities is much nearer."""
     return when(
         Threat(player, ANY),
         RivalDistance(city, player, steps),
         steps <= REACH,
-        steps <= least(others, RivalDistance(ANY, player, others)) + FRONT,
+        steps <= least(distance, RivalDistance(ANY, player, distance)) + FRONT,
     ).then(Exposed(city, player))
 
 
