@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from typing import Any
 
 import click
 
@@ -9,7 +10,7 @@ from freeciv_tms.advisor import Advisor, Proposal
 from freeciv_tms.cli import _setup
 from freeciv_tms.cli._plugins import load_decider
 from freeciv_tms.cli._terminal import console, printable
-from freeciv_tms.facts import Chosen, Goal, Plan
+from freeciv_tms.facts import Chosen, Goal, Plan, Threat
 from freeciv_tms.game import load_game
 
 
@@ -23,6 +24,7 @@ from freeciv_tms.game import load_game
 @_setup.goal_option
 @_setup.pack_option
 @_setup.decider_option
+@_setup.opponent_model_option
 @_setup.data_dir_option
 @_setup.json_option
 def command(
@@ -35,6 +37,7 @@ def command(
     goals: dict[Goal, int],
     packs: tuple[str, ...],
     decider: str | None,
+    opponent_model: str | None,
     data_dir: str | None,
     as_json: bool,
 ) -> None:
@@ -42,12 +45,13 @@ def command(
 
     Without SAVE, the sample game is used.
     """
-    advisor = _setup.make_advisor(load_game(save, player, data_dir=data_dir), packs, goals)
+    game = load_game(save, player, data_dir=data_dir)
+    advisor = _setup.make_advisor(game, packs, goals, opponent_model)
     advisor.decide(load_decider(decider))
     if why is not None:
         _explain(advisor, advisor.plans(city), why, as_json)
     elif as_json:
-        click.echo(json.dumps(advisor.to_json(city=city)))
+        click.echo(json.dumps({**advisor.to_json(city=city), "threats": _threats(advisor)}))
     else:
         _print(advisor, advisor.plans(city), None if everything or city else top)
 
@@ -62,6 +66,15 @@ def _explain(advisor: Advisor, plans: Sequence[Proposal], number: int, as_json: 
         click.echo(json.dumps({"plan": proof.to_json(), "choice": choice.to_json()}))
     else:
         click.echo(printable(f"{proof}\n\n{choice}"))
+
+
+def _threats(advisor: Advisor) -> list[dict[str, Any]]:
+    """The rivals that are a threat, gravest first, each with its reason."""
+    threats = sorted(advisor.kb.query(Threat), key=lambda threat: -threat.weight)
+    return [
+        {"player": threat.player, "weight": threat.weight, "reason": advisor.kb.why(threat).reason}
+        for threat in threats
+    ]
 
 
 def _print(advisor: Advisor, plans: Sequence[Proposal], top: int | None) -> None:
@@ -80,6 +93,8 @@ def _print(advisor: Advisor, plans: Sequence[Proposal], top: int | None) -> None
         ),
         style="bold",
     )
+    for threat in _threats(advisor):
+        screen.print(printable(threat["reason"]), style="yellow")
     table = Table(
         Column("#", justify="right", no_wrap=True),
         Column("Plan, and why", overflow="fold", ratio=3),

@@ -11,7 +11,7 @@ from freeciv_tms.cli._plugins import load_packs
 from freeciv_tms.cli._terminal import warn
 from freeciv_tms.facts import Goal
 from freeciv_tms.game import Game
-from freeciv_tms.learning import Lookout
+from freeciv_tms.learning import Lookout, OpponentModel
 
 
 def _goals(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[Goal, int]:
@@ -50,14 +50,22 @@ goal_option = click.option(
     callback=_goals,
     help="Weigh growth, shield, gold or science from 0 to 10.  [default: 6, 5, 5, 7]",
 )
+opponent_model_option = click.option(
+    "--opponent-model",
+    metavar="FILE",
+    help="Foresee wars with a model from `experiment opponent-model --save-model`.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 
 
 def make_advisor(
-    game: Game, packs: Iterable[str] = (), goals: dict[Goal, int] | None = None
+    game: Game,
+    packs: Iterable[str] = (),
+    goals: dict[Goal, int] | None = None,
+    opponent_model: str | None = None,
 ) -> Advisor:
     """An advisor with all that is built in and the user's packs. Its warnings go to stderr."""
-    observers = [*standard_observers(), Lookout()]
+    observers = [*standard_observers(), Lookout(OpponentModel.load(opponent_model))]
     advisor = Advisor(game, (*rules.ALL, *load_packs(packs)), goals=goals, observers=observers)
     for warning in advisor.warnings:
         warn(warning)

@@ -16,6 +16,14 @@ from freeciv_tms.lab._experiment import Experiment, LabError, Result, Trial
 LOOPBACK = "127.0.0.1"
 PATIENCE = 10  # seconds, for a scheduler to answer and again for it to have a worker
 
+# By default dask samples and polls many times a second, on cores that the games could use.
+THRIFT = {
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "1s",
+    "distributed.admin.system-monitor.interval": "10s",
+    "distributed.admin.system-monitor.gil.enabled": False,
+}
+
 
 def attempt(experiment: Experiment, trial: Trial) -> Result:
     try:
@@ -68,9 +76,11 @@ def _distribute(client: Any, experiment: Experiment, trials: Sequence[Trial]) ->
 @contextlib.contextmanager
 def _local(workers: int) -> Iterator[Any]:
     import distributed
+    from dask import config
 
     dask: Any = distributed
     with (
+        config.set(THRIFT),
         dask.LocalCluster(
             host=LOOPBACK,
             n_workers=workers,
