@@ -96,6 +96,14 @@ def training(city: City, unit_type: UnitType, resource: Resource, weight: int) -
     return Plan(action), need, PlanNeed(action, need)
 
 
+def recruiting(
+    city: City, unit_type: UnitType, number: int, resource: Resource, weight: int
+) -> tuple[Fact, ...]:
+    """The plan to train one of a number of units that the empire needs, from whichever cities."""
+    action, need = Train(city, unit_type), EmpireNeed(resource, number, weight)
+    return Plan(action), PlanNeed(action, need), PlanBenefit(action, 1, resource)
+
+
 def favouring(city: City, food: int, shield: int, trade: int) -> tuple[Fact, ...]:
     """The standing plan for a city's citizens, which yields to any that has a weightier need."""
     return errand(Favour(city, food, shield, trade), "growth", 3)
@@ -225,24 +233,24 @@ def cheapest_soldier(
 
 
 @pack.rule
-def train_scout(city: City, unit_type: UnitType, tiles: int) -> Rule:
-    """Land is left to explore from {city}, and too few soldiers are there to do it."""
+def train_scout(city: City, unit_type: UnitType, tiles: int, lacking: int) -> Rule:
+    """Land is left to explore, and we are {lacking} short of scouts."""
     return when(
-        count(Soldier(ANY)) < SCOUTS,
-        count(CityAt(ANY, ANY)) <= 2,
+        lacking == SCOUTS - count(Soldier(ANY)),
+        lacking > 0,
         CheapestSoldier(city, unit_type),
         Unexplored(ANY, tiles),
         tiles >= 10,
-    ).then(*training(city, unit_type, "progress", 8))
+    ).then(*recruiting(city, unit_type, lacking, "progress", 8))
 
 
 @pack.rule
 def explore(unit: Unit, unit_type: UnitType, tiles: int) -> Rule:
-    """Unit {unit} is made for exploring, and {tiles} tiles are within its reach."""
+    """Unit {unit} neither fights nor works, and {tiles} unknown tiles are within its reach."""
     return when(
         OwnUnit(unit, unit_type),
-        UnitRole(unit_type, "explorer"),
         absent(Soldier(unit)),
+        absent(UnitRole(unit_type, "worker")),
         Unexplored(unit, tiles),
     ).then(*errand(Explore(unit), "progress", 4))
 

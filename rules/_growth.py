@@ -16,10 +16,14 @@ from freeciv_tms.facts import (
     CityNeed,
     CitySize,
     Disorder,
+    EnemyNear,
     Entertained,
+    Extra,
     FoodStock,
     Helps,
+    Improve,
     Invested,
+    JobFor,
     MartialLaw,
     MaxSize,
     MendFamine,
@@ -34,14 +38,24 @@ from freeciv_tms.facts import (
     ShieldCost,
     SizeLimit,
     Surplus,
+    Tile,
     Treasury,
     TurnsLeft,
+    Unit,
     UnitRole,
     UnitType,
     UnrestAhead,
+    WorkerNeed,
     WorksSea,
 )
-from freeciv_tms.rules._expansion import CheapestSoldier, Expanding, errand, favouring, training
+from freeciv_tms.rules._expansion import (
+    CheapestSoldier,
+    Expanding,
+    errand,
+    favouring,
+    recruiting,
+    training,
+)
 
 pack = Pack("growth")
 
@@ -123,17 +137,27 @@ def make_room(city: City, building: Building, size: int, limit: int) -> Rule:
 
 
 @pack.rule
-def worker(city: City, unit_type: UnitType, left: int, kind: UnitType) -> Rule:
-    """There is land to improve, and we have few workers for our cities."""
+def worker(city: City, unit_type: UnitType, left: int, kind: UnitType, lacking: int) -> Rule:
+    """There is land to improve, and we are {lacking} short of workers for our cities."""
     workers = count(OwnUnit(ANY, kind), UnitRole(kind, "worker"), absent(UnitRole(kind, "settler")))
     return when(
         TurnsLeft(left),
         left >= LATE,
-        CITIES_PER_WORKER * workers < count(CityAt(ANY, ANY)),
+        lacking == count(CityAt(ANY, ANY)) // CITIES_PER_WORKER - workers,
+        lacking > 0,
         UnitRole(unit_type, "worker"),
         CitizenCost(unit_type, 0),
         CanTrain(city, unit_type),
-    ).then(*training(city, unit_type, "work", 4))
+    ).then(*recruiting(city, unit_type, lacking, "work", 4))
+
+
+@pack.rule
+def work_the_land(unit: Unit, city: City, tile: Tile, extra: Extra, turns: int) -> Rule:
+    """Of the jobs near unit {unit}, {extra} at {tile} adds most for the {turns} turns it takes."""
+    action, need = Improve(city, tile, extra), WorkerNeed(tile, turns)
+    return when(JobFor(unit, action, turns), absent(EnemyNear(tile, ANY, ANY))).then(
+        Plan(action), PlanNeed(action, need), PlanTime(action, turns)
+    )
 
 
 @pack.rule
@@ -184,9 +208,9 @@ def finish(city: City, building: Building, stock: int) -> Rule:
 @pack.rule
 def coinage(city: City, building: Building) -> Rule:
     """With nothing better to build, {city} turns its shields into gold."""
-    return when(BuildingKind(building, "coinage"), CanBuild(city, building)).then(
-        *building_for(city, building, "treasury", 1)
-    )
+    return when(
+        BuildingKind(building, "coinage"), CanBuild(city, building), absent(Expanding(city, ANY))
+    ).then(*building_for(city, building, "treasury", 1))
 
 
 @pack.rule

@@ -38,7 +38,7 @@ from freeciv_tms.rules._expansion import Expanding, errand
 
 pack = Pack("statecraft")
 
-NEAR = 6
+NEAR = 9
 """A government more discoveries away than this is not worth heading for."""
 
 SETTLED = 10

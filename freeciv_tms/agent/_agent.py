@@ -9,13 +9,14 @@ from freeciv_tms import rules
 from freeciv_tms.advisor import Advisor, Decider, Proposal, TerrainObserver
 from freeciv_tms.agent._crew import Crew
 from freeciv_tms.agent._decider import by_need
+from freeciv_tms.agent._jobs import Jobs
 from freeciv_tms.agent._outlook import Outlook
 from freeciv_tms.client import Client, Outcome
 from freeciv_tms.engine import KnowledgeBase, Pack
-from freeciv_tms.facts import Action, Improve
+from freeciv_tms.facts import Action
 from freeciv_tms.terrain import Exploring, GrowthScorer, Settling
 
-PACKS = (rules.sites, rules.expansion, rules.growth, rules.statecraft, rules.tiles)
+PACKS = (rules.sites, rules.expansion, rules.growth, rules.statecraft)
 REST = 5
 
 
@@ -55,8 +56,8 @@ class Agent:
         self.advisor = Advisor(
             client.game,
             packs,
-            observers=[terrain, Outlook(client, last_turn)],
-            forecasts=(Improve,),
+            observers=[terrain, Outlook(client, last_turn), Jobs(terrain.map_of)],
+            forecasts=(),
         )
         self._crew = Crew(client, terrain.map_of, style.exploring)
         self._resting: dict[Action, int] = {}
@@ -67,7 +68,7 @@ class Agent:
         turn = client.game.turn
         self._resting = {a: t for a, t in self._resting.items() if t > turn}
         chosen = self.advisor.decide(self._decide)
-        self._crew.muster(chosen)
+        self._crew.muster(chosen, self.advisor.kb)
         decisions = [self.carry_out(p.action, p.reason) for p in chosen]
         return [d for d in decisions if d.outcomes]
 

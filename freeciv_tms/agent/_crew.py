@@ -33,31 +33,15 @@ class Crew:
     def game(self) -> Game:
         return self._client.game
 
-    def muster(self, chosen: Sequence[Proposal]) -> None:
+    def muster(self, chosen: Sequence[Proposal], kb: Any) -> None:
         game, types = self.game, self.game.ruleset.unit_types
         self._ids = {name: id for id, name in city_names(game).items()}
         busy = {getattr(p.action, "unit", None) for p in chosen}
         jobs = {p.action: p for p in chosen if isinstance(p.action, JOBS)}
         idle = {u.id for u in game.units.values() if "Settlers" in types[u.type].flags} - busy
-        self._hands = {a: u for a, u in self._hands.items() if a in jobs and u in idle}
-        idle -= set(self._hands.values())
-        for id in sorted(idle):
-            unit, taken = game.units[id], {a.tile for a in self._hands}
-            if unit.activity not in ("idle", "sentry"):
-                continue
-
-            def appeal(action: Any) -> float:
-                p = jobs[action]
-                worth = sum(WORTH.get(r, 0) * n for r, n in p.benefits.items())
-                return worth / (game.map.grid.distance(unit.position, action.tile) + (p.turns or 1))
-
-            traveller = Traveller(self._map_of(game), unit)
-            for action in sorted(
-                (a for a in jobs if a.tile not in taken), key=appeal, reverse=True
-            ):
-                if traveller.turns_to(action.tile) is not None:
-                    self._hands[action] = id
-                    break
+        self._hands = {
+            f.action: f.unit for f in kb.query(facts.JobFor) if f.action in jobs and f.unit in idle
+        }
 
     def orders(self, action: facts.Action) -> Iterator[Order]:
         game = self.game

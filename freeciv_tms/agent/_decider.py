@@ -1,17 +1,19 @@
 """The agent's decision-maker: the weightiest need first, and one plan for each means."""
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
 
 import attrs
 
 from freeciv_tms.advisor import Proposal, Proposals
-from freeciv_tms.engine import KnowledgeBase
+from freeciv_tms.engine import Fact, KnowledgeBase
 from freeciv_tms.facts import (
     Action,
     Arrange,
     Build,
     Buy,
     BuyPrice,
+    EmpireNeed,
     Favour,
     MendFamine,
     MendRevolt,
@@ -45,10 +47,17 @@ def by_need(proposals: Sequence[Proposal], kb: KnowledgeBase) -> Proposals:
     purchase that the treasury cannot pay or that is not of the production chosen.
     """
     chosen: dict[Hashable, Proposal] = {}
+    supplied = Counter[Fact]()
     in_order = sorted(proposals, key=lambda each: (-_weight(each), -each.worth))
     for proposal in in_order:
-        if not isinstance(proposal.action, Buy):
-            chosen.setdefault(_means(proposal.action), proposal)
+        means, need = _means(proposal.action), next(iter(proposal.needs), None)
+        if means in chosen or isinstance(proposal.action, Buy):
+            continue
+        if isinstance(need, EmpireNeed) and need.resource in proposal.benefits:
+            if supplied[need] >= need.amount:
+                continue
+            supplied[need] += proposal.benefits[need.resource]
+        chosen[means] = proposal
     gold = sum(fact.gold for fact in kb.query(Treasury))
     prices = {fact.city: fact.gold for fact in kb.query(BuyPrice)}
     for proposal in in_order:

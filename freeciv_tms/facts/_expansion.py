@@ -45,6 +45,15 @@ class NearestCity(Fact):
 
 
 @attrs.frozen
+class JobFor(Fact):
+    """For its {turns} turns of walking and work, unit {unit} gains most if we {action}."""
+
+    unit: Unit
+    action: Action
+    turns: int
+
+
+@attrs.frozen
 class MartialLaw(Fact):
     """One more soldier in {city} would help to keep order."""
 

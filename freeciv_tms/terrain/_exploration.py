@@ -80,11 +80,13 @@ class Explorers:
         }
         found: dict[int, Path] = {}
         gains = {id: self._gains(desire, unit, travellers[id]) for id, unit in waiting.items()}
-        best = {id: max(self._appeal(waiting[id], gains[id]).values(), default=0) for id in waiting}
-        for id in sorted(waiting, key=lambda id: (-best[id], id)):
+        appeals = {id: self._appeal(unit, gains[id]) for id, unit in waiting.items()}
+        for id in sorted(waiting, key=lambda id: (-max(appeals[id].values(), default=0), id)):
             unit, traveller = waiting[id], travellers[id]
-            left = self._gains(desire, unit, traveller) if found else gains[id]
-            path = self._choose(desire, unit, traveller, left)
+            if found:
+                gains[id] = self._gains(desire, unit, traveller)
+                appeals[id] = self._appeal(unit, gains[id])
+            path = self._choose(desire, unit, traveller, gains[id], appeals[id])
             self._paths.pop(id, None)
             if path:
                 found[id] = self._paths[id] = path
@@ -121,12 +123,12 @@ class Explorers:
             and traveller.can_enter(tile)
         }
 
-    def _appeal(self, unit: Unit, gains: Mapping[Position, int]) -> dict[Position, int]:
+    def _appeal(self, unit: Unit, gains: Mapping[Position, int]) -> dict[Position, float]:
         """The formula of section 5.4: gain, by nearness to our cities, over distance."""
         sprawl, distance = self._map.sprawl, self._map.game.map.grid.distance
         beyond = max(map(sprawl, gains), default=0) + 1
         return {
-            tile: gain * (beyond - sprawl(tile)) // distance(unit.position, tile)
+            tile: gain * (beyond - sprawl(tile)) / distance(unit.position, tile)
             for tile, gain in gains.items()
         }
 
@@ -136,17 +138,17 @@ class Explorers:
         unit: Unit,
         traveller: Traveller,
         gains: Mapping[Position, int],
+        appeal: Mapping[Position, float],
     ) -> Path | None:
-        appeal, distance = self._appeal(unit, gains), self._map.game.map.grid.distance
-        ranked = sorted(appeal, key=lambda t: (-appeal[t], distance(unit.position, t), t))
-        quickest = next(filter(None, map(traveller.route, ranked)), None)
-        if not quickest:
-            return None
+        ranked = sorted(appeal, key=lambda tile: (-appeal[tile], tile))
         old = self._paths.get(unit.id, ())
         rest = old[old.index(unit.position) + 1 :] if unit.position in old else old
-        if rest[-1:] == quickest[-1:] and _cost(traveller, unit.position, rest) is not None:
-            return rest
-        return self._wander(desire, unit, traveller, quickest, max(gains.values()))
+        for goal in ranked:
+            if rest[-1:] == (goal,) and _cost(traveller, unit.position, rest) is not None:
+                return rest
+            if quickest := traveller.route(goal):
+                return self._wander(desire, unit, traveller, quickest, max(gains.values()))
+        return None
 
     def _wander(
         self,

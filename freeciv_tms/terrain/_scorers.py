@@ -28,7 +28,7 @@ class PaperScorer:
     choke: float = 0
 
     def __call__(self, survey: Survey, site: Position) -> float | None:
-        ground, free = survey.map.ground, list(survey.free(site))
+        ground, free = survey.map.ground, survey.free(site)
         goods = [tile for tile in (site, *free) if ground[tile].good]
         if len(goods) < self.goods:
             return None

@@ -97,12 +97,13 @@ class Sites:
 
     def best(self, number: int) -> list[Site]:
         """Up to this many sites that could all be settled, best first."""
-        survey = Survey(self._map)
-        scores, sites = self._scores(survey), list[Site]()
-        while scores and len(sites) < number:
-            tile = max(scores, key=scores.__getitem__)
-            sites.append(Site(tile, scores[tile]))
-            self._take(survey, scores, tile)
+        market, sites = self._market(), list[Site]()
+        while market.scores and len(sites) < number:
+            tile = max(market.scores, key=market.scores.__getitem__)
+            hope = market.scores[tile]
+            if market.score(tile) == hope:
+                sites.append(Site(tile, hope))
+                market.take(tile)
         return sites
 
     def assign(self, settlers: Sequence[Settler]) -> list[Site]:
@@ -110,45 +111,30 @@ class Sites:
 
         The best pairs are taken first; then settlers swap sites wherever that saves walking.
         """
-        survey = Survey(self._map)
-        scores = self._scores(survey) if settlers else {}
+        if not settlers:
+            return []
         # Hopes are reckoned as the crow flies and before any claims. A pair is taken only once
         # its true worth still leads the queue.
-        queue = [hope for n, s in enumerate(settlers) for hope in self._hopes(n, s, scores)]
+        market, sites = self._market(), dict[int, Site]()
+        queue = [hope for n, s in enumerate(settlers) for hope in self._hopes(n, s, market.scores)]
         heapq.heapify(queue)
-        sites: dict[int, Site] = {}
-        while queue and scores and len(sites) < len(settlers):
+        while queue and market.scores and len(sites) < len(settlers):
             hope, number, tile = heapq.heappop(queue)
-            if number in sites or tile not in scores:
+            if number in sites or tile not in market.scores:
                 continue
             settler = settlers[number]
-            if (walk := self._walk(settler, tile)) is None:
+            if (score := market.score(tile)) is None or (walk := self._walk(settler, tile)) is None:
                 continue
-            loss = self._style.turn_cost * (settler.ready + walk) - scores[tile]
+            loss = self._style.turn_cost * (settler.ready + walk) - score
             if loss > hope:
                 heapq.heappush(queue, (loss, number, tile))
             elif settler.ready or self._game.can_found_city(tile, unit=settler.unit):
-                sites[number] = Site(tile, scores[tile], settler, walk)
-                self._take(survey, scores, tile)
+                sites[number] = Site(tile, score, settler, walk)
+                market.take(tile)
         return self._swapped([sites[number] for number in sorted(sites)])
 
-    def _scores(self, survey: Survey) -> dict[Position, float]:
-        scores = {tile: self._style.scorer(survey, tile) for tile in self.candidates()}
-        return {tile: score for tile, score in scores.items() if score is not None}
-
-    def _take(self, survey: Survey, scores: dict[Position, float], site: Position) -> None:
-        """Put a site in progress: strike out those too close, and score its rivals again."""
-        grid = self._game.map.grid
-        survey.plan(site)
-        for tile in _closer(grid, site, self._apart):
-            scores.pop(tile, None)
-        overlap = 4 * self._game.ruleset.parameters.init_city_radius_sq
-        for tile in grid.within(site, overlap):
-            if tile in scores:
-                if (score := self._style.scorer(survey, tile)) is None:
-                    del scores[tile]
-                else:
-                    scores[tile] = score
+    def _market(self) -> "_Market":
+        return _Market(Survey(self._map), self._style.scorer, self._apart, self.candidates())
 
     def _hopes(
         self, number: int, settler: Settler, scores: dict[Position, float]
@@ -189,6 +175,33 @@ class Sites:
                 sites[i] = attrs.evolve(other, settler=one.settler, walk=mine)
                 sites[j] = attrs.evolve(one, settler=other.settler, walk=theirs)
         return sites
+
+
+class _Market:
+    """The sites not yet taken. Their `scores` may be too high, until `score` is asked."""
+
+    def __init__(self, survey: Survey, scorer: Scorer, apart: int, sites: list[Position]) -> None:
+        self._survey, self._scorer, self._apart = survey, scorer, apart
+        self._doubtful: set[Position] = set()
+        self.scores = {s: score for s in sites if (score := scorer(survey, s)) is not None}
+
+    def score(self, site: Position) -> float | None:
+        if site in self._doubtful:
+            self._doubtful.remove(site)
+            if (score := self._scorer(self._survey, site)) is None:
+                del self.scores[site]
+            else:
+                self.scores[site] = score
+        return self.scores.get(site)
+
+    def take(self, site: Position) -> None:
+        """Put a site in progress, which strikes out those too close and shares others' tiles."""
+        game = self._survey.game
+        self._survey.plan(site)
+        for tile in _closer(game.map.grid, site, self._apart):
+            self.scores.pop(tile, None)
+        overlap = 4 * game.ruleset.parameters.init_city_radius_sq
+        self._doubtful.update(game.map.grid.within(site, overlap))
 
 
 class _Steps(dict[Position, int]):

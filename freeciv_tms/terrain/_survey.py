@@ -1,10 +1,10 @@
 """What a scorer may ask about a city site: the land around it, and who has a claim on that land."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache
 
 from freeciv_tms.economy import Economy
-from freeciv_tms.game import Position, Yields
+from freeciv_tms.game import Position, Ruleset, Yields
 from freeciv_tms.terrain._map import QualitativeMap
 
 
@@ -13,20 +13,17 @@ class Survey:
 
     def __init__(self, map: QualitativeMap) -> None:
         self.map, self.game = map, map.game
+        player = self.game.player
         self._radius = self.game.ruleset.parameters.init_city_radius_sq
-        self._yields: dict[object, Yields] = {}
+        self._yields = _yields_for(self.game.ruleset, player.government, player.techs)
 
     def around(self, site: Position) -> tuple[Position, ...]:
         """The tiles, known or not, that the citizens of a city there would reach."""
         return self.game.map.grid.within(site, self._radius)[1:]
 
-    def free(self, site: Position) -> Iterator[Position]:
+    def free(self, site: Position) -> list[Position]:
         """Those of them that are known, and that no city works and no rival owns."""
-        tiles, ours = self.game.map.tiles, (None, self.game.player.number)
-        for position in self.around(site):
-            tile = tiles.get(position)
-            if tile and tile.worked_by is None and tile.owner in ours:
-                yield position
+        return [tile for tile in self.around(site) if tile in self._unused]
 
     def claims(self, tile: Position) -> int:
         """How many cities, and sites in progress, reach the tile."""
@@ -45,6 +42,11 @@ class Survey:
         _claim(self._claims, self.game.map.grid.within(site, self._radius))
 
     @cached_property
+    def _unused(self) -> set[Position]:
+        tiles, ours = self.game.map.tiles.items(), (None, self.game.player.number)
+        return {at for at, tile in tiles if tile.worked_by is None and tile.owner in ours}
+
+    @cached_property
     def _claims(self) -> dict[Position, int]:
         claims: dict[Position, int] = {}
         for city in self.game.cities.values():
@@ -58,6 +60,12 @@ class Survey:
 
 Scorer = Callable[[Survey, Position], float | None]
 """The worth of a site, or None to reject it. A site in progress must never raise another's."""
+
+
+@lru_cache(maxsize=2)
+def _yields_for(ruleset: Ruleset, government: str, techs: frozenset[str]) -> dict[object, Yields]:
+    """The yields worked out so far, which hold for as long as these three stay the same."""
+    return {}
 
 
 def _claim(claims: dict[Position, int], tiles: Iterable[Position]) -> None:
