@@ -9,6 +9,7 @@ import contextlib
 import re
 import socket
 import struct
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -105,6 +106,10 @@ class Link:
     def _receive(self, seconds: float) -> bool:
         """Take in what arrives within that time, and say if anything did."""
         self._socket.settimeout(seconds)
+        if sys.platform == "linux":
+            # The server holds back its next write until we acknowledge its last, which the
+            # kernel would put off for 40 ms of every turn. The option does not stay set.
+            self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
         try:
             data = self._socket.recv(CHUNK)
         except (TimeoutError, BlockingIOError):

@@ -59,7 +59,8 @@ class Research(Order):
         seat.ask("study", tech=seat.number("tech", self.tech))
 
     def _is_done(self, before: Game, after: Game) -> bool:
-        return after.player.researching == self.tech
+        # Bulbs in store may finish it at once.
+        return self.tech in {after.player.researching, *after.player.techs - before.player.techs}
 
 
 @attrs.frozen
@@ -72,7 +73,7 @@ class ResearchGoal(Order):
         seat.ask("aim", tech=seat.number("tech", self.tech))
 
     def _is_done(self, before: Game, after: Game) -> bool:
-        return after.player.research_goal == self.tech
+        return self.tech in {after.player.research_goal, *after.player.techs - before.player.techs}
 
 
 @attrs.frozen(kw_only=True)

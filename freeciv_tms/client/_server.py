@@ -191,6 +191,7 @@ def private_server(
     skill: str = "hard",
     settings: Mapping[str, Setting] | None = None,
     save: str | os.PathLike[str] | None = None,
+    data: Mapping[str, str] | None = None,
     program: str | os.PathLike[str] | None = None,
     patience: float = 60,
 ) -> Iterator[Server]:
@@ -199,8 +200,9 @@ def private_server(
     The game has one seat for us and `rivals` AI players of the given `skill`. The same `seed` and
     orders give the same game. `ruleset` is a name or a modpack's directory; `settings` are the
     server's own, as in `{"generator": "ISLAND", "huts": 0}`. With `save`, that game is loaded
-    instead, and brings its own seed, ruleset and players. `program` is the server to run, by
-    default the installed one. No wait for it lasts longer than `patience` seconds.
+    instead, and brings its own seed, ruleset and players. `data` holds texts that stand in for
+    the server's own data files, by paths such as "default/nationlist.ruleset". `program` is the
+    server to run, by default the installed one. No wait lasts longer than `patience` seconds.
     """
     if not 1 <= seed <= MAX_SEED:  # Freeciv takes 0 to mean the clock
         raise ServerError(f"the seed must be from 1 to {MAX_SEED}, not {seed}")
@@ -210,6 +212,10 @@ def private_server(
     with contextlib.ExitStack() as cleanup:
         home = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="freeciv-")))
         game = _furnish(home, ruleset, save)
+        _write_data(home, data or {})
+        if os.geteuid() == 0:
+            for path in (home, *home.rglob("*")):
+                os.chown(path, NOBODY, NOBODY)
         server = _launch([program, *game], home, patience, cleanup)
         server._configure({"autosaves": "", "compresstype": "LIBZ", "compress": 1, "timeout": 0})
         if save is None:
@@ -272,10 +278,17 @@ def _furnish(
             shutil.copyfile(save, home / game[1])
         except OSError as error:
             raise ServerError(f"cannot read {save}: {error.strerror}") from None
-    if os.geteuid() == 0:
-        for path in (home, *home.rglob("*")):
-            os.chown(path, NOBODY, NOBODY)
     return game
+
+
+def _write_data(home: Path, data: Mapping[str, str]) -> None:
+    """The server looks for each data file in its working directory first."""
+    for name, text in data.items():
+        path = (home / name).resolve()
+        if home.resolve() not in path.parents:
+            raise ServerError(f"{name!r} is not a path among the server's data")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
 
 
 def _launch(

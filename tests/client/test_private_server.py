@@ -87,6 +87,7 @@ def test_no_server_or_file_outlives_its_owner(blow):
         ({"settings": {"nonesuch": 1}}, "nonesuch"),
         ({"settings": {"size 1\nquit": 1}}, "cannot be a name"),
         ({"settings": {"generator": 'x"\nquit'}}, "cannot be part of a server command"),
+        ({"data": {"../outside": ""}}, "not a path among"),
         ({"skill": "quit"}, "skill must be one of"),
         ({"seed": 0}, "seed must be from 1"),
         ({"rivals": -1}, "rivals"),

@@ -36,9 +36,10 @@ def test_packets_and_a_save_of_the_same_moment_agree(version, ruleset, tmp_path)
         assert getattr(sent, part) == getattr(shipped, part)
     for part in ("governments", "specialists", "multipliers"):
         assert getattr(sent, part) == getattr(shipped, part)
-    assert each_without(sent.extras, "conflicts") == each_without(shipped.extras, "conflicts")
-    spelling = "roles", "flags"
-    assert each_without(sent.unit_types, *spelling) == each_without(shipped.unit_types, *spelling)
+    assert sent.extras == shipped.extras
+    assert each_without(sent.unit_types, "flags") == each_without(shipped.unit_types, "flags")
+    for name, unit_type in sent.unit_types.items():
+        assert unit_type.flags >= shipped.unit_types[name].flags - {"Partial_Invis"}
 
     assert len(live.cities) > 1
     assert (live.turn, live.year, live.map.grid) == (saved.turn, saved.year, saved.map.grid)
@@ -88,6 +89,14 @@ def test_a_modpack_s_rules_come_from_the_server(tmp_path):
     units.write_text(units.read_text().replace("build_cost    = 10", "build_cost    = 17"))
     with table(ruleset=units.parent) as t:
         assert t.game.ruleset.unit_types["Warriors"].cost == 17
+
+
+@pytest.mark.server
+def test_a_data_file_is_stood_in_for():
+    stock = Path(program()).parents[1] / "share/games/freeciv/classic/units.ruleset"
+    text = stock.read_text().replace("build_cost    = 10", "build_cost    = 19")
+    with table(data={"classic/units.ruleset": text}) as t:
+        assert t.game.ruleset.unit_types["Warriors"].cost == 19
 
 
 @pytest.mark.server

@@ -1,0 +1,55 @@
+"""Joining somebody's running server from the command line."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+
+import click
+
+from freeciv_tms.client import Client, connect
+
+DEFAULT_PORT = 5556
+PASSWORD = "FREECIV_PASSWORD"  # not an option, which other users could read in the process list
+
+Address = tuple[str, int]
+
+
+def _address(ctx: click.Context, param: click.Parameter, text: str | None) -> Address | None:
+    if text is None:
+        return None
+    host, colon, port = text.rpartition(":")
+    if not colon or text.endswith("]"):
+        host, port = text, str(DEFAULT_PORT)
+    if not host or not port.isdecimal() or not 0 < int(port) < 1 << 16:
+        raise click.BadParameter(f"{text!r} is not like localhost:{DEFAULT_PORT}")
+    return host.strip("[]"), int(port)
+
+
+connect_option = click.option(
+    "--connect",
+    "address",
+    metavar="HOST:PORT",
+    callback=_address,
+    help=f"Join the game on this server. A password is read from ${PASSWORD}.",
+)
+user_option = click.option(
+    "--user", default="tms", show_default=True, help="The name to log in as."
+)
+patience_option = click.option(
+    "--patience",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    default=60,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long to wait for the server, or for the other players to move.",
+)
+
+
+@contextlib.contextmanager
+def joined(address: Address, user: str, player: str | None, patience: float) -> Iterator[Client]:
+    """A client whose turn it is, in the seat of `player` if one is named."""
+    host, port = address
+    password = os.environ.get(PASSWORD)
+    with connect(port, host=host, user=user, password=password, patience=patience) as client:
+        client.start(player=player)
+        yield client

@@ -1,0 +1,104 @@
+"""`freeciv-tms play`, as a user runs it."""
+
+import json
+import os
+import signal
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from freeciv_tms.cli import main
+from freeciv_tms.client import private_server
+from freeciv_tms.game import load_game
+from tests.servers import program
+
+
+def play(*arguments):
+    return CliRunner().invoke(main, ["play", *map(str, arguments)])
+
+
+def small_game(*arguments):
+    return play("--server", program(), "--set", "size=1", "--json", *arguments)
+
+
+@pytest.mark.server
+def test_a_game_is_played_logged_saved_and_played_on(tmp_path):
+    log, save = tmp_path / "log.jsonl", tmp_path / "end.sav.gz"
+    standing = json.loads(
+        small_game("--turns", 6, "--rivals", 1, "--log", log, "--save", save).stdout
+    )
+    game = load_game(save)
+    assert standing.pop("orders")["applied"] > 0
+    assert standing == {
+        "turn": 6,
+        "cities": len(game.cities),
+        "citizens": sum(city.size for city in game.cities.values()),
+        "techs": len(game.player.techs),
+        "score": game.player.score,
+    }
+    decisions = [json.loads(line) for line in log.read_text().splitlines()]
+    assert decisions[0]["turn"] == 1
+    assert all(decision["reason"] for decision in decisions)
+
+    later = play("--server", program(), "--load", save, "--turns", 3, "--log", "-")
+    assert f"{game.player.name} ({game.player.nation}), turn 8:" in later.stdout
+    assert "turn 7" in later.stderr
+
+
+@pytest.mark.server
+def test_freeciv_s_own_ai_takes_our_seat_on_the_same_map(tmp_path):
+    games = {}
+    for seat in ("agent", "hard"):
+        save, log = tmp_path / seat, tmp_path / "log"
+        result = small_game(
+            "--seat", seat, "--turns", 5, "--rivals", 0, "--save", save, "--log", log
+        )
+        games[seat] = load_game(save)
+    assert json.loads(result.stdout)["orders"] == {"applied": 0, "refused": 0, "stale": 0}
+    ours, theirs = games.values()
+    assert (ours.player.ai_level, theirs.player.ai_level) == (None, "Hard")
+    assert ours.player.nation == theirs.player.nation
+    assert theirs.cities
+    shared = ours.map.tiles.keys() & theirs.map.tiles.keys()
+    assert {ours.map.tiles[at].terrain == theirs.map.tiles[at].terrain for at in shared} == {True}
+
+
+@pytest.mark.server
+def test_the_log_survives_the_server(tmp_path):
+    log, decider = tmp_path / "log", tmp_path / "saboteur.py"
+    with private_server(program=program(), settings={"size": 1}) as server:
+        decider.write_text(
+            "import itertools, os\n"
+            "from freeciv_tms.agent import by_need\n"
+            "calls = itertools.count()\n"
+            "def decide(proposals, kb):\n"
+            "    if next(calls) == 4:\n"
+            f"        os.kill({server.pid}, {signal.SIGKILL.value})\n"
+            "    return by_need(proposals, kb)\n"
+        )
+        result = play("--connect", f"127.0.0.1:{server.port}", "--decider", decider, "--log", log)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "connection" in result.stderr
+    assert str(log) in result.stderr
+    assert log.read_text().startswith("turn 1")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["--connect", "127.0.0.1:port"], "is not like localhost:5556"),
+        (["--connect", "127.0.0.1:1", "--seed", 3], "--seed cannot be used with --connect"),
+        (["--load", "game.sav", "--rivals", 3], "--rivals cannot be used with --load"),
+        (["--seat", "hard", "--pack", "mine.py"], "need --seat agent"),
+        (["--set", "size"], "is not like generator=ISLAND"),
+        (["--pack", "nonesuch.py"], "nonesuch.py"),
+        (["--server", "nonesuch"], "no such program"),
+        (["--save", Path("nonesuch", "end.sav")], "does not exist"),
+        (["--log", Path(os.devnull, "log")], "cannot write the log"),
+    ],
+)
+def test_bad_input_is_named_before_a_game_is_played(arguments, complaint):
+    result = play(*arguments)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert complaint in result.stderr

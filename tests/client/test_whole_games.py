@@ -1,0 +1,38 @@
+"""Short versions of the audited games of benchmarks/servers.py."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from benchmarks.servers import audit, footprints, replay
+from tests.servers import every_version, program
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "play_your_way.py"
+
+
+@every_version
+def test_figures_and_beliefs_are_right_on_every_turn_and_orders_are_carried_out(version):
+    ruleset = "civ2civ3" if version == "3.2" else "classic"
+    found = audit(program(version), ruleset, seed=2, turns=15, rivals=1)
+    assert (found.version, found.turn) == (version, 15)
+    assert found.cities_checked > 15
+    assert found.wrong_figures == found.wrong_beliefs == []
+    assert found.tally["refused"] <= 0.02 * found.tally.total(), found.not_applied
+    if version == "3.0":
+        assert replay(program(version), ruleset, seed=2, turns=15, rivals=1) == found.decisions
+
+
+@pytest.mark.server
+def test_memory_does_not_follow_the_turns():
+    (_, _, early_beliefs, early), (_, _, late_beliefs, late) = footprints(program(), 80, every=40)
+    assert late - early < 5000 + 30 * max(late_beliefs - early_beliefs, 0)
+
+
+@pytest.mark.server
+def test_the_example_plays_by_its_own_pack_in_under_thirty_lines():
+    program()
+    assert len(EXAMPLE.read_text().splitlines()) < 30
+    played = subprocess.run([sys.executable, EXAMPLE], capture_output=True, text=True, check=True)
+    assert "can spare the shields for Barracks" in played.stdout
