@@ -4,6 +4,7 @@ import attrs
 
 from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, count, total, when
 from freeciv_tms.facts import (
+    Action,
     Build,
     Building,
     BuildingKind,
@@ -26,6 +27,7 @@ from freeciv_tms.facts import (
     Resource,
     ShieldCost,
     Train,
+    Trainable,
     Treasury,
     UnitType,
     Worklist,
@@ -33,6 +35,14 @@ from freeciv_tms.facts import (
 from freeciv_tms.rules._basics import ahead
 
 pack = Pack("production")
+
+
+@attrs.frozen
+class Hastens(Fact):
+    """To {purchase} is a quicker way to {making}."""
+
+    purchase: Buy
+    making: Action
 
 
 @attrs.frozen
@@ -81,6 +91,38 @@ def finish_unit(city: City, unit_type: UnitType, shields: int, stock: int) -> Ru
         Invested(city, stock),
         2 * stock >= shields,
     ).then(Plan(action), PlanBenefit(action, stock, "progress"))
+
+
+@pack.rule
+def building_in_hand(city: City, building: Building) -> Rule:
+    """{city} is producing {building}."""
+    return when(Producing(city, building), BuildingKind(building, ANY)).then(
+        Hastens(Buy(city, building), Build(city, building))
+    )
+
+
+@pack.rule
+def unit_in_hand(city: City, unit_type: UnitType) -> Rule:
+    """{city} is producing {unit_type}."""
+    return when(Producing(city, unit_type), Trainable(unit_type)).then(
+        Hastens(Buy(city, unit_type), Train(city, unit_type))
+    )
+
+
+@pack.rule
+def gain_of_buying(purchase: Buy, making: Action, resource: Resource, amount: int) -> Rule:
+    """What is bought gives as much as if it were made."""
+    return when(Hastens(purchase, making), Gain(making, resource, amount)).then(
+        Gain(purchase, resource, amount)
+    )
+
+
+@pack.rule
+def loss_of_buying(purchase: Buy, making: Action, resource: Resource, amount: int) -> Rule:
+    """What is bought takes as much as if it were made."""
+    return when(Hastens(purchase, making), Loss(making, resource, amount)).then(
+        Loss(purchase, resource, amount)
+    )
 
 
 @pack.rule

@@ -98,12 +98,10 @@ class Advisor:
         kb.replace(DECISION, ())
         offered = Proposals(p for p in self.plans() if kb.truth(Chosen(p.action)) is not False)
         try:
-            chosen = Proposals(decider(offered, kb))
-            self._record(chosen)
+            return self._record(decider(offered, kb))
         except BaseException:
             kb.replace(DECISION, ())
             raise
-        return chosen
 
     def what_if(self, action: Action) -> WhatIf:
         """What would change once an action is complete, in the model and in the plans.
@@ -192,8 +190,9 @@ class Advisor:
                 facts[source] = list(make())
         return facts | {source: [] for source in self._keys if source not in keys}, keys
 
-    def _record(self, chosen: list[Proposal]) -> None:
+    def _record(self, answer: Iterable[Proposal]) -> Proposals:
         kb = self._kb
+        chosen = Proposals(answer if isinstance(answer, Iterable) else [answer])
         for each in chosen:
             if not isinstance(each, Proposal):
                 raise AdviceError(f"a decision-maker must return proposals, not {each!r}")
@@ -203,6 +202,7 @@ class Advisor:
             kb.replace(DECISION, ())
             for each in chosen:
                 kb.assume(Chosen(each.action), source=DECISION, reason=each.reason)
+        return chosen
 
     def _id_of(self, which: int | str) -> int:
         names = self._view.names

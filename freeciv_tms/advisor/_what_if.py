@@ -228,7 +228,7 @@ def _with_unit(game: Game, home: model.City, kind: str) -> Game:
 
 
 def _placed(game: Game, city: model.City, arrangement: Arrangement) -> Game:
-    """A tile that another of our cities works is left to both, as that city has yet to move."""
+    """A neighbour that loses a tile gets the default specialist for it, as on the server."""
     worked = arrangement.worked
     placed = Economy(game).city(city.id).with_arrangement(arrangement).city
     tiles = {
@@ -237,4 +237,9 @@ def _placed(game: Game, city: model.City, arrangement: Arrangement) -> Game:
         )
         for position in worked ^ city.worked
     }
+    idle = next(iter(game.ruleset.specialists))
+    for other in game.cities.values():
+        if other is not city and other.worked & worked:
+            left = arranged([idle if post in worked else post for post in posts_of(other)])
+            game = game.with_city(Economy(game).city(other.id).with_arrangement(left).city)
     return game.with_city(placed).with_tiles(tiles)

@@ -3,14 +3,14 @@
 import importlib
 import sys
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import cast
 
 from freeciv_tms._errors import Error
-from freeciv_tms.advisor import Decider, best_together
-from freeciv_tms.engine import Pack
+from freeciv_tms.advisor import Decider, Proposal, best_together
+from freeciv_tms.engine import KnowledgeBase, Pack
 
 PACKS = "freeciv_tms.packs"
 DECIDERS = "freeciv_tms.deciders"
@@ -39,14 +39,26 @@ def load_decider(spec: str | None) -> Decider:
     found = _load(spec, "decide", DECIDERS)
     if not callable(found):
         raise PluginError(f"{spec}: {found!r} is not a function of (proposals, kb)")
-    return cast(Decider, found)
+
+    def decide(proposals: Sequence[Proposal], kb: KnowledgeBase) -> Iterable[Proposal]:
+        try:
+            answer = cast(Decider, found)(proposals, kb)
+            return list(answer) if isinstance(answer, Iterator) else answer
+        except Exception as error:
+            raise PluginError(_located(_parts(spec, "")[0], error)) from error
+
+    return decide
+
+
+def _parts(spec: str, default: str) -> tuple[str, str]:
+    """`spec` is FILE, MODULE or the name of an entry point; the first two may end in :NAME."""
+    place, _, name = spec.rpartition(":")
+    is_named = place and name.isidentifier() and not Path(spec).is_file()
+    return (place, name) if is_named else (spec, default)
 
 
 def _load(spec: str, default: str, group: str) -> object:
-    """`spec` is FILE, MODULE or the name of an entry point; the first two may end in :NAME."""
-    place, _, name = spec.rpartition(":")
-    if not place or not name.isidentifier() or Path(spec).is_file():
-        place, name = spec, default
+    place, name = _parts(spec, default)
     try:
         if Path(place).is_file() or place.lower().endswith(".py"):
             module = _run_file(Path(place))

@@ -1,0 +1,136 @@
+"""Write the reference pages from the code: `python -m scripts.reference`."""
+
+import ast
+import inspect
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from pathlib import Path
+from types import ModuleType
+from typing import Any, get_args
+
+import attrs
+
+from freeciv_tms import facts, rules
+from freeciv_tms.engine import Pack
+from scripts.surface import exports, is_class, members, packages, parameters
+
+ROOT = Path(__file__).parents[1]
+NOTE = "This page is written by `python -m scripts.reference`, from the code."
+
+SUBJECTS = {
+    "_actions": "Actions",
+    "_plans": "Plans, needs and goals",
+    "_ruleset": "The ruleset",
+    "_world": "The empire, the map and rivals",
+    "_cities": "Cities",
+    "_forecasts": "Forecasts",
+    "_derived": "Conclusions of the basic pack",
+}
+
+
+def vocabulary() -> str:
+    lines = [
+        "# The vocabulary",
+        f"\nEverything here is imported from `freeciv_tms.facts`. {NOTE}",
+        "\n## Field types\n",
+        "Fields are plain strings, numbers and tuples. These types let mypy tell them apart.\n",
+        "| Type | Is | Meaning |\n|---|---|---|",
+    ]
+    notes = _attribute_docs(facts)
+    for name, value in exports(facts):
+        if not inspect.isclass(value):
+            lines.append(_row(f"`{name}`", _base(value), notes.get(name, "A rule name.")))
+    classes = sorted((value for _, value in exports(facts) if inspect.isclass(value)), key=_place)
+    for module, group in groupby(classes, inspect.getmodule):
+        assert module is not None
+        key = module.__name__.rpartition(".")[2]
+        lines.append(f"\n## {SUBJECTS.get(key, key.strip('_').capitalize())}\n")
+        lines += [f"{inspect.getdoc(module)}\n", "| Pattern | Reads |\n|---|---|"]
+        lines += [_row(f"`{_pattern(cls)}`", _summary(cls)) for cls in group]
+    return "\n".join(lines) + "\n"
+
+
+def api() -> str:
+    lines = [
+        "# The API",
+        "\nThese names are the whole public interface, with [the vocabulary](vocabulary.md)."
+        " Modules whose names start with an underscore are private.",
+        f"\n{NOTE} `help()` has the full text.",
+    ]
+    seen: set[int] = set()
+    for package in packages():
+        if package is facts or package.__name__.endswith(".cli"):
+            continue
+        lines += [f"\n## `{package.__name__}`\n", f"{_summary(package)}\n"]
+        lines.append("| Name | |\n|---|---|")
+        notes = _attribute_docs(package)
+        for name, value in exports(package):
+            if id(value) not in seen:
+                seen.add(id(value))
+                lines += _entries(name, value, notes)
+    return "\n".join(lines) + "\n"
+
+
+def _entries(name: str, value: Any, notes: dict[str, str]) -> Iterator[str]:
+    if isinstance(value, Pack):
+        module = inspect.getmodule(None, value.rules[0].file) or rules
+        yield _row(f"`{name}`", _summary(module))
+    elif is_class(value) or inspect.isfunction(value):
+        yield _row(f"**`{name}`**`{parameters(value) or '(...)'}`", _summary(value))
+    else:
+        yield _row(f"**`{name}`**", notes.get(name, ""))
+    for member_name, member in members(value) if is_class(value) else ():
+        is_method = inspect.isfunction(member) or inspect.ismethod(member)
+        call = parameters(member) if is_method else ""
+        yield _row(f"&emsp;`.{member_name}{call}`", _summary(member))
+
+
+def _attribute_docs(package: ModuleType) -> dict[str, str]:
+    """The strings that follow assignments in the package's modules."""
+    notes = {}
+    for path in sorted(Path(package.__path__[0]).glob("*.py")):
+        for first, then in pairwise(ast.parse(path.read_text(encoding="utf-8")).body):
+            match first, then:
+                case (
+                    ast.Assign(targets=[ast.Name(name)]) | ast.AnnAssign(target=ast.Name(name)),
+                    ast.Expr(ast.Constant(str(text))),
+                ):
+                    notes[name] = _first_paragraph(text)
+    return notes
+
+
+def _place(cls: type) -> tuple[int, str, int]:
+    module = cls.__module__.rpartition(".")[2]
+    rank = [*SUBJECTS, module].index(module)
+    return rank, module, list(vars(inspect.getmodule(cls))).index(cls.__name__)
+
+
+def _pattern(cls: type) -> str:
+    return f"{cls.__name__}({', '.join(field.name for field in attrs.fields(cls))})"
+
+
+def _base(field_type: Any) -> str:
+    if choices := get_args(field_type):
+        return ", ".join(f"`{choice!r}`" for choice in choices)
+    base = field_type.__supertype__
+    return f"`{base if get_args(base) else base.__name__}`"
+
+
+def _summary(value: object) -> str:
+    return _first_paragraph(inspect.getdoc(value) or "")
+
+
+def _first_paragraph(text: str) -> str:
+    return " ".join(re.split(r"\n\s*\n", text.strip())[0].split())
+
+
+def _row(*cells: str) -> str:
+    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
+
+
+PAGES = {"docs/vocabulary.md": vocabulary, "docs/api.md": api}
+
+if __name__ == "__main__":
+    for page, write in PAGES.items():
+        (ROOT / page).write_text(write(), encoding="utf-8")

@@ -1,0 +1,87 @@
+"""Print everything that users may rely on, one promise a line: `python -m scripts.surface`."""
+
+import importlib
+import inspect
+import pkgutil
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from types import ModuleType
+from typing import Any
+
+import click
+
+import freeciv_tms
+from freeciv_tms.cli import main
+
+
+def packages() -> list[ModuleType]:
+    found = pkgutil.iter_modules(freeciv_tms.__path__, "freeciv_tms.")
+    return [freeciv_tms, *(importlib.import_module(each.name) for each in found if each.ispkg)]
+
+
+def exports(package: ModuleType) -> Iterator[tuple[str, Any]]:
+    return ((name, getattr(package, name)) for name in sorted(package.__all__))
+
+
+def members(cls: type) -> Iterator[tuple[str, Any]]:
+    """The public methods and properties that the project gave a class."""
+    ours = [base for base in cls.__mro__ if base.__module__.startswith("freeciv_tms")]
+    found = {name: member for base in reversed(ours) for name, member in vars(base).items()}
+    for name, member in found.items():
+        if isinstance(member, classmethod | staticmethod):
+            member = getattr(cls, name)
+        is_member = inspect.isroutine(member) or isinstance(member, property | cached_property)
+        if is_member and not name.startswith("_"):
+            yield name, member
+
+
+def parameters(function: Callable[..., Any]) -> str:
+    """The signature without annotations. Only plain defaults are spelled out."""
+    try:
+        signature = inspect.signature(function)
+    except ValueError:  # An exception class that keeps the built-in constructor.
+        return ""
+    bare = [
+        each.replace(annotation=each.empty, default=_shown(each.default))
+        for each in signature.parameters.values()
+        if each.name != "self"
+    ]
+    return str(inspect.Signature(bare)).replace("Ellipsis", "...")
+
+
+def _shown(default: object) -> object:
+    plain = default is inspect.Parameter.empty or type(default) in (int, float, str, bool)
+    return default if plain or default is None or default == () else ...
+
+
+def is_class(value: object) -> bool:
+    return inspect.isclass(value) and value.__module__.startswith("freeciv_tms")
+
+
+def surface() -> Iterator[str]:
+    for package in packages():
+        for name, value in exports(package):
+            yield from _promises(f"{package.__name__}.{name}", value)
+    yield from _flags("freeciv-tms", main)
+
+
+def _promises(name: str, value: Any) -> Iterator[str]:
+    yield name + (parameters(value) if is_class(value) or inspect.isfunction(value) else "")
+    if is_class(value):
+        for member_name, member in members(value):
+            is_method = inspect.isfunction(member) or inspect.ismethod(member)
+            yield f"{name}.{member_name}{parameters(member) if is_method else ''}"
+
+
+def _flags(name: str, command: click.Command) -> Iterator[str]:
+    for param in command.params:
+        yield f"{name} {'/'.join(param.opts)}"
+    if isinstance(command, click.Group):
+        context = click.Context(command)
+        for each in command.list_commands(context):
+            if found := command.get_command(context, each):
+                yield from _flags(f"{name} {each}", found)
+
+
+if __name__ == "__main__":
+    print(*surface(), sep="\n")

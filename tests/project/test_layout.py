@@ -1,0 +1,58 @@
+"""The tree keeps to the rules that packaging and the promise to users rest on."""
+
+import ast
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+SOURCE = ROOT / "freeciv_tms"
+
+
+def imported(path):
+    tree = ast.parse(path.read_text(encoding="utf-8"))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("freeciv_tms"):
+            yield from (f"{node.module}.{alias.name}".split(".") for alias in node.names)
+
+
+def test_every_package_is_listed_for_the_wheel():
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    found = {f"freeciv_tms.{path.parent.name}" for path in SOURCE.glob("*/__init__.py")}
+    assert set(settings["tool"]["setuptools"]["packages"]) == {"freeciv_tms", *found}
+
+
+def test_modules_are_private():
+    assert [path for path in SOURCE.glob("*/*.py") if not path.name.startswith("_")] == []
+
+
+def test_a_package_uses_another_only_through_its_front():
+    trespasses = [
+        (path.name, ".".join(parts))
+        for path in SOURCE.glob("*/*.py")
+        for parts in imported(path)
+        if parts[1] != path.parent.name and parts[2:] and parts[2].startswith("_")
+    ]
+    assert trespasses == []
+
+
+def test_examples_import_nothing_private():
+    names = [part for path in ROOT.glob("examples/*.py") for p in imported(path) for part in p]
+    assert names
+    assert [name for name in names if name.startswith("_")] == []
+
+
+def loaded_by(code):
+    command = [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"]
+    return set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
+
+
+def test_the_engine_loads_nothing_of_freeciv():
+    assert "freeciv_tms.game" not in loaded_by("import freeciv_tms.engine")
+
+
+def test_advice_needs_no_dependency_but_attrs():
+    heavy = {"click", "dask", "jinja2", "numpy", "prompt_toolkit", "pyDatalog", "rich", "zstandard"}
+    code = "import freeciv_tms as tms; tms.Advisor(tms.load_game()).decide()"
+    assert loaded_by(code) & heavy == set()
