@@ -49,7 +49,7 @@ class Description:
         self._functions = frozenset(functions)
         self._commutative = frozenset(commutative)
         self._constants = frozenset(constants)
-        self._entity_types = tuple(entities)
+        self._entity_types = (Skolem, *entities)
         self._statements = dict.fromkeys(map(self._statement, statements))
         self._by_functor: dict[Functor, list[Expression]] = {}
         self._expressions = dict.fromkeys(
@@ -103,7 +103,7 @@ class Description:
 
     def _term(self, value: Hashable) -> Hashable:
         kind = type(value)
-        if isinstance(value, self._entity_types) or isinstance(value, Skolem):
+        if isinstance(value, self._entity_types):
             return value
         if attrs.has(kind):
             fields = (getattr(value, field.name) for field in attrs.fields(kind))
