@@ -1,0 +1,69 @@
+"""`freeciv-tms check`: a pack's mistakes, each with its file, line and remedy."""
+
+import json
+import sys
+
+import click
+
+from freeciv_tms.cli import _setup
+from freeciv_tms.cli._check_source import Finding, examine
+from freeciv_tms.cli._check_trial import Trial
+from freeciv_tms.cli._terminal import printable
+from freeciv_tms.game import load_game
+
+
+@click.command("check")
+@click.argument("pack")
+@click.argument("saves", nargs=-1, metavar="[SAVE]...")
+@click.option("--save", "more_saves", multiple=True, metavar="SAVE", help="The same as a SAVE.")
+@_setup.player_option
+@click.option(
+    "--pack", "others", metavar="FILE", multiple=True, help="Another pack that this one builds on."
+)
+@_setup.data_dir_option
+@_setup.json_option
+def command(
+    pack: str,
+    saves: tuple[str, ...],
+    more_saves: tuple[str, ...],
+    player: str | None,
+    others: tuple[str, ...],
+    data_dir: str | None,
+    as_json: bool,
+) -> None:
+    """Report the mistakes in a pack, and try it on saves.
+
+    Without a SAVE it is tried on the sample game. The exit status is 2 if there is an error, and 0
+    if there are only warnings.
+    """
+    loaded, findings = examine(pack)
+    summaries = []
+    if loaded is not None:
+        trial = Trial(loaded, pack)
+        paths: tuple[str | None, ...] = (*saves, *more_saves) or (None,)
+        for path in paths:
+            trial.run(_setup.make_advisor(load_game(path, player, data_dir=data_dir), others), path)
+        findings, summaries = findings + trial.findings(), trial.summaries
+    findings = sorted(set(findings))
+    errors = sum(finding.is_error for finding in findings)
+    if as_json:
+        listed = [finding._asdict() for finding in findings]
+        click.echo(json.dumps({"ok": not errors, "findings": listed, "trials": summaries}))
+    else:
+        _print(findings, summaries)
+        click.echo(
+            f"{pack}: {_count(errors, 'error')}, {_count(len(findings) - errors, 'warning')}"
+        )
+    if errors:
+        sys.exit(2)
+
+
+def _print(findings: list[Finding], summaries: list[str]) -> None:
+    for finding in findings:
+        click.echo(printable(finding), err=finding.is_error)
+    for summary in summaries:
+        click.echo(printable(summary))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number or 'no'} {noun}{'s' * (number != 1)}"
