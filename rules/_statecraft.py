@@ -23,6 +23,7 @@ from freeciv_tms.facts import (
     Offers,
     Player,
     RateLimits,
+    RefuseTreaty,
     Requires,
     Research,
     Revolution,
@@ -160,4 +161,12 @@ def make_peace(player: Player, pact: str) -> Rule:
     """{player} offers {pact} and asks nothing for it, and we have nothing to gain by war."""
     return when(Offers(player, pact, 0), pact != "Alliance").then(
         *errand(SignTreaty(player), "defence", 6)
+    )
+
+
+@pack.rule
+def keep_aloof(player: Player, pact: str, demands: int) -> Rule:
+    """{player} asks a price for {pact}, or would draw us into its wars."""
+    return when(Offers(player, pact, demands), (demands > 0) | (pact == "Alliance")).then(
+        *errand(RefuseTreaty(player), "defence", 6)
     )

@@ -1,46 +1,84 @@
-"""The turn loop: observe, derive, decide and act."""
+"""The turn loop: observe, derive, decide and act.
+
+Whenever an order brings news, such as a city founded or a stranger in sight, the knowledge base is
+brought up to date before the next action, and a plan that has gone with its reasons is not carried
+out. An action that fails is withheld from the decision-maker, twice as long each time.
+"""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 
-from freeciv_tms import rules
-from freeciv_tms.advisor import Advisor, Decider, Proposal, TerrainObserver
+from freeciv_tms import facts
+from freeciv_tms.advisor import (
+    AdviceError,
+    Advisor,
+    Decider,
+    GovernmentObserver,
+    Observer,
+    Proposal,
+    TerrainObserver,
+)
 from freeciv_tms.agent._crew import Crew
 from freeciv_tms.agent._decider import by_need
+from freeciv_tms.agent._field import Field
 from freeciv_tms.agent._jobs import Jobs
 from freeciv_tms.agent._outlook import Outlook
+from freeciv_tms.agent._style import PACKS, Style, forecasts_for, needs_survey
 from freeciv_tms.client import Client, Outcome
 from freeciv_tms.engine import KnowledgeBase, Pack
-from freeciv_tms.facts import Action
-from freeciv_tms.terrain import Exploring, GrowthScorer, Settling
+from freeciv_tms.facts import Action, Plan
+from freeciv_tms.game import Game
+from freeciv_tms.learning import Lookout
 
-PACKS = (rules.sites, rules.expansion, rules.growth, rules.statecraft)
-REST = 5
-
-
-@attrs.frozen(kw_only=True)
-class Style:
-    settling: Settling = Settling(scorer=GrowthScorer(), nearest=1, furthest=5, turn_cost=1.2)
-    exploring: Exploring | None = Exploring(bold=True)
+FIRST_PAUSE = 2  # turns
 
 
 @attrs.frozen
 class Decision:
+    """An action that was chosen, why, and what became of the orders that it took in this turn.
+
+    `failure` says why it could not be carried on, and is empty if it could.
+    """
+
     turn: int
     action: Action
     reason: str
     outcomes: tuple[Outcome, ...]
+    failure: str = ""
 
     def __str__(self) -> str:
-        return f"turn {self.turn}: {self.action}. {self.reason}"
+        failure = f" Failed: {self.failure}" if self.failure else ""
+        return f"turn {self.turn}: {self.action}. {self.reason}{failure}"
 
     def to_json(self) -> dict[str, Any]:
-        return {"turn": self.turn, "action": str(self.action), "reason": self.reason}
+        """The decision as a line of `freeciv-tms play --log FILE.jsonl`."""
+        return {
+            "turn": self.turn,
+            "action": str(self.action),
+            "type": type(self.action).__name__,
+            "reason": self.reason,
+            "orders": [
+                {"order": type(each.order).__name__, "status": each.status, "reason": each.reason}
+                for each in self.outcomes
+            ],
+            "failure": self.failure,
+        }
+
+
+class _Pause(NamedTuple):
+    until: int
+    length: int
 
 
 class Agent:
+    """Plays the seat of a client that has started, knowing only what that client is told.
+
+    `packs` derive the plans and `decider` chooses among them. `observers` add facts to the agent's
+    own. `last_turn` is when to be at one's best; left out, it is the server's `endturn`.
+    """
+
     def __init__(
         self,
         client: Client,
@@ -48,39 +86,111 @@ class Agent:
         packs: Iterable[Pack] = PACKS,
         decider: Decider | None = None,
         style: Style | None = None,
+        observers: Iterable[Observer] = (),
         last_turn: int | None = None,
     ) -> None:
-        style = style or Style()
+        packs, style = tuple(packs), style or Style()
+        terrain = TerrainObserver(style.settling, survey=needs_survey(packs))
+        outlook = Outlook(client, last_turn, governs=not style.government_search)
+        watching: list[Observer] = [terrain, outlook, Jobs(terrain.map_of), *observers]
+        if style.government_search:
+            watching.append(GovernmentObserver())
+        if style.lookout and client.game.rivals:
+            watching.append(Lookout())
         self._client, self._decider = client, decider or by_need
-        terrain = TerrainObserver(style.settling, survey=False)
-        self.advisor = Advisor(
-            client.game,
-            packs,
-            observers=[terrain, Outlook(client, last_turn), Jobs(terrain.map_of)],
-            forecasts=(),
+        self._advisor = Advisor(
+            client.game, packs, observers=watching, forecasts=forecasts_for(packs)
         )
-        self._crew = Crew(client, terrain.map_of, style.exploring)
-        self._resting: dict[Action, int] = {}
+        self._field = Field(client, terrain, style.exploring)
+        self._crew = Crew(client, self._advisor.kb, self._field)
+        self._pauses: dict[Action, _Pause] = {}
+
+    def __repr__(self) -> str:
+        game = self._client.game
+        return f"<Agent playing {game.player.name}, turn {game.turn}>"
+
+    @property
+    def advisor(self) -> Advisor:
+        """The advisor, as of the agent's last look at the game. Ask its `kb` why."""
+        return self._advisor
 
     def play_turn(self) -> list[Decision]:
-        client = self._client
-        self.advisor.update(client.game)
-        turn = client.game.turn
-        self._resting = {a: t for a, t in self._resting.items() if t > turn}
-        chosen = self.advisor.decide(self._decide)
-        self._crew.muster(chosen, self.advisor.kb)
-        decisions = [self.carry_out(p.action, p.reason) for p in chosen]
-        return [d for d in decisions if d.outcomes]
+        """Do all that is to be done in this turn, short of ending it.
+
+        Returns the decisions that took orders or failed, not those that were in force already.
+        """
+        decisions: list[Decision] = []
+        seen_to: set[Action] = set()
+        news = True
+        while news:
+            self._observe()
+            news, chosen = False, self._advisor.decide(self._decide)
+            self._crew.keep(each.action for each in chosen)
+            for proposal in sorted(chosen, key=_stage):
+                if proposal.action in seen_to or Plan(proposal.action) not in self._advisor.kb:
+                    continue
+                seen_to.add(proposal.action)
+                decision = self._act(proposal.action, proposal.reason)
+                if decision.outcomes or decision.failure:
+                    decisions.append(decision)
+                    if _is_news(self._advisor.game, self._client.game):
+                        news = True
+                        self._observe()
+        return decisions
+
+    def carry_out(self, action: Action) -> Decision:
+        """Give the orders that one plan takes in this turn. Call it again to carry on.
+
+        Raises `AdviceError` if, as the game is now, there is no such plan.
+        """
+        self._observe()
+        for proposal in self._advisor.plans():
+            if proposal.action == action:
+                self._crew.keep([action])
+                return self._act(action, proposal.reason)
+        raise AdviceError(f"the plan to {action} is stale: its reasons have gone")
+
+    def _observe(self) -> None:
+        if self._advisor.game is not (game := self._client.game):
+            self._advisor.update(game)
+        self._field.follow(self._advisor.economy)
 
     def _decide(self, proposals: Sequence[Proposal], kb: KnowledgeBase) -> Iterable[Proposal]:
-        return self._decider([p for p in proposals if p.action not in self._resting], kb)
+        turn = self._advisor.game.turn
+        self._pauses = {
+            action: pause
+            for action, pause in self._pauses.items()
+            if turn < pause.until + pause.length
+        }
+        paused = {action for action, pause in self._pauses.items() if turn < pause.until}
+        return self._decider([each for each in proposals if each.action not in paused], kb)
 
-    def carry_out(self, action: Action, reason: str = "") -> Decision:
-        outcomes, turn = [], self._client.game.turn
-        for order in self._crew.orders(action):
-            outcomes.append(self._client.give(order))
-            if not outcomes[-1]:
-                if outcomes[-1].status == "refused":
-                    self._resting[action] = turn + REST
-                break
-        return Decision(turn, action, reason, tuple(outcomes))
+    def _act(self, action: Action, reason: str) -> Decision:
+        turn = self._advisor.game.turn
+        outcomes, failure = self._crew.advance(action)
+        if failure:
+            length = 2 * self._pauses[action].length if action in self._pauses else FIRST_PAUSE
+            self._pauses[action] = _Pause(turn + length, length)
+        return Decision(turn, action, reason, tuple(outcomes), failure)
+
+
+def _stage(proposal: Proposal) -> int:
+    """The nation sets the terms for the cities, and a city buys what it has chosen to make."""
+    match proposal.action:
+        case facts.Revolution() | facts.SetRates() | facts.Research():
+            return 0
+        case facts.Buy():
+            return 2
+        case action:
+            return 3 if hasattr(action, "unit") or hasattr(action, "tile") else 1
+
+
+def _is_news(old: Game, new: Game) -> bool:
+    """Whether something has come about that our orders alone do not account for in detail."""
+    return (
+        old.cities.keys() != new.cities.keys()
+        or old.units.keys() != new.units.keys()
+        or old.foreign_cities.keys() != new.foreign_cities.keys()
+        or not old.foreign_units.keys() >= new.foreign_units.keys()
+        or (old.player.techs, old.player.government) != (new.player.techs, new.player.government)
+    )

@@ -5,7 +5,6 @@ Like the advisor's, these facts follow from the present moment alone.
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Literal
 
 from freeciv_tms.advisor import city_names
 from freeciv_tms.client import Client
@@ -29,7 +28,7 @@ from freeciv_tms.facts import (
     Unit,
     WorksSea,
 )
-from freeciv_tms.game import Effect, Game, Ruleset
+from freeciv_tms.game import Game, Ruleset
 
 RESERVE = 5
 """The treasury may run down for as long as it would last this many turns."""
@@ -41,18 +40,21 @@ WORKER = 6
 class Outlook:
     """An observer for the agent's advisor."""
 
-    def __init__(self, client: Client, last_turn: int | None) -> None:
-        self._client, self._last_turn = client, last_turn
+    def __init__(self, client: Client, last_turn: int | None, *, governs: bool) -> None:
+        """Unless it `governs`, governments and rates are left to another observer."""
+        self._client, self._last_turn, self._governs = client, last_turn, governs
 
     def __call__(self, game: Game) -> Iterator[Fact]:
         economy, names = Economy(game), city_names(game)
         yield TurnsLeft((self._last_turn or game.settings.endturn) - game.turn + 1)
-        yield from _traits(game.ruleset)
+        yield from _uses(game.ruleset)
         yield from _open_techs(game)
         yield from _nearest_cities(game, names)
         yield from self._offers(game)
-        if game.cities and game.ruleset.parameters.changable_tax:
-            yield _rate_limits(economy)
+        if self._governs:
+            yield from _traits(game.ruleset)
+            if game.cities and game.ruleset.parameters.changable_tax:
+                yield _rate_limits(economy)
         for town in economy:
             name, tiles = names[town.city.id], map(game.map.tiles.__getitem__, town.city.worked)
             if town.martial_law:
@@ -117,38 +119,38 @@ def _luxury_wanted(town: CityModel) -> int:
 
 
 @lru_cache(maxsize=4)
-def _traits(ruleset: Ruleset) -> list[Fact]:
-    """What buildings and governments are good for, as far as the effects that name them show."""
-
-    def named(kind: str, effect_type: str, output: str | None = None) -> set[str]:
-        effects = [e for e in ruleset.effects_of(effect_type) if e.value > 0 and _is_for(e, output)]
-        return {req.name for e in effects for req in e.reqs if req.kind == kind and req.present}
-
-    uses: dict[Resource, set[str]] = {
-        "food": named("Building", "Output_Add_Tile", "food"),
-        "growth": named("Building", "Growth_Food"),
-        "luxury": named("Building", "Make_Content"),
-        "science": named("Building", "Output_Bonus", "science"),
-    }
-    traits: dict[Literal["their full yield", "extra trade"], set[str]] = {
-        "their full yield": ruleset.governments.keys() - named("Gov", "Output_Penalty_Tile"),
-        "extra trade": named("Gov", "Output_Inc_Tile", "trade"),
+def _uses(ruleset: Ruleset) -> list[Helps]:
+    """What buildings are good for, as far as the effects that name them show."""
+    uses: dict[Resource, list[str]] = {
+        "food": _named(ruleset, "Building", "Output_Add_Tile", "food"),
+        "growth": _named(ruleset, "Building", "Growth_Food"),
+        "luxury": _named(ruleset, "Building", "Make_Content"),
+        "science": _named(ruleset, "Building", "Output_Bonus", "science"),
     }
     return [
-        *(
-            Helps(Building(name), use)
-            for use, names in uses.items()
-            for name in sorted(names)
-            if not ruleset.buildings[name].is_wonder
-        ),
-        *(
-            GovernmentTrait(Government(name), trait)
-            for trait, names in traits.items()
-            for name in sorted(names)
-        ),
+        Helps(Building(name), use)
+        for use, names in uses.items()
+        for name in names
+        if not ruleset.buildings[name].is_wonder
     ]
 
 
-def _is_for(effect: Effect, output: str | None) -> bool:
-    outputs = {req.name for req in effect.reqs if req.kind == "OutputType" and req.present}
-    return output is None or output in outputs
+@lru_cache(maxsize=4)
+def _traits(ruleset: Ruleset) -> list[GovernmentTrait]:
+    penalised = _named(ruleset, "Gov", "Output_Penalty_Tile")
+    generous = [Government(name) for name in ruleset.governments if name not in penalised]
+    trading = map(Government, _named(ruleset, "Gov", "Output_Inc_Tile", "trade"))
+    return [
+        *(GovernmentTrait(name, "their full yield") for name in generous),
+        *(GovernmentTrait(name, "extra trade") for name in trading),
+    ]
+
+
+def _named(ruleset: Ruleset, kind: str, effect_type: str, output: str | None = None) -> list[str]:
+    """The buildings or governments that some effect of this type, for this output, asks for."""
+    names: set[str] = set()
+    for effect in ruleset.effects_of(effect_type):
+        asked = {(req.kind, req.name) for req in effect.reqs if req.present}
+        if effect.value > 0 and (output is None or ("OutputType", output) in asked):
+            names.update(name for its_kind, name in asked if its_kind == kind)
+    return sorted(names)

@@ -150,6 +150,13 @@ class Disband(Action):
 
 
 @attrs.frozen
+class RefuseTreaty(Action):
+    """refuse the treaty that {player} offers"""
+
+    player: Player
+
+
+@attrs.frozen
 class SignTreaty(Action):
     """sign the treaty that {player} offers"""
 
