@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import attrs
 
-from freeciv_tms import facts
+from freeciv_tms import facts, rules
 from freeciv_tms._errors import Error
 from freeciv_tms.advisor import Advisor
 from freeciv_tms.cli._plugins import load_decider, load_pack
@@ -21,6 +21,7 @@ from freeciv_tms.facts import Action, Chosen, Goal, Plan
 from freeciv_tms.game import Game
 
 if TYPE_CHECKING:
+    from freeciv_tms.agent import Agent
     from freeciv_tms.client import Client
 
 Result = tuple[Fact, ...]
@@ -64,6 +65,7 @@ class Session:
         self._steps: list[Step] = []
         self._results: Sequence[Result] = ()
         self._decided = False
+        self.agent: Agent | None = None
         self.advisor = self._replayed()
 
     def headline(self) -> str:
@@ -167,11 +169,21 @@ class Session:
 
     def _replayed(self) -> Advisor:
         game, goals, packs = self._start
-        advisor = make_advisor(self.client.game if self.client else game, (), goals)
+        advisor = self._agents_advisor(self.client) if self.client else make_advisor(game)
+        for goal, weight in goals.items():
+            advisor.set_goal(goal, weight)
         advisor.kb.load(*packs)
         for step in self._steps:
             step.take(advisor)
         return advisor
+
+    def _agents_advisor(self, client: "Client") -> Advisor:
+        """In a live game the advisor is an agent's, which can carry out the very plans shown."""
+        from freeciv_tms.agent import Agent, Style
+
+        style = Style(government_search=True, lookout=True)
+        self.agent = Agent(client, packs=rules.ALL, style=style)
+        return self.agent.advisor
 
 
 def _classes_in(terms: Iterable[Any]) -> list[type]:

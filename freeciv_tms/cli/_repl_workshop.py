@@ -4,7 +4,7 @@ import code
 import contextlib
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 from freeciv_tms import engine, facts, rules
 from freeciv_tms.advisor import Advisor
@@ -17,12 +17,10 @@ from freeciv_tms.cli._repl_subjects import action_of
 from freeciv_tms.cli._terminal import warn
 from freeciv_tms.game import NotFound, load_game
 
-if TYPE_CHECKING:
-    from freeciv_tms.client import Client
-
 topic = Topic("Packs and turns")
 
 _COSTLIEST = 15
+_NOT_LIVE = "that takes a live game: start with freeciv-tms repl --connect HOST:PORT"
 
 
 @topic.command("packs")
@@ -144,33 +142,44 @@ def python(session: Session, text: str) -> None:
                 import readline  # noqa: F401  (importing it gives input() line editing)
             banner = "Python, with advisor, kb and game. Ctrl-D comes back." * sys.stdin.isatty()
             code.interact(banner, local=namespace, exitmsg="")
+    if not text and not sys.stdin.isatty():
+        session.screen.say("")  # a pipe does not echo the end of the prompt's line
 
 
 @topic.command("do", "PLAN | all")
 def do(session: Session, text: str) -> None:
-    """In a live game, carry out one or all chosen plans."""
-    from freeciv_tms.agent import Agent
+    """In a live game, carry out one or all chosen plans.
 
-    client, chosen = _client(session), session.chosen()
-    actions = (
-        [a for a in session.plans() if a in chosen] if text == "all" else [action_of(session, text)]
-    )
-    agent = Agent(client)
+    It gives this turn's orders. For a plan of several steps, ask again in a later turn.
+    """
+    if (agent := session.agent) is None:
+        raise ReplError(_NOT_LIVE)
+    if text == "all":
+        chosen = session.chosen()
+        actions = [action for action in session.plans() if action in chosen]
+    else:
+        actions = [action_of(session, text)]
+    session.unsettle()
     for action in actions:
-        outcomes = agent.carry_out(action).outcomes
-        failure = next((outcome for outcome in outcomes if not outcome), None)
-        if failure is not None:
-            session.screen.say(
-                f"{failure.status.capitalize()}: {action}. {failure.reason}", style="red"
-            )
+        session.follow_server()
+        if text == "all" and facts.Plan(action) not in session.advisor.kb:
+            session.screen.note(f"No longer planned: {action}")
+            continue
+        decision = agent.carry_out(action)
+        if decision.failure:
+            session.screen.say(f"Failed: {action}: {decision.failure}", style="red")
         else:
-            session.screen.say(f"{'Done' if outcomes else 'No order to give'}: {action}")
+            session.screen.say(
+                f"{'Ordered' if decision.outcomes else 'No order to give'}: {action}"
+            )
 
 
 @topic.command("end turn")
 def end_turn(session: Session, text: str) -> None:
     """In a live game, end our turn and wait for the next."""
-    client, before = _client(session), session.plans()
+    if (client := session.client) is None:
+        raise ReplError(_NOT_LIVE)
+    before = session.plans()
     client.messages()
     going_on = client.end_turn()
     session.follow_server()
@@ -178,12 +187,6 @@ def end_turn(session: Session, text: str) -> None:
     for message in client.messages():
         session.screen.note(message.text)
     session.show_changes(before, session.plans())
-
-
-def _client(session: Session) -> "Client":
-    if session.client is None:
-        raise ReplError("that takes a live game: start with freeciv-tms repl --connect HOST:PORT")
-    return session.client
 
 
 def _path(text: str) -> str:

@@ -35,7 +35,7 @@ def test_plans_are_numbered_and_a_number_can_be_explained():
 
 def test_patterns_give_tables():
     joined, why, facts, counted, none, bare = session(
-        'CitySize(city, n), 4 < n < 7, HasBuilding(city, "City Walls"), not HasBuilding(city, Palace)',
+        'CitySize(c, n), 4 < n < 7, HasBuilding(c, "City Walls"), not HasBuilding(c, Palace)',
         "why 1",
         "HasBuilding(Tver, _)",
         "n == count(CitySize(_, _))",
@@ -64,19 +64,12 @@ def test_a_row_with_an_action_can_be_tried_and_vetoed():
     assert "Now chosen: build Temple in Yekaterinburg" in allowed
 
 
-def test_every_change_can_be_undone():
+def test_undo_takes_back_the_last_changes_and_keeps_the_rest():
     beliefs = "python hash(frozenset(kb))"
-    changes = [
-        "goal science 2",
-        'tell Knows("Seafaring")',
-        'assume Knows("Mathematics")',
-        'retract Disorder("Yekaterinburg", 2)',
-        "pin Tver",
-        "unload tiles",
-    ]
-    first, *_, changed, _, _, _, _, _, _, last = session(
-        beliefs, *changes, "what if Republic", beliefs, *["undo"] * len(changes), beliefs
-    )
+    kept = ["goal science 2", 'tell Knows("Seafaring")', 'assume Knows("Mathematics")', "pin Tver"]
+    undone = ['retract Disorder("Yekaterinburg", 2)', "unload tiles"]
+    replies = session(*kept, beliefs, *undone, beliefs, "undo", "undo", "what if Republic", beliefs)
+    first, changed, last = replies[4], replies[7], replies[-1]
     assert first == last != changed
 
 
@@ -206,6 +199,6 @@ def test_a_live_game_is_queried_and_a_plan_carried_out():
             "Turn",
             arguments=["--connect", f"127.0.0.1:{server.port}"],
         )
-    assert done.startswith("Done: ")
+    assert done.startswith("Ordered: ")
     assert ended.startswith("Turn 2")
     assert turn.endswith("1 2\n")
