@@ -57,6 +57,12 @@ class Intention:
     def _reconsider(self, setback: str) -> None:
         self._steps, self._setback = None, setback
 
+    def _end(self) -> None:
+        """It is done if its plan has run out, and dropped if it has none."""
+        self._status = "dropped" if self._steps is None else "done"
+        if self._steps is None and self._setback is None:
+            self._setback = f"{self.task!r} has no plan"
+
 
 class Executor(Generic[World]):
     """Runs the plans of one domain against one knowledge base. Methods see `world` as theirs."""
@@ -91,7 +97,7 @@ class Executor(Generic[World]):
         """Drop the owner's intention, if it has one."""
         if intention := self._intentions.pop(owner, None):
             intention._reconsider("it was cancelled")
-            intention._status = "dropped"
+            intention._end()
 
     def refused(self, owner: Hashable, step: Step) -> None:
         """Report that a step from the last `advance` failed. The task is replanned without it."""
@@ -107,14 +113,18 @@ class Executor(Generic[World]):
         """
         game = GameContext(self._kb, self._world, self._domain._fetchers)
         self._notice_events(game)
-        due: list[tuple[Hashable, Step]] = []
         for owner, intention in list(self._intentions.items()):
             if setback := upset(intention.steps, game):
                 intention._reconsider(setback)
-            due += ((owner, step) for step in self._run(intention, game))
+            self._prepare(intention, game)
             if intention.status != "running":
                 del self._intentions[owner]
-        return due
+        # Only now do steps leave their plans, so a method that raises loses nobody's.
+        return [
+            (owner, step)
+            for owner, intention in self._intentions.items()
+            for step in self._hand_out(intention._steps or [], game)
+        ]
 
     def _notice_events(self, game: GameContext[World]) -> None:
         for index, (pattern, trigger) in enumerate(self._domain._triggers):
@@ -126,27 +136,21 @@ class Executor(Generic[World]):
                         self._intentions[task]._reconsider(f"{fact!r} came about")
                     self.start(task, task)
 
-    def _run(self, intention: Intention, game: GameContext[World]) -> list[Step]:
-        afresh = False
+    def _prepare(self, intention: Intention, game: GameContext[World]) -> None:
+        """Plan until the intention opens with a primitive, has to wait, or is over."""
+        search, afresh = self._domain._search, False
         for _ in range(MAX_DEFERRALS):
             if intention._steps is None and not afresh:
                 afresh = True
                 tasks = (Provided(*intention._provided), intention.task)
-                intention._steps = self._domain._search(game, tasks, Step(None), intention._refused)
-            if intention._steps is None:
-                intention._status = "dropped"
-                intention._setback = intention.setback or f"{intention.task!r} has no plan"
-                return []
+                intention._steps = search(game, tasks, Step(None), intention._refused)
             if not intention._steps:
-                intention._status = "done"
-                return []
+                intention._end()
+                return
             first = intention._steps[0]
-            if not is_deferred(first):
-                return self._hand_out(intention._steps, game)
-            subtasks = resumed(first.action, game)
-            if subtasks is None:
-                return []
-            steps = self._domain._search(game, subtasks, first, intention._refused)
+            if not is_deferred(first) or (subtasks := resumed(first.action, game)) is None:
+                return
+            steps = search(game, subtasks, first, intention._refused)
             if steps is None:
                 intention._reconsider(f"{subtasks[0]!r} has no plan")
             else:

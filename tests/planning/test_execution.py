@@ -248,6 +248,15 @@ def test_faults_in_a_domain_are_named(domain, executor, method, message):
         executor.advance()
 
 
+def test_one_owners_faulty_task_loses_no_step_of_anothers(executor):
+    executor.start("ann", Settle("ann"))
+    executor.start("bob", 1.5)
+    with pytest.raises(PlanningError):
+        executor.advance()
+    executor.cancel("bob")
+    assert due(executor) == [Go("ann", 3)]
+
+
 def test_a_task_is_primitive_or_not(domain):
     with pytest.raises(PlanningError, match="defined already"):
         domain.method(Go)
