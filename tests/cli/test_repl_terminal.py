@@ -62,7 +62,7 @@ def test_completion_history_and_odd_names(terminal):
     terminal.type("c, 'Pala", "Tab")
     terminal.shows("HasBuilding(c, 'Palace'")
     terminal.type(")", "Enter")
-    terminal.shows("1   Tver")
+    terminal.shows("1  Tver")
 
     terminal.type("half a line", "C-c")
     terminal.type("why 1", "Enter")
