@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
+from freeciv_tms.engine._collector import uncollected
 from freeciv_tms.engine._facts import Fact
-from freeciv_tms.engine._rows import DECODERS, Row
+from freeciv_tms.engine._rows import Row, decode_all
 
 Batch = tuple[type, Collection[Row], Collection[Row]]
 """A class, the rows of it that ceased to be believed, and those that came to be."""
@@ -64,10 +65,11 @@ def _merge(batches: Journal) -> Batch:
     return batches[0][0], gone, come
 
 
+@uncollected
 def _facts(groups: Iterable[tuple[type, Collection[Row]]]) -> tuple[Fact, ...]:
     facts: list[Fact] = []
     for cls, rows in groups:
-        facts += map(DECODERS[cls], rows)
+        facts += decode_all(cls, rows)
     return tuple(facts)
 
 

@@ -3,13 +3,12 @@
 A join takes seeds, matches each against a seed pattern, and runs the steps from there. For the
 rule `Worked(c, t), Tile(c, t, kind) -> Yield(c, kind)`, seeded by changed Worked rows:
 
-    def join(seeds, sign, pending):
-        out0 = pending[k0]
+    def join(seeds, pending):
+        conclude0 = pending[k0].append
         for seed in seeds:
-            _, v1, v2, = seed
+            _, v1, v2 = seed
             for (_, _, _, v3, ) in k4((v1, v2), ()):
-                head = (k0, v1, v3, )
-                out0[head] = out0.get(head, 0) + sign
+                conclude0((k0, v1, v3, ))
 
 Values reach the code through its namespace and never as text. When the author's Python raises,
 the match fails and the fault is reported: half way through an update it may be a match that the
@@ -41,10 +40,10 @@ from freeciv_tms.engine._steps import (
 )
 from freeciv_tms.engine._symbols import Deferred
 
-Pending = defaultdict[type, dict[Row, int]]
-"""For each class, the rows whose number of supports is about to change, and by how much."""
+Pending = defaultdict[type, list[Row]]
+"""For each class, rows that are about to gain or to lose a support, once for each support."""
 
-Counting = Callable[[Iterable[Any], int, Pending], None]
+Concluding = Callable[[Iterable[Any], Pending], None]
 Solving = Callable[[Iterable[Any]], Iterator[Any]]
 OnFault = Callable[[Exception, dict[Var, Any]], None]
 
@@ -54,21 +53,20 @@ _DEEPEST = 15
 _NOTHING = object()
 
 
-def counting_join(
+def concluding_join(
     relations: Relations,
     on_fault: OnFault,
     seed: Pattern,
     steps: Sequence[Step],
     heads: Sequence[Pattern],
-) -> Counting:
-    """A function that adds `sign` to the pending count of the heads of each match."""
+) -> Concluding:
+    """A function that makes the heads of each match pending."""
     module = _Module(relations, on_fault)
-    function = _Function(module, "join", ["seeds", "sign", "pending"], {})
+    function = _Function(module, "join", ["seeds", "pending"], {})
     function.join(seed, steps)
     for number, head in enumerate(heads):
-        function.prologue.append(f"out{number} = pending[{module.constant(head[0])}]")
-        function.emit(f"head = {function.build(head)}")
-        function.emit(f"out{number}[head] = out{number}.get(head, 0) + sign")
+        function.prologue.append(f"conclude{number} = pending[{module.constant(head[0])}].append")
+        function.emit(f"conclude{number}({function.build(head)})")
     return module.define(function)  # type: ignore[no-any-return]
 
 
@@ -154,6 +152,7 @@ class _Function:
         self.prologue: list[str] = []
         self._header = f"def {name}({', '.join(parameters)}):"
         self._bound = bound
+        self._terms: dict[Pattern, str] = {}  # Matched terms, which conclusions can share.
         self._lines: list[str] = []
         self._depth = 0
 
@@ -172,6 +171,8 @@ class _Function:
         """Code for a pattern whose variables are all bound."""
         if type(pattern) is Var:
             return self._bound[pattern]
+        if pattern in self._terms:
+            return self._terms[pattern]
         if variables(pattern):
             return f"({''.join(f'{self.build(part)}, ' for part in pattern)})"
         return self.module.constant(pattern)
@@ -236,22 +237,10 @@ class _Function:
             self._reject(f"{key} not in {self.module.constant(rows)}")
             return
         candidates = self._candidates(pattern)
-        known = set(self._bound)
-        repeats: list[str] = []
-
-        def target(part: Pattern) -> str:
-            if known.issuperset(variables(part)):
-                return "_"
-            if type(part) is tuple:
-                return f"({''.join(f'{target(item)}, ' for item in part)})"
-            name = self.module.name("v")
-            if self._bound.setdefault(part, name) != name:
-                repeats.append(f"{name} != {self._bound[part]}")
-            return name
-
-        self._loop(target(pattern), candidates)
-        for repeat in repeats:
-            self._reject(repeat)
+        unknown = {n: self.module.name("v") for n, p in enumerate(pattern) if not self._knows(p)}
+        self._loop(", ".join(unknown.get(n, "_") for n in range(len(pattern))), candidates)
+        for position, name in unknown.items():
+            self._destructure(pattern[position], name, trusted=True)
 
     def _destructure(self, pattern: Pattern, name: str, *, trusted: bool = False) -> None:
         """Match the value called `name`. A trusted one is known to have the right class."""
@@ -268,6 +257,7 @@ class _Function:
             self.emit(f"_, {', '.join(names)} = {name}")
             for part, part_name in zip(pattern[1:], names, strict=True):
                 self._destructure(part, part_name)
+            self._terms[pattern] = name
 
     def _evaluate(self, expression: Expression) -> str:
         """Code for the expression's value as the author's Python sees it."""

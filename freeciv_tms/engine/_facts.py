@@ -3,13 +3,29 @@
 import re
 import string
 import threading
-from collections.abc import Collection, Mapping
-from functools import cache
-from typing import Any
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, TypeVar
 
 import attrs
 
 from freeciv_tms.engine._errors import FactError, RuleError
+
+T = TypeVar("T")
+
+
+class PerClass(dict[type, T]):
+    """A value for each class, worked out when the class is first met."""
+
+    def __init__(self, make: Callable[[type], T]) -> None:
+        self._make = make
+
+    def __missing__(self, cls: type) -> T:
+        self[cls] = value = self._make(cls)
+        return value
+
+
+def per_class(make: Callable[[type], T]) -> Callable[[type], T]:
+    return PerClass(make).__getitem__
 
 
 class _Tracing(threading.local):
@@ -32,7 +48,7 @@ class Term:
             cls.__repr__ = cls.__repr__  # type: ignore[method-assign]
 
     def __repr__(self) -> str:
-        return show(self)
+        return _positional(self)
 
 
 class Fact(Term):
@@ -85,19 +101,23 @@ def is_term(value: object) -> bool:
     return hasattr(type(value), "__attrs_attrs__") and type(value) is not Blank
 
 
-@cache
+@per_class
 def field_names(cls: type) -> tuple[str, ...]:
     return tuple(field.name for field in getattr(cls, "__attrs_attrs__", ()))
 
 
 def show(value: object) -> str:
     """The value as a Python expression, with terms written positionally."""
-    if isinstance(value, Term) or is_term(value):
-        fields = (show(getattr(value, name)) for name in field_names(type(value)))
-        return f"{type(value).__name__}({', '.join(fields)})"
+    if is_term(value) and not isinstance(value, Term):
+        return _positional(value)
     if type(value) is tuple:
         return f"({', '.join(map(show, value))}{',' * (len(value) == 1)})"
     return repr(value)
+
+
+def _positional(term: object) -> str:
+    fields = (show(getattr(term, name)) for name in field_names(type(term)))
+    return f"{type(term).__name__}({', '.join(fields)})"
 
 
 def sentence(term: object) -> str:
@@ -117,7 +137,7 @@ def sentence(term: object) -> str:
     return fill(template, values | open_fields)
 
 
-@cache
+@per_class
 def template_of(cls: type) -> str:
     template = first_paragraph(cls.__doc__)
     try:

@@ -12,7 +12,7 @@ import attrs
 
 from freeciv_tms.engine._errors import UsageError
 from freeciv_tms.engine._facts import Fact, Not
-from freeciv_tms.engine._rows import Row, decode, negate, row_of
+from freeciv_tms.engine._rows import Row, decode, negate, row_of, rows_of
 
 _MOST_CLAUSES = 100_000
 
@@ -86,13 +86,13 @@ def _clauses(part: Fact | Formula, *, denied: bool, native: bool) -> list[Cardin
     need = size - part.need + 1 if denied else part.need
     if need <= 0:
         return []
+    if native and need < size and all(map(_is_literal, part.parts)):
+        rows = tuple(rows_of(part.parts))  # type: ignore[arg-type]
+        if len({row[1] if row[0] is Not else row for row in rows}) == size:
+            return [(need, tuple(map(negate, rows)) if denied else rows)]
     each = [_clauses(p, denied=denied, native=native and need == size) for p in part.parts]
     if need == size:
         return list(dict.fromkeys(itertools.chain.from_iterable(each)))
-    if native and all(map(_is_literal, part.parts)):
-        rows = tuple(clauses[0][1][0] for clauses in each)
-        if len({row[1] if row[0] is Not else row for row in rows}) == size:
-            return [(need, rows)]
     return _spread(each, max(size - need + 1, 0))
 
 

@@ -14,14 +14,15 @@ from freeciv_tms.engine._changes import Changes
 from freeciv_tms.engine._contradiction import Handler
 from freeciv_tms.engine._errors import NotBelieved, UsageError
 from freeciv_tms.engine._explanation import Explanation
-from freeciv_tms.engine._facts import Fact
+from freeciv_tms.engine._facts import Fact, Not
 from freeciv_tms.engine._formulas import Constraint, Formula, any_of, clauses_of
 from freeciv_tms.engine._given import Given, Log, Packs, Reconstrained, Reloaded, Source
 from freeciv_tms.engine._queries import answers
-from freeciv_tms.engine._rows import DECODERS, decode, in_order, negate, row_of, rows_of
+from freeciv_tms.engine._rows import decode, decode_all, in_order, negate, row_of, rows_of
 from freeciv_tms.engine._rules import Pack, Rule
 from freeciv_tms.engine._search import Search, Searcher
 from freeciv_tms.engine._session import Session
+from freeciv_tms.engine._steps import readings
 from freeciv_tms.engine._tracing import pattern_of
 from freeciv_tms.engine._why import Prover
 from freeciv_tms.engine._why_not import Doubter
@@ -208,7 +209,7 @@ class KnowledgeBase:
             if callable(pattern) and not isinstance(pattern, type | Fact):
                 return answers(pattern, variables, relations)
             wanted = pattern_of(pattern)
-            return list(map(DECODERS[wanted[0]], in_order(relations[wanted[0]].find(wanted))))
+            return decode_all(wanted[0], in_order(relations[wanted[0]].find(wanted)))
 
     def truth(self, fact: Fact) -> bool | None:
         """True if the fact is believed, False if its denial is, and otherwise None."""
@@ -263,10 +264,29 @@ class KnowledgeBase:
         return sorted(entries, key=lambda entry: -entry.seconds)
 
     @property
+    def on_contradiction(self) -> Handler | None:
+        """The contradiction handler. It can be set at any time."""
+        return self._session.handler
+
+    @on_contradiction.setter
+    def on_contradiction(self, handler: Handler | None) -> None:
+        self._session.handler = handler
+
+    @property
     def packs(self) -> tuple[Pack, ...]:
         """The loaded packs."""
         with self._session.lock:
             return tuple(pack for pack, _ in self._settled().packs.values())
+
+    @property
+    def vocabulary(self) -> tuple[type[Fact], ...]:
+        """The classes of facts that have been met or that rules name, sorted by name."""
+        with self._session.lock:
+            classes = {*self._session.store().relations, Not}
+            for logic in (rule._logic for rule in self._given.rules()):
+                classes.update(head[0] for head in logic.heads)
+                classes.update(pattern[0] for pattern, _ in readings(logic.steps))
+        return tuple(sorted(classes, key=lambda cls: (cls.__name__, cls.__module__)))
 
     @property
     def assumptions(self) -> tuple[Fact, ...]:
@@ -330,8 +350,8 @@ class KnowledgeBase:
     def __iter__(self) -> Iterator[Fact]:
         with self._session.lock:
             relations = self._session.store().relations
-            classes = sorted(relations, key=lambda cls: (cls.__name__, cls.__module__))
-            return map(decode, [row for cls in classes for row in in_order(relations[cls].rows)])
+            rows = [row for cls in self.vocabulary for row in in_order(relations[cls].rows)]
+        return map(decode, rows)
 
     def __len__(self) -> int:
         with self._session.lock:

@@ -3,12 +3,13 @@
 Joins are compiled when first needed, so a rule whose facts never arrive costs almost nothing.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from time import perf_counter
 from typing import Any
 
-from freeciv_tms.engine._compiler import Counting, Pending, Solving, counting_join, solving_join
+from freeciv_tms.engine._compiler import Concluding, Pending, Solving, concluding_join, solving_join
 from freeciv_tms.engine._errors import RuleError
 from freeciv_tms.engine._facts import show
 from freeciv_tms.engine._patterns import Bindings, Pattern, Var, variables
@@ -44,17 +45,25 @@ class Meter:
         self.seconds += perf_counter() - start
 
 
+class Level:
+    """The heads of the matches that one level's rules have lost and gained, yet to take effect."""
+
+    def __init__(self, recursive: bool) -> None:
+        self.recursive = recursive
+        self.lost: Pending = defaultdict(list)
+        self.gained: Pending = defaultdict(list)
+
+
 class Matcher:
-    """The heads of matches that end are counted into `lost`, those of new ones into `gained`."""
+    """A rule's joins. A matcher whose Python has raised puts itself in `faults`."""
 
     def __init__(
-        self, rule: Rule, relations: Relations, lost: Pending, gained: Pending, faults: list[Any]
+        self, rule: Rule, relations: Relations, level: Level, faults: list["Matcher"]
     ) -> None:
         self.rule = rule
         self.steps, self.heads = rule._logic.steps, rule._logic.heads
         self.relations = relations
-        self.lost, self.gained = lost, gained
-        self.recursive = lost is not gained
+        self.level = level
         self._faults = faults
         self._joins: dict[tuple[Any, ...], Solving] = {}
 
@@ -64,16 +73,16 @@ class Matcher:
         return (tuple, *binds(*self.steps))
 
     @cached_property
-    def conclude(self) -> Counting:
-        return self.counting(self.whole, ())
+    def conclude(self) -> Concluding:
+        return self.concluding(self.whole, ())
 
     @cached_property
     def derivations(self) -> dict[Pattern, Solving]:
         """For each head, a join from rows to the premises of the matches that conclude them."""
         return {head: self.solving(head, self.steps, premises(self.steps)) for head in self.heads}
 
-    def counting(self, seed: Pattern, steps: Sequence[Step]) -> Counting:
-        return counting_join(self.relations, self._note_fault, seed, steps, self.heads)
+    def concluding(self, seed: Pattern, steps: Sequence[Step]) -> Concluding:
+        return concluding_join(self.relations, self._note_fault, seed, steps, self.heads)
 
     def solving(self, seed: Pattern, steps: tuple[Step, ...], result: Pattern) -> Solving:
         key = seed, steps, result
@@ -143,14 +152,14 @@ class DeltaTrigger(Trigger):
     """The rule reads the relation once, outright: join the changed rows with the rest."""
 
     @cached_property
-    def _join(self) -> Counting:
-        return self.matcher.counting(*next(self._positions()))
+    def _join(self) -> Concluding:
+        return self.matcher.concluding(*next(self._positions()))
 
     def run(self, removed: Collection[Row], added: Collection[Row]) -> None:
         if removed:
-            self._join(removed, -1, self.matcher.lost)
+            self._join(removed, self.matcher.level.lost)
         if added:
-            self._join(added, 1, self.matcher.gained)
+            self._join(added, self.matcher.level.gained)
 
 
 Groups = list[tuple[Solving, Iterable[Row]]]
@@ -174,9 +183,9 @@ class DiffTrigger(Trigger):
         new = self._touched(added, groups)
         matcher = self.matcher
         if lost := [match for match in old if match not in new]:
-            matcher.conclude(lost, -1, matcher.lost)
+            matcher.conclude(lost, matcher.level.lost)
         if gained := [match for match in new if match not in old] if old else new:
-            matcher.conclude(gained, 1, matcher.gained)
+            matcher.conclude(gained, matcher.level.gained)
 
     def _touched(self, rows: Collection[Row], groups: Groups) -> dict[Row, None]:
         matches: dict[Row, None] = {}

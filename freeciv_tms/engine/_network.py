@@ -16,17 +16,25 @@ from freeciv_tms.engine._rows import Row, negate
 
 
 class Literal:
-    """`weakens` lists the clauses that contain its opposite; `since` is when it came to hold."""
+    """`denied` repeats whether its opposite holds, and `since` is when it came to hold itself.
 
-    __slots__ = ("fed_by", "holds", "opposite", "row", "since", "support", "weakens", "writers")
+    `clauses` are those that contain it; `weakens` is the same list of its opposite.
+    """
+
+    __slots__ = (  # noqa: RUF023 (what propagation reads comes first, and shares a cache line)
+        "holds", "denied", "support", "weakens", "clauses", "opposite", "row", "since",
+        "writers", "fed_by",
+    )  # fmt: skip
+    denied: bool
     opposite: "Literal"
+    weakens: list["Clause"]
 
     def __init__(self, row: Row, holds: bool, writers: int) -> None:
         self.row = row
         self.holds = holds
         self.since = 0
         self.support: Clause | None = None
-        self.weakens: list[Clause] = []
+        self.clauses: list[Clause] = []
         # Sets of rules, as bits: those that conclude it, and those that reach it through clauses.
         self.writers = writers
         self.fed_by = 0
@@ -35,22 +43,22 @@ class Literal:
 class Clause:
     """At least `need` of the literals hold.
 
-    `slack` is how many more of them may turn false. At 0 the rest are forced; below 0 the clause
-    is violated. `fired` is false only if no literal has this clause as its support.
+    `slack` is how many more of them may be denied. At 0 the rest are forced; below 0 the clause
+    is violated. `forced` includes every literal that has this clause as its support.
     """
 
-    __slots__ = ("constraint", "fired", "literals", "need", "slack")
+    __slots__ = ("constraint", "forced", "literals", "need", "slack")
 
-    def __init__(self, need: int, literals: list[Literal], constraint: Constraint) -> None:
+    def __init__(self, need: int, literals: tuple[Literal, ...], constraint: Constraint) -> None:
         self.need = need
         self.literals = literals
         self.constraint = constraint
-        self.slack = sum(not literal.opposite.holds for literal in literals) - need
-        self.fired = False
+        self.slack = [literal.denied for literal in literals].count(False) - need
+        self.forced: tuple[Literal, ...] = ()
 
     def causes(self, forced: Literal | None) -> list[Literal]:
         """The earliest literals that suffice to force this one, or to violate the clause."""
-        against = [x.opposite for x in self.literals if x.opposite.holds and x is not forced]
+        against = [x.opposite for x in self.literals if x.denied and x is not forced]
         enough = len(self.literals) - self.need + (forced is None)
         if len(against) > enough:
             against.sort(key=lambda literal: literal.since)
@@ -70,9 +78,9 @@ class Network:
     def add(self, constraint: Constraint) -> list[Clause]:
         clauses = self._clauses[constraint] = []
         for need, rows in constraint._clauses:
-            clause = Clause(need, [self._literal(row) for row in rows], constraint)
+            clause = Clause(need, tuple(map(self._literal, rows)), constraint)
             for literal in clause.literals:
-                literal.opposite.weakens.append(clause)
+                literal.clauses.append(clause)
             clauses.append(clause)
         self.unchecked += clauses
         return clauses
@@ -82,8 +90,9 @@ class Network:
             one, other = (
                 Literal(r, self._believed(r), self._writers(r)) for r in (row, negate(row))
             )
-            one.opposite, other.opposite = other, one
-            for literal in (one, other):
+            for literal, opposite in ((one, other), (other, one)):
+                literal.opposite, literal.weakens = opposite, opposite.clauses
+                literal.denied = opposite.holds
                 self.literals[literal.row] = literal
                 self.named[literal.row[0]] += 1
         return self.literals[row]
@@ -93,13 +102,13 @@ class Network:
         gone = dict.fromkeys(clause for c in constraints for clause in self._clauses.pop(c))
         touched = dict.fromkeys(literal for clause in gone for literal in clause.literals)
         for literal in touched:
-            literal.opposite.weakens = [c for c in literal.opposite.weakens if c not in gone]
+            literal.clauses[:] = [clause for clause in literal.clauses if clause not in gone]
         unsupported = [literal for literal in touched if literal.support in gone]
         forgotten = unsupported + self.forget(unsupported)
         self.violated = [clause for clause in self.violated if clause not in gone]
         self.unchecked = [clause for clause in self.unchecked if clause not in gone]
         for literal in touched:
-            if literal.row in self.literals and not (literal.weakens or literal.opposite.weakens):
+            if literal.row in self.literals and not (literal.clauses or literal.weakens):
                 self._discard(literal)
         return forgotten
 
@@ -110,7 +119,7 @@ class Network:
 
     def hold(self, literal: Literal, now: int) -> None:
         """The literal has come to hold for a reason outside the network."""
-        literal.holds = True
+        literal.holds = literal.opposite.denied = True
         literal.since = now
         for clause in literal.weakens:
             clause.slack -= 1
@@ -120,19 +129,19 @@ class Network:
     def forget(self, lost: list[Literal]) -> list[Literal]:
         """These literals hold no longer. Returns those that fall with them."""
         for literal in lost:
-            literal.holds, literal.support = False, None
+            literal.support = None
         fallen = list(lost)
         for literal in fallen:
+            literal.holds = literal.opposite.denied = False
             for clause in literal.weakens:
                 clause.slack += 1
-                if clause.fired:
-                    clause.fired = False
-                    for other in clause.literals:
+                if clause.forced:
+                    for other in clause.forced:
                         if other.support is clause:
-                            other.holds = False
                             other.support = None
                             fallen.append(other)
-        self.unchecked += [c for literal in fallen for c in literal.opposite.weakens if not c.slack]
+                    clause.forced = ()
+        self.unchecked += [c for literal in fallen for c in literal.clauses if not c.slack]
         return fallen[len(lost) :]
 
     def propagate(self, now: int) -> list[Literal]:
@@ -140,19 +149,24 @@ class Network:
         agenda = self.violated + self.unchecked
         forced, violated = [], []
         for clause in agenda:
-            if not clause.slack:
+            if clause.slack < 0:
+                violated.append(clause)
+            elif not clause.slack:
                 for literal in clause.literals:
-                    if not (literal.holds or literal.opposite.holds):
-                        literal.holds = clause.fired = True
+                    if literal.denied:
+                        continue
+                    if not literal.holds:
+                        literal.holds = literal.opposite.denied = True
                         literal.support = clause
                         literal.since = now
+                        clause.forced = (literal,) if clause.need == 1 else clause.literals
                         forced.append(literal)
                         for weakened in literal.weakens:
                             weakened.slack = slack = weakened.slack - 1
                             if slack <= 0:
                                 agenda.append(weakened)
-            elif clause.slack < 0:
-                violated.append(clause)
+                    if clause.need == 1:
+                        break
         self.unchecked = []
         self.violated = list(dict.fromkeys(violated)) if violated else violated
         return forced

@@ -81,3 +81,9 @@ def display(pattern: Pattern, blank: Callable[[Var], Blank] = lambda var: ANY) -
 
 def by_name(var: Var) -> Blank:
     return Blank(var.name) if var.name else ANY
+
+
+def sketch(pattern: Pattern) -> Any:
+    """The pattern as a fact with ANY in it, but for variables whose repetition matters."""
+    found = variables(pattern)
+    return display(pattern, lambda var: by_name(var) if found.count(var) > 1 else ANY)

@@ -14,7 +14,7 @@ Shape = tuple[Any, ...]
 """A pattern with KEY where a lookup knows the value and FREE where it does not."""
 
 KEY, FREE = "key", "free"
-Buckets = dict[Any, dict[Row, None]]
+Buckets = dict[Any, Any]
 
 
 def shape_of(pattern: Pattern, bound: Container[Var], key: list[Pattern]) -> Shape:
@@ -30,7 +30,10 @@ def shape_of(pattern: Pattern, bound: Container[Var], key: list[Pattern]) -> Sha
 
 
 class Index:
-    """The rows of one shape, by key. A key of one part is bare, and no bucket is ever empty."""
+    """The rows of one shape, by key. A key of one part is bare.
+
+    No bucket is ever empty. One starts as a tuple, which is a quarter the size of a dict.
+    """
 
     __slots__ = ("buckets", "keyed")
 
@@ -41,10 +44,13 @@ class Index:
     def add(self, rows: Collection[Row]) -> None:
         buckets = self.buckets
         for key, row in self.keyed(rows):
-            if key in buckets:
-                buckets[key][row] = None
+            bucket = buckets.get(key)
+            if bucket is None:
+                buckets[key] = (row,)
+            elif type(bucket) is dict:
+                bucket[row] = None
             else:
-                buckets[key] = {row: None}
+                buckets[key] = {bucket[0]: None, row: None}
 
     def remove(self, rows: Collection[Row]) -> None:
         buckets = self.buckets

@@ -35,7 +35,7 @@ def _origin(step: "Explanation") -> str:
         return f"{step.rule.pack}.{step.rule.name}"
     if step.source is None:
         return ""
-    if step.kind == "clause":
+    if step.kind in ("clause", "miss", "contradiction"):
         return "constraint" if step.source == "told" else f"constraint: {step.source}"
     if step.kind == "assumed" and step.source != "assumed":
         return f"assumed: {step.source}"

@@ -10,8 +10,9 @@ refused.
 
 import enum
 import numbers
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections import deque
+from collections.abc import Callable, Collection, Iterable
+from itertools import repeat
 from sys import getsizeof
 from types import MemberDescriptorType
 from typing import Any
@@ -19,21 +20,20 @@ from typing import Any
 import attrs
 
 from freeciv_tms.engine._errors import FactError
-from freeciv_tms.engine._facts import Blank, Fact, Not, field_names, show, template_of
+from freeciv_tms.engine._facts import (
+    Blank,
+    Fact,
+    Not,
+    PerClass,
+    field_names,
+    per_class,
+    show,
+    template_of,
+)
 
 Row = tuple[Any, ...]
 Convert = Callable[[Any], Any]
-
-
-class _PerClass(dict[type, Convert]):
-    """A function for each class, made when the class is first met."""
-
-    def __init__(self, make: Callable[[type], Convert]) -> None:
-        self.make = make
-
-    def __missing__(self, cls: type) -> Convert:
-        self[cls] = function = self.make(cls)
-        return function
+Setter = Callable[[Any, Any], None]
 
 
 def encode(value: object) -> Any:
@@ -41,12 +41,12 @@ def encode(value: object) -> Any:
 
 
 def decode(value: Any) -> Any:
-    return DECODERS[value[0]](value) if type(value) is tuple else value
+    return _DECODERS[value[0]](value) if type(value) is tuple else value
 
 
 def rows_of(facts: Iterable[Fact]) -> dict[Row, None]:
     """The rows of these facts, in order and without repeats."""
-    if isinstance(facts, Fact | str) or not hasattr(facts, "__iter__"):
+    if isinstance(facts, (Fact, str)) or not hasattr(facts, "__iter__"):
         raise FactError(f"expected a collection of facts, not {facts!r}")
     rows: dict[Row, None] = {}
     for fact in facts:
@@ -100,7 +100,7 @@ def is_overgrown(row: Row) -> bool:
     return size >= 100_000 or depth >= 200
 
 
-@cache
+@per_class
 def check_class(cls: type) -> None:
     """Refuse a class whose instances could change, or would lose something as a row."""
     fieldless = issubclass(cls, Fact) and not vars(cls).get("__annotations__")
@@ -188,7 +188,8 @@ def _term_encoder(cls: type) -> Convert:
         f"v if (t := type(v := term.{name})) is str or t is int else encoders[t](v), "
         for name in field_names(cls)
     )
-    return _define(f"def convert(term): return (cls, {fields})", cls=cls, encoders=_ENCODERS)
+    convert: Convert = eval(f"lambda term: (cls, {fields})", {"cls": cls, "encoders": _ENCODERS})
+    return convert
 
 
 def _decoder(cls: type) -> Convert:
@@ -196,36 +197,59 @@ def _decoder(cls: type) -> Convert:
         return lambda row: tuple([decode(v) if type(v) is tuple else v for v in row[1:]])
     if not attrs.has(cls):
         return lambda row: cls(decode(row[1]))
-    # The fields are set directly: they have been through the class's converters and validators
-    # once, and a frozen __init__ takes twice as long.
-    names = field_names(cls)
-    setters = {f"set{i}": _setter(cls, name) for i, name in enumerate(names)}
-    lines = [f"_, {''.join(f'v{i}, ' for i in range(len(names)))} = row", "term = new(cls)"]
-    lines += [
-        f"set{i}(term, decoders[v{i}[0]](v{i}) if type(v{i}) is tuple else v{i})"
-        for i in range(len(names))
-    ]
-    if _HASH_CACHE in getattr(getattr(cls.__hash__, "__code__", None), "co_names", ()):
-        setters["clear"] = _setter(cls, _HASH_CACHE)
-        lines.append("clear(term, None)")
-    source = f"def convert(row): {'; '.join(lines)}; return term"
-    return _define(source, cls=cls, new=object.__new__, decoders=DECODERS, **setters)
+    setters, resets = _setters(cls)
+
+    def convert(row: Row) -> Any:
+        term = object.__new__(cls)
+        for setter, value in zip(setters, row[1:], strict=True):
+            setter(term, _DECODERS[value[0]](value) if type(value) is tuple else value)
+        for reset in resets:
+            reset(term, None)
+        return term
+
+    return convert
 
 
-def _setter(cls: type, name: str) -> Callable[[Any, Any], None]:
+def decode_all(cls: type, rows: Collection[Row]) -> list[Any]:
+    """The facts of many rows of one class, built a column at a time so that the loops run in C."""
+    setters, resets = _setters(cls)
+    if len(rows) < 8 or resets:
+        return list(map(_DECODERS[cls], rows))
+    facts: list[Any] = list(map(object.__new__, repeat(cls, len(rows))))
+    _, *columns = zip(*rows, strict=True)
+    for setter, column in zip(setters, columns, strict=True):
+        values = map(_Decoded().__getitem__, column) if tuple in map(type, column) else column
+        deque(map(setter, facts, values), maxlen=0)
+    return facts
+
+
+class _Decoded(dict[Any, Any]):
+    """A term that occurs many times is built once."""
+
+    def __missing__(self, value: Any) -> Any:
+        self[value] = term = _DECODERS[value[0]](value) if type(value) is tuple else value
+        return term
+
+
+@per_class
+def _setters(cls: type) -> tuple[list[Setter], list[Setter]]:
+    """How to set each field of a term, and how to clear its cached hash if it has one.
+
+    Fields are set directly: they have been through the class's converters and validators once,
+    and a frozen __init__ takes twice as long.
+    """
+    caches = _HASH_CACHE in getattr(getattr(cls.__hash__, "__code__", None), "co_names", ())
+    return [_setter(cls, name) for name in field_names(cls)], [_setter(cls, _HASH_CACHE)] * caches
+
+
+def _setter(cls: type, name: str) -> Setter:
     slot = getattr(cls, name, None)
     if isinstance(slot, MemberDescriptorType):
         return slot.__set__
     return lambda term, value: object.__setattr__(term, name, value)
 
 
-def _define(source: str, **namespace: Any) -> Convert:
-    exec(source, namespace)
-    convert: Convert = namespace["convert"]
-    return convert
-
-
 _HASH_CACHE = "_attrs_cached_hash"
-_ENCODERS = _PerClass(_encoder)
-_FACT_ENCODERS = _PerClass(_fact_encoder)
-DECODERS = _PerClass(_decoder)
+_ENCODERS = PerClass(_encoder)
+_FACT_ENCODERS = PerClass(_fact_encoder)
+_DECODERS = PerClass(_decoder)

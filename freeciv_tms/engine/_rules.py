@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NewType
 
 import attrs
@@ -86,18 +86,26 @@ class Pack:
         """Its rules, in the order of their definition."""
         return tuple(self._rules.values())
 
-    def rule(self, function: Callable[..., Rule], /, *, name: str | None = None) -> Rule:
+    def rule(
+        self,
+        function: Callable[..., Rule],
+        /,
+        *,
+        name: str | None = None,
+        variables: Sequence[str] | None = None,
+    ) -> Rule:
         """Add the rule that the function returns when it is run on symbolic parameters.
 
         The docstring is the sentence that explanations show. A rule replaces an earlier one of the
         same name, except that lambdas, and functions made in a loop, are numbered and all kept.
+        With `variables`, the function is passed those by keyword.
         """
         code = getattr(inspect.unwrap(function), "__code__", None)
         file, line = (code.co_filename, code.co_firstlineno) if code else ("<unknown>", 0)
         name = name or self._name_for(function, file, line)
         named = Rule(Logic((), (), {}), name, self.name, file, line)
         try:
-            rule = _define(named, function)
+            rule = _define(named, function, variables)
         except Exception as error:
             ours = isinstance(error, RuleError | FactError)
             cause = str(error) if ours else f"{type(error).__name__}: {error}"
@@ -119,8 +127,8 @@ class Pack:
         return f"<Pack {self.name}: {', '.join(self._rules) or 'no rules'}>"
 
 
-def _define(named: Rule, function: Callable[..., Rule]) -> Rule:
-    written, parameters = trace(function)
+def _define(named: Rule, function: Callable[..., Rule], names: Sequence[str] | None) -> Rule:
+    written, parameters = trace(function, names)
     if not isinstance(written, Rule):
         raise RuleError("a rule's function must return when(...).then(...)")
     logic = written._logic

@@ -13,7 +13,7 @@ import attrs
 
 from freeciv_tms.engine._facts import Fact, Not
 from freeciv_tms.engine._formulas import Grounds
-from freeciv_tms.engine._given import Reconstrained, Source
+from freeciv_tms.engine._given import Log, Reconstrained, Source
 from freeciv_tms.engine._patterns import overlap
 from freeciv_tms.engine._rows import Row, decode, negate
 from freeciv_tms.engine._session import Session
@@ -99,10 +99,12 @@ class Searcher:
         frames[depth].provable &= provable
         undone = list(enumerate(self._chosen))[depth:]
         del self._chosen[depth:]
-        given = self._session.given
-        self._session.update(
-            lambda log: [given.withdraw(_source(d), [row], log) for d, row in undone], judge=False
-        )
+
+        def withdraw(log: Log) -> None:
+            for at, row in undone:
+                self._session.given.withdraw(_source(at), [row], log)
+
+        self._session.update(withdraw, judge=False)
 
     def _choose(self, frame: _Frame) -> bool:
         """Assume the frame's next choice that is not already ruled out."""

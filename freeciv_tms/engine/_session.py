@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from freeciv_tms.engine._changes import Changes, Journal
+from freeciv_tms.engine._collector import uncollected
 from freeciv_tms.engine._contradiction import Contradiction, Handler
 from freeciv_tms.engine._errors import UsageError
 from freeciv_tms.engine._facts import Fact
@@ -98,6 +99,7 @@ class Session:
                 self._deliver(changes)
             return changes
 
+    @uncollected
     def _absorb(self, log: Log, budget: float) -> Journal:
         """Bring the beliefs into line with edits that have been made to what is given."""
         old = self._store

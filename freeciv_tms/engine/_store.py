@@ -11,7 +11,7 @@ explanations find one again when asked.
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from time import perf_counter
 
@@ -20,8 +20,8 @@ from freeciv_tms.engine._compiler import Pending
 from freeciv_tms.engine._errors import BudgetError, RuleError
 from freeciv_tms.engine._facts import Not
 from freeciv_tms.engine._formulas import Constraint
-from freeciv_tms.engine._given import Given, Log, Reconstrained, Reloaded, Restated, Statements
-from freeciv_tms.engine._matching import DeltaTrigger, DiffTrigger, Matcher, Meter
+from freeciv_tms.engine._given import Given, Log, Reconstrained, Reloaded, Restated
+from freeciv_tms.engine._matching import DeltaTrigger, DiffTrigger, Level, Matcher, Meter
 from freeciv_tms.engine._network import Clause, Literal, Network, spread_influence
 from freeciv_tms.engine._patterns import Pattern, overlap
 from freeciv_tms.engine._relations import Relations
@@ -29,19 +29,6 @@ from freeciv_tms.engine._rows import Row, decode, is_overgrown, negate
 from freeciv_tms.engine._rules import Rule, describe
 from freeciv_tms.engine._steps import premises
 from freeciv_tms.engine._strata import Dependencies
-
-
-class Level:
-    """The conclusions of one level's rules that are yet to take effect.
-
-    Without recursion, `lost` and `gained` are one table of counts. With it, they list the rows to
-    be doubted and the rows to be proposed.
-    """
-
-    def __init__(self, recursive: bool) -> None:
-        self.recursive = recursive
-        self.gained: Pending = defaultdict(dict)
-        self.lost: Pending = defaultdict(dict) if recursive else self.gained
 
 
 class Store:
@@ -69,10 +56,10 @@ class Store:
         for rule, number in zip(rules, self._numbers, strict=True):
             self._install(rule, levels[number], meters[rule])
         for said in given.statements.values():
-            self._count(said, 1)
+            _enqueue(said, self._levels[0].gained)
 
     def _install(self, rule: Rule, level: Level, meter: Meter) -> None:
-        matcher = Matcher(rule, self.relations, level.lost, level.gained, self._faults)
+        matcher = Matcher(rule, self.relations, level, self._faults)
         self.matchers.append(matcher)
         for head in matcher.heads:
             self.writers[head[0]].append((matcher, head))
@@ -86,26 +73,20 @@ class Store:
             elif isinstance(trigger, DiffTrigger):
                 self._diffs.setdefault(cls, []).append(trigger)
         if not premises(matcher.steps):
-            matcher.conclude(matcher.matches(), 1, level.gained)
+            matcher.conclude(matcher.matches(), level.gained)
 
     def _constrain(self, constraints: Iterable[Constraint]) -> list[Literal]:
         clauses = [clause for each in constraints for clause in self.network.add(each)]
         return spread_influence(clauses) if self._dependencies else []
 
-    def _count(self, rows: Statements, sign: int) -> None:
-        pending = self._levels[0].gained
-        for row in rows:
-            counts = pending[row[0]]
-            counts[row] = counts.get(row, 0) + sign
-
     def take(self, log: Log) -> bool:
-        """Make edits pending. False if they need other levels, and so a new store: no row changes."""
+        """Make edits pending. False, with no row changed, if they need a new store instead."""
         self.settled = False
         balance: dict[Constraint, int] = {}
         for edit in log:
             if type(edit) is Restated:
-                self._count(edit.old, -1)
-                self._count(edit.new, 1)
+                _enqueue(edit.old, self._levels[0].lost)
+                _enqueue(edit.new, self._levels[0].gained)
             elif type(edit) is Reconstrained:
                 balance.update({each: balance.get(each, 0) - 1 for each in edit.old})
                 balance.update({each: balance.get(each, 0) + 1 for each in edit.new})
@@ -127,8 +108,7 @@ class Store:
                     if level.recursive:
                         budget = self._settle_recursion(level, budget)
                     else:
-                        for cls, counts in _drain(level.gained):
-                            self._recount(cls, counts)
+                        self._settle_counts(level)
                     break
             else:
                 if not self.network.unchecked:
@@ -148,29 +128,35 @@ class Store:
         believes = self.relations.believes
         while self._clashes and not (believes(row := self._clashes[-1]) and believes(negate(row))):
             self._clashes.pop()
-        if violated := [clause for clause in self.network.violated if clause.slack < 0]:
-            return violated[0]
+        if self.network.violated:
+            return self.network.violated[0]
         return self._clashes[-1] if self._clashes else None
 
-    def _recount(self, cls: type, counts: dict[Row, int]) -> None:
+    def _settle_counts(self, level: Level) -> None:
+        lost, gained = level.lost, level.gained
+        for cls in {**lost, **gained}:
+            self._recount(cls, lost.pop(cls, ()), gained.pop(cls, ()))
+
+    def _recount(self, cls: type, lost: Collection[Row], gained: Collection[Row]) -> None:
         rows = self.relations[cls].rows
-        if not rows and min(counts.values()) > 0:
-            self._revise(cls, (), counts)
-            return
-        removed, added = [], {}
-        for row, change in counts.items():
-            if change:
-                old = rows.get(row)
-                if old is None and change > 0:
-                    added[row] = change
-                elif old is None or old + change < 0:
-                    raise RuleError(_IMPURE.format(decode(row)))
-                elif old + change:
-                    rows[row] = old + change
-                    if not old and (literal := self.network.literals.get(row)):
-                        literal.support = None  # From now on, the count speaks for it.
-                else:
-                    removed.append(row)
+        added = dict.fromkeys(gained, 1)
+        if len(added) < len(gained):
+            added = dict(Counter(gained))
+        for row in added.keys() & rows.keys() if added else ():
+            if not rows[row] and (literal := self.network.literals.get(row)):
+                literal.support = None  # From now on, the count speaks for it.
+            rows[row] += added.pop(row)
+        removed = []
+        for row in lost:
+            count = rows.get(row)
+            if count == 1:
+                removed.append(row)
+            elif count:
+                rows[row] = count - 1
+            elif row not in added:
+                raise RuleError(_IMPURE.format(decode(row)))
+            elif count := added.pop(row) - 1:
+                added[row] = count
         if removed and cls in self._recursive_writers:
             rows.update(dict.fromkeys(removed, 0))
             removed = [row for row in removed if not self._stands(row)]
@@ -203,7 +189,7 @@ class Store:
     def _derivations(self, row: Row, level: Level | None = None) -> Iterator[tuple[Row, ...]]:
         """The premises of each match of a recursive rule that concludes the row."""
         for matcher, head in self._recursive_writers[row[0]]:
-            if level is None or matcher.gained is level.gained:
+            if level is None or matcher.level is level:
                 yield from matcher.derivations[head]((row,))
 
     def _follows(self, row: Row, level: Level) -> bool:
@@ -267,7 +253,7 @@ class Store:
         if self.network.unchecked or self.network.violated:
             self._clock += 1
             for cls, rows in _by_class(self.network.propagate(self._clock)).items():
-                self._change(cls, (), rows)
+                self._change(cls, (), dict.fromkeys(rows, 0))
 
     def _change(self, cls: type, removed: Collection[Row], added: dict[Row, int]) -> None:
         """The one place where beliefs change: rows, indexes, ages and the rules that read them."""
@@ -298,7 +284,7 @@ class Store:
         since.update(dict.fromkeys(added, self._clock))
         # A row that has just gone may still follow from younger rows than itself.
         for matcher, _ in self._recursive_writers.get(cls, ()) if removed else ():
-            matcher.gained[cls].update(dict.fromkeys(removed, 0))
+            matcher.level.gained[cls] += removed
 
 
 _IMPURE = (
@@ -307,15 +293,20 @@ _IMPURE = (
 )
 
 
-def _drain(pending: Pending) -> list[tuple[type, dict[Row, int]]]:
-    batches = [batch for batch in pending.items() if batch[1]]
+def _enqueue(rows: Iterable[Row], pending: Pending) -> None:
+    for row in rows:
+        pending[row[0]].append(row)
+
+
+def _drain(pending: Pending) -> list[tuple[type, Iterable[Row]]]:
+    batches = [(cls, dict.fromkeys(rows).keys()) for cls, rows in pending.items()]
     pending.clear()
-    return batches
+    return list(batches)
 
 
-def _by_class(literals: list[Literal]) -> dict[type, dict[Row, int]]:
-    groups: dict[type, dict[Row, int]] = defaultdict(dict)
+def _by_class(literals: list[Literal]) -> Pending:
+    rows: Pending = defaultdict(list)
     for literal in literals:
         row = literal.row
-        groups[row[0]][row] = 0
-    return groups
+        rows[row[0]].append(row)
+    return rows

@@ -53,7 +53,7 @@ def support_of(row: Row, given: Given, store: Store) -> Support:
             for values in in_order(matcher.solving(head, matcher.steps, matcher.whole)((row,))):
                 bindings = dict(zip(matcher.whole[1:], values[1:], strict=True))
                 rests_on = (substitute(premise, bindings) for premise in premises(matcher.steps))
-                if not matcher.recursive or store.are_older(rests_on, row):
+                if not matcher.level.recursive or store.are_older(rests_on, row):
                     return Derived(matcher, bindings)
     raise AssertionError(f"{row} is believed without support; is a @computed function impure?")
 

@@ -28,7 +28,7 @@ def to_json(value: Any, name: Callable[[type], str] = lambda cls: cls.__name__) 
     return value
 
 
-def from_json(data: Any, classes: Mapping[str, type]) -> Any:
+def from_json(data: Any, classes: Mapping[str, Any]) -> Any:
     if isinstance(data, list):
         return tuple(from_json(item, classes) for item in data)
     if not isinstance(data, dict):

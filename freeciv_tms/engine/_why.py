@@ -4,13 +4,13 @@ import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from freeciv_tms.engine._explanation import Explanation
+from freeciv_tms.engine._explanation import Explanation, Kind
 from freeciv_tms.engine._facts import Blank, fill, sentence
 from freeciv_tms.engine._formulas import write_clause
 from freeciv_tms.engine._given import Given
 from freeciv_tms.engine._matching import Matcher
 from freeciv_tms.engine._network import Clause
-from freeciv_tms.engine._patterns import Bindings, Var, by_name, display, substitute
+from freeciv_tms.engine._patterns import Bindings, Var, by_name, display, sketch, substitute
 from freeciv_tms.engine._rows import Row, decode
 from freeciv_tms.engine._steps import Absent, Aggregate, Bind, Match, Step, Test, write
 from freeciv_tms.engine._store import Store
@@ -91,7 +91,7 @@ class Prover:
         """An absence that holds, or one that does not, with the facts that are in its way."""
         outer = {var: bindings[var] for var in step.outer}
         lone = step.steps[0] if len(step.steps) == 1 else None
-        fact = display(substitute(lone.pattern, outer)) if isinstance(lone, Match) else None
+        fact = sketch(substitute(lone.pattern, outer)) if isinstance(lone, Match) else None
         if holds:
             words = f"Not so: {_conditions(step.steps, outer)}."
             return Explanation(kind="absent", holds=True, sentence=words, fact=fact)
@@ -119,24 +119,23 @@ class Prover:
     def contradiction(self, conflict: Clause | Row) -> Explanation:
         premises = tuple(map(self.why, rows_in_conflict(conflict)))
         if isinstance(conflict, Clause):
-            words, extras = "A constraint is broken.", credit(Forced(conflict, ()))
+            words, extras = "A constraint is broken.", credit(Forced(conflict, ()), "contradiction")
         else:
             words = f"Both so and ruled out: {sentence(decode(conflict))}"
-            extras = {"fact": decode(conflict)}
-        extras["kind"] = "contradiction"
+            extras = {"kind": "contradiction", "fact": decode(conflict)}
         return Explanation(holds=True, sentence=words, premises=premises, **extras)
 
 
-def credit(support: Support) -> dict[str, Any]:
+def credit(support: Support, kind: Kind | None = None) -> dict[str, Any]:
     """The fields of an explanation that say whose word a support is."""
     if isinstance(support, Stated):
-        kind = "assumed" if support.source.assumes else "told"
+        kind = kind or ("assumed" if support.source.assumes else "told")
         return {"kind": kind, "source": support.source.name, "reason": support.reason}
     if isinstance(support, Forced):
         clause, constraint = support.clause, support.clause.constraint
         rows = tuple(literal.row for literal in clause.literals)
         return {
-            "kind": "nogood" if constraint._grounds else "clause",
+            "kind": kind or ("nogood" if constraint._grounds else "clause"),
             "source": constraint.source,
             "reason": constraint.reason or write_clause((clause.need, rows)),
         }
@@ -144,7 +143,7 @@ def credit(support: Support) -> dict[str, Any]:
     named = {var.name: decode(value) for var, value in support.bindings.items() if var.name}
     unknown = {var.name: Blank(f"some {var.name}") for var in support.matcher.whole[1:]}
     reason = fill(rule.sentence, unknown | named)
-    return {"kind": "rule", "rule": rule, "bindings": named, "reason": reason}
+    return {"kind": kind or "rule", "rule": rule, "bindings": named, "reason": reason}
 
 
 def name_aggregate(step: Aggregate, bindings: Bindings) -> str:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from freeciv_tms.engine._explanation import Explanation
 from freeciv_tms.engine._facts import sentence
 from freeciv_tms.engine._matching import Matcher
-from freeciv_tms.engine._patterns import Pattern, Var, display, overlap, substitute, variables
+from freeciv_tms.engine._patterns import Pattern, Var, overlap, sketch, substitute, variables
 from freeciv_tms.engine._planner import is_plain_absence, plan
 from freeciv_tms.engine._rows import Row, decode, in_order, negate
 from freeciv_tms.engine._steps import (
@@ -48,7 +48,7 @@ class Doubter:
 
     def why_not(self, pattern: Pattern, depth: int) -> Explanation:
         """Explain the lack of any fact that fits, following `depth` rules down."""
-        key = substitute(pattern, dict.fromkeys(variables(pattern), ...))
+        key = substitute(pattern, {var: (Var, n) for n, var in enumerate(variables(pattern))})
         if key in self._path:
             depth = 0
         if (key, depth) not in self._built:
@@ -58,7 +58,7 @@ class Doubter:
         return self._built[key, depth]
 
     def _missing(self, pattern: Pattern, depth: int) -> Explanation:
-        fact = display(pattern)
+        fact = sketch(pattern)
         premises = []
         if not variables(pattern) and self._store.relations.believes(negate(pattern)):
             premises.append(self._prover.why(negate(pattern)))
@@ -86,20 +86,20 @@ class Doubter:
             if len(self._path) > 1 and len(attempt.failures) > len(misses[0][1].failures):
                 return
             failed = [self._failure(matcher, *failure, depth) for failure in attempt.failures]
-            fields = credit(Derived(matcher, attempt.bindings)) | {"kind": "miss"}
+            fields = credit(Derived(matcher, attempt.bindings), "miss")
             words = f"{matcher.rule.name} would conclude it, but for this:"
             yield Explanation(holds=False, sentence=words, premises=tuple(failed), **fields)
 
     def _clause_misses(self, row: Row) -> Iterator[Explanation]:
         """The ordinary clauses that would force the row, if their other literals were false."""
         literal = self._store.network.literals.get(row)
-        if literal is None or literal.opposite.holds:
+        if literal is None or literal.denied:
             return
-        for clause in literal.opposite.weakens:
+        for clause in literal.clauses:
             if clause.need == 1 and not any(other.holds for other in clause.literals):
                 others = (x.opposite for x in clause.literals if x is not literal)
                 lacking = tuple(self.why_not(x.row, 0) for x in others if not x.holds)
-                fields = credit(Forced(clause, ())) | {"kind": "miss"}
+                fields = credit(Forced(clause, ()), "miss")
                 words = "A constraint would force it, but for this:"
                 yield Explanation(holds=False, sentence=words, premises=lacking, **fields)
 

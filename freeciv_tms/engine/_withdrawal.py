@@ -58,7 +58,7 @@ class OldProof:
 
     def _step(self, row: Row, now: Prover) -> Explanation:
         support, fact = self._supports[row], decode(row)
-        fields = credit(support) | {"kind": "withdrawn"}
+        fields = credit(support, "withdrawn")
         premises = [self._built[each] for each in self._fallen[row]]
         if isinstance(support, Stated):
             fields["reason"] = f"It is no longer {'assumed' if support.source.assumes else 'told'}."
