@@ -115,13 +115,13 @@ class Client:
         """End our turn and wait for the next. False means that the game is over, or we are dead."""
         with self._link.lock:
             game = self.game
-            if self._state.over:
+            if self._is_out():
                 return False
             # With a time limit, the turn that the caller means may have ended by itself.
             if self._state.phases == self._phases_met:
                 self._link.post("end_phase", turn=game.turn)
             self._await_turn("begin the next turn")
-            return not self._state.over and self.game.player.is_alive
+            return not self._is_out()
 
     def messages(self) -> list[Message]:
         """The messages since the last call, oldest first. Only the newest thousand are kept."""
@@ -153,7 +153,7 @@ class Client:
         if number != self._state.seat:
             reply = self._command(f"take {quoted(found[0]['name'])}")
             if number != self._state.seat:
-                raise ServerError(f"the server did not let us take {found[0]['name']}: {reply}")
+                raise ServerError(f"the server did not let us take that player: {reply}")
             self._seat = None
         if players[number]["flag_bits"] & RUN_BY_AI:
             self._command("away")  # it toggles, and needs no rights
@@ -166,7 +166,7 @@ class Client:
 
     def _roster(self) -> str:
         players = self._state.latest["player"].values()
-        return ", ".join(f"{p['id']} ({p['name']})" for p in players if p["alive"])
+        return _plain(", ".join(f"{p['id']} ({p['name']})" for p in players if p["alive"]))
 
     def _seated(self) -> Seat:
         if self._seat is None:
@@ -195,13 +195,19 @@ class Client:
     def _await_turn(self, task: str) -> None:
         state = self._state
         self._link.wait(
-            lambda: state.over or (state.phases > self._phases_met and self._is_our_phase()), task
+            lambda: self._is_out() or (state.phases > self._phases_met and self._is_our_phase()),
+            task,
         )
         self._phases_met = state.phases
         if not state.over:
             # The server reads this only when the AI has moved and all of the turn's news is out.
             self._link.post("heartbeat")
             self._link.settle()
+
+    def _is_out(self) -> bool:
+        """Whether no turn will come. With its last human dead, a server just stands still."""
+        player = self._state.latest["player"].get(self._state.seat, {"alive": True})
+        return self._state.over or not player["alive"]
 
     def _is_our_phase(self) -> bool:
         latest = self._state.latest
@@ -212,12 +218,9 @@ class Client:
         return bool(self._state.only("phase")["phase"] == player.get("id" if mode == 1 else "team"))
 
     def _message(self, packet: Packet) -> Message:
-        placed = self._seat is not None and packet["tile"] >= 0
-        return Message(
-            packet["turn"],
-            TAG.sub("", LINK.sub(r"\1", packet["text"])),
-            self._seat.view.pieces.position(packet["tile"]) if self._seat and placed else None,
-        )
+        seat, index = self._seat, packet["tile"]
+        tile = seat.view.pieces.position(index) if seat and index >= 0 else None
+        return Message(packet["turn"], _plain(packet["text"]), tile)
 
 
 def connect(
@@ -242,3 +245,8 @@ def connect(
         link.close()
         raise
     return Client(link, user)
+
+
+def _plain(text: str) -> str:
+    """A server's text without Freeciv's markup, and without what a terminal would obey."""
+    return TAG.sub("", LINK.sub(r"\1", text))

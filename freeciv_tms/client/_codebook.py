@@ -1,12 +1,14 @@
 """Between numbers and names, for one ruleset on one server."""
 
 import collections
+import functools
 from collections.abc import Iterable
 
 from freeciv_tms.client._numbers import ENUMERATIONS, enumeration
 from freeciv_tms.client._state import State
 from freeciv_tms.game import Production, Requirement
 
+SHARED_SETS = 512  # of extras or buildings: many tiles and cities have the same
 PRODUCTION_KINDS = {"building": 3, "unit": 6}  # their numbers as kinds of requirement
 
 # Where the values of a kind of requirement are named. Those of other kinds are plain numbers.
@@ -52,18 +54,14 @@ class Codebook:
             kind: {name: number for number, name in names.items()}
             for kind, names in self.names.items()
         }
-        self._sets: dict[tuple[str, int], frozenset[str]] = {}
+        self.members = functools.lru_cache(SHARED_SETS)(self._members)
 
     def number(self, kind: str, name: str) -> int | None:
         return self._numbers.get(kind, {}).get(name)
 
-    def members(self, kind: str, bits: int) -> frozenset[str]:
-        """The names of the set bits. Equal sets are shared."""
-        found = self._sets.get((kind, bits))
-        if found is None:
-            found = frozenset(name for n, name in self.names[kind].items() if bits >> n & 1)
-            self._sets[kind, bits] = found
-        return found
+    def _members(self, kind: str, bits: int) -> frozenset[str]:
+        """The names of the set bits."""
+        return frozenset(name for n, name in self.names[kind].items() if bits >> n & 1)
 
     def production(self, kind: int, number: int) -> Production | None:
         if kind == PRODUCTION_KINDS["building"]:

@@ -91,7 +91,12 @@ class Server:
         self.command(f"save {name}")
         self._wait(lambda: re.search(rf"Game saved as .*{name}\.", self.log), "save the game")
         [written] = (self._home / "saves").glob(f"{name}.*")
-        return Path(shutil.move(written, path))
+        try:
+            shutil.copyfile(written, path)  # not moved, or it would belong to the server's user
+        except OSError as error:
+            raise ServerError(f"cannot write {path}: {error.strerror}") from None
+        written.unlink()
+        return Path(path)
 
     def hand_over(self, user: str, skill: str = "hard") -> None:
         """Before the start, give the seat of a connected user to Freeciv's own AI.
@@ -204,6 +209,8 @@ def private_server(
     the server's own data files, by paths such as "default/nationlist.ruleset". `program` is the
     server to run, by default the installed one. No wait lasts longer than `patience` seconds.
     """
+    if os.name != "posix":
+        raise ServerError("a private server needs a POSIX system: start one yourself, and connect")
     if not 1 <= seed <= MAX_SEED:  # Freeciv takes 0 to mean the clock
         raise ServerError(f"the seed must be from 1 to {MAX_SEED}, not {seed}")
     if rivals < 0:

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from freeciv_tms.client import ServerError, private_server
+from freeciv_tms.client import ServerError, _server, private_server
 from freeciv_tms.game import load_game
 from tests.servers import every_version, program
 
@@ -98,6 +99,16 @@ def test_no_server_or_file_outlives_its_owner(blow):
 def test_a_bad_option_is_named(options, complaint):
     with pytest.raises(ServerError, match=complaint), private_server(program=program(), **options):
         pass
+
+
+@every_version
+def test_a_port_that_is_taken_meanwhile_is_passed_over(version, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as squatter:
+        taken = squatter.getsockname()[1]
+        ports = iter([taken, _server._free_port()])
+        monkeypatch.setattr(_server, "_free_port", lambda: next(ports))
+        with private_server(program=program(version)) as server:
+            assert server.port != taken
 
 
 def test_without_freeciv_it_says_how_to_get_it(monkeypatch):

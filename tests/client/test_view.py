@@ -6,7 +6,7 @@ from pathlib import Path
 import attrs
 import pytest
 
-from freeciv_tms.client import Move, ServerError, connect, private_server
+from freeciv_tms.client import Disband, Move, ServerError, connect, private_server
 from freeciv_tms.game import load_game
 from tests.client.tables import table
 from tests.servers import every_version, program
@@ -154,6 +154,14 @@ def test_the_game_ends_at_its_last_turn(version):
         assert [message.text for message in news] == [f"You have founded {city.name}."]
         assert [t.client.end_turn() for _ in range(4)] == [True, True, False, False]
         assert t.client.score > 0
+
+
+@every_version
+def test_the_game_is_over_for_a_nation_without_cities_or_units(version):
+    with table(version, rivals=2) as t:
+        assert all(t.client.give(Disband(unit)) for unit in t.game.units)
+        assert not t.client.end_turn()
+        assert not t.game.player.is_alive
 
 
 @pytest.mark.server
