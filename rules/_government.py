@@ -31,7 +31,6 @@ pack = Pack("government")
 
 RATES_MARGIN = 1  # percent
 GOVERNMENT_MARGIN = 5
-RESEARCH_REACH = 80  # turns; further off, today's cities say little about what will suit
 EMPIRE_PRICE = 5  # the worth of one unit of the resource "empire"
 
 
@@ -122,7 +121,6 @@ def research_a_government(
         RegimeWant(best, old, ANY),
         clearly_better(new, old, GOVERNMENT_MARGIN),
         ResearchTime(tech, turns),
-        turns <= RESEARCH_REACH,
     ).then(
         Plan(action),
         PlanNeed(action, found),

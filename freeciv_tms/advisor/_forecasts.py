@@ -5,7 +5,7 @@ the change in the luxury that the city has to spare or lacks, so that a content 
 the luxury it saves.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import partial
 from itertools import product
 
@@ -37,14 +37,14 @@ _UNLIMITED = 8  # the room that a city is reckoned to gain when its last limit g
 _RELEASES = 3  # the free tiles that are tried for a spare entertainer
 
 
-def signed(action: Action, resource: Resource, amount: int) -> Iterator[Fact]:
+def signed(action: Action, resource: Resource, amount: int) -> Iterator[Gain | Loss]:
     if amount:
         yield (Gain if amount > 0 else Loss)(action, resource, abs(amount))
 
 
 def difference(
     action: Action, before: CityModel, after: CityModel, luxury: int | None = None
-) -> Iterator[Fact]:
+) -> Iterator[Gain | Loss]:
     """The gains and losses of an action. New upkeep is a loss even where a gain outweighs it."""
     old, new = before.report, after.report
     if old.surplus != new.surplus or old.usage != new.usage:
@@ -59,7 +59,9 @@ def difference(
     yield from signed(action, "luxury", margin if luxury is None else luxury)
 
 
-def _addition(town: Town, action: Action, add: Callable[[CityModel], CityModel]) -> Iterator[Fact]:
+def _addition(
+    town: Town, action: Action, add: Callable[[CityModel], CityModel]
+) -> Iterator[Gain | Loss]:
     """A building or unit is credited with the most calm it brings now, or under strain."""
     before, after = town.model, add(town.model)
     calm = [add(each).luxury_margin - each.luxury_margin for each in town.strained]
@@ -70,7 +72,7 @@ def _addition(town: Town, action: Action, add: Callable[[CityModel], CityModel])
         yield from _growth(action, before, after)
 
 
-def _growth(action: Action, before: CityModel, after: CityModel) -> Iterator[Fact]:
+def _growth(action: Action, before: CityModel, after: CityModel) -> Iterator[Gain | Loss]:
     if (limit := before.size_limit) is not None:
         lifted = limit + _UNLIMITED if after.size_limit is None else after.size_limit
         yield from signed(action, "room", lifted - limit)
@@ -81,24 +83,47 @@ def _growth(action: Action, before: CityModel, after: CityModel) -> Iterator[Fac
         yield from signed(action, "growth", food * (more_kept - kept) // (100 - more_kept))
 
 
+class _Additions:
+    """Forecasts for one city, each worked out once for all the additions that are alike."""
+
+    def __init__(self, town: Town) -> None:
+        self._town = town
+        self._known: dict[Hashable, list[Gain | Loss]] = {}
+
+    def forecast(
+        self, action: Action, likeness: Hashable, add: Callable[[CityModel], CityModel]
+    ) -> list[Gain | Loss]:
+        if likeness in self._known:
+            return [type(f)(action, f.resource, f.amount) for f in self._known[likeness]]
+        found = self._known[likeness] = list(_addition(self._town, action, add))
+        return found
+
+
 def buildings(town: Town) -> Iterator[Fact]:
     """Every building that the city lacks, be it within reach or not; wonders only within reach."""
-    game, city = town.game, town.city
+    game, city, additions = town.game, town.city, _Additions(town)
     for name, kind in game.ruleset.buildings.items():
         if name in city.buildings or kind_of(kind) in ("coinage", "special"):
             continue
         if not kind.is_wonder or (name not in game.wonders and game.meets(kind.reqs, city=city)):
-            action = Build(town.name, Building(name))
-            yield from _addition(town, action, partial(CityModel.with_building, name=name))
+            # Most buildings do nothing for a given city but cost upkeep.
+            matters = any(each.is_affected_by(name) for each in (town.model, *town.strained))
+            likeness = name if matters else town.model.building_upkeep(name)
+            add = partial(CityModel.with_building, name=name)
+            yield from additions.forecast(Build(town.name, Building(name)), likeness, add)
 
 
 def units(town: Town) -> Iterator[Fact]:
+    additions = _Additions(town)
     for kind in trainable(town.game.ruleset):
         action = Train(town.name, UnitType(kind.name))
         yield from (Gain(action, _SERVICES[r], 1) for r in roles_of(kind) if r in _SERVICES)
         yield from signed(action, "citizens", -kind.pop_cost)
         if town.game.meets(kind.reqs, city=town.city):
-            yield from _addition(town, action, partial(CityModel.with_unit, unit_type=kind.name))
+            unrest = kind.happy_cost if "FieldUnit" in kind.flags else 0
+            likeness = town.model.unit_upkeep(kind.name), kind.is_military, unrest
+            add = partial(CityModel.with_unit, unit_type=kind.name)
+            yield from additions.forecast(action, likeness, add)
 
 
 def wonders(town: Town, elsewhere: Mapping[str, Callable[[], Economy]]) -> Iterator[Fact]:

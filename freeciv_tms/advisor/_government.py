@@ -30,6 +30,7 @@ from freeciv_tms.facts import (
 from freeciv_tms.game import Game, Rates
 
 _HORIZON = 30  # turns
+_RESEARCH_REACH = 80  # turns; further off, today's cities say little about what will suit
 
 
 def regimes(view: View) -> Iterator[Fact]:
@@ -38,7 +39,10 @@ def regimes(view: View) -> Iterator[Fact]:
         goal: round(fmean(city[goal] for city in view.goals.values())) for goal in DEFAULT_GOALS
     }
     aims, horizon = aims_of(goals, can_grow=True), _horizon(view.game)
-    choice = choose_government(view.economy, aims, horizon=horizon, research=True)
+    techs = _within_reach(view.economy)
+    choice = choose_government(
+        view.economy, aims, difficulty="easy", horizon=horizon, research=techs
+    )
     return _findings(view.game, choice, horizon)
 
 
@@ -47,8 +51,8 @@ class GovernmentObserver:
 
     Leave `Revolution` out of the advisor's `forecasts` and add this observer. It searches `every`
     so many turns, and at once when the government or the choice of them changes. In between it
-    repeats what it found, less its advice on rates once they have been changed. The other options
-    are those of `choose_government`.
+    repeats what it found, less its advice on rates once they have been changed. With `research` it
+    also tries the governments that are still to be discovered.
     """
 
     def __init__(
@@ -74,13 +78,13 @@ class GovernmentObserver:
         if not game.cities:
             return []
         if self._choice is None or occasion != self._occasion:
-            self._occasion = occasion
+            self._occasion, economy = occasion, Economy(game)
             self._choice = choose_government(
-                Economy(game),
+                economy,
                 self._aims,
                 difficulty=self._difficulty,
                 horizon=horizon,
-                research=self._research,
+                research=_within_reach(economy) if self._research else (),
             )
         elif player.rates != self._rates:
             # The advice on rates has been taken or overruled. That on governments stands.
@@ -91,6 +95,19 @@ class GovernmentObserver:
 
 def _horizon(game: Game) -> int:
     return max(1, min(_HORIZON, game.settings.endturn - game.turn))
+
+
+def _within_reach(economy: Economy) -> set[str]:
+    """The techs for governments that could be discovered soon enough to matter."""
+    game = economy.game
+    bulbs = _RESEARCH_REACH * max(1, sum(city.report.surplus.science for city in economy))
+    reqs = (req for kind in game.ruleset.governments.values() for req in kind.reqs)
+    wanted = {req.name for req in reqs if req.kind == "Tech" and req.present}
+    return {
+        t
+        for t in wanted & game.ruleset.techs.keys() - game.player.techs
+        if game.bulbs_to(t) <= bulbs
+    }
 
 
 def _findings(game: Game, choice: GovernmentChoice, horizon: int) -> Iterator[Fact]:

@@ -16,9 +16,10 @@ from freeciv_tms.economy._errors import EconomyError
 from freeciv_tms.economy._outputs import Outputs
 
 POINT = 1000  # merit for one unit of an output of weight 1
-_MINIMUM_TIER = 1 << 64
-_UPKEEP_TIER = 1 << 96
-DISORDER = 1 << 128
+LIKING_CEILING = 1 << 80  # no liking comes near it, whatever the weights
+_MINIMUM_TIER = 1 << 96
+_UPKEEP_TIER = 1 << 128
+DISORDER = 1 << 160
 
 
 class Merit(NamedTuple):

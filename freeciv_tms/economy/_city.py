@@ -122,7 +122,7 @@ class CityModel:
 
     # Order and growth
 
-    @property
+    @cached_property
     def luxury_margin(self) -> int:
         """The luxury that the city could lose and keep order. If negative, what it lacks."""
         needed = self._place.ledger.temper.luxury_for_order(self._specialists)
@@ -196,6 +196,14 @@ class CityModel:
         return self._place.bills[1]
 
     # What-ifs
+
+    def is_affected_by(self, building: str) -> bool:
+        """Whether building or losing it could change more than the upkeep here.
+
+        This is much quicker than the what-if, and errs only towards True.
+        """
+        look_up(self._game.ruleset.buildings, building, "building")
+        return self._place.nation.notices(self._place.bits, building)
 
     def with_building(self, name: str) -> "CityModel":
         """With one more building or wonder."""

@@ -110,10 +110,12 @@ class EffectIndex:
                 self._of_building[req.name].append((bit, (req,)))
                 self._unbuilt |= 0 if req.present else bit
         self.nation_mask = sum(bit for bit, _ in self._about["nation"])
+        self.tile_mask = sum(bit for bit, _ in self._about["tile"] + self._about["surroundings"])
         self.looks_around = bool(self._about["surroundings"]) or any(
             req.kind in _PLACE_KINDS for _, (req,) in self._about["city"]
         )
         self.far_reaching = frozenset(self._far_reaching())
+        self.entangled = self.far_reaching.union(*map(self._buildings_behind, self._about["city"]))
         self.buildings_widen_empire = any(
             req.kind == "Building"
             for type in ("Empire_Size_Base", "Empire_Size_Step")
@@ -137,12 +139,17 @@ class EffectIndex:
             bits += verdicts[trait]
         # Each building that stands flips some bits of a city that has built nothing.
         for name in city.buildings:
-            if name not in verdicts:
-                reqs = self._of_building.get(name, [])
-                unbuilt = self._unbuilt & sum(bit for bit, _ in reqs)
-                verdicts[name] = _judge(reqs, game, city) ^ unbuilt
-            bits ^= verdicts[name]
+            bits ^= verdicts[name] if name in verdicts else self.flips(game, name, verdicts)
         return bits
+
+    def flips(self, game: Game, building: str, verdicts: dict[Hashable, int]) -> int:
+        """The bits that a building changes, if it is not one of those that are `entangled`."""
+        if building not in verdicts:
+            reqs = self._of_building.get(building, [])
+            host = City(id=0, name="", owner=0, position=(0, 0), buildings=frozenset([building]))
+            unbuilt = self._unbuilt & sum(bit for bit, _ in reqs)
+            verdicts[building] = _judge(reqs, game, host) ^ unbuilt
+        return verdicts[building]
 
     def judge_tile(
         self, subject: Subject, game: Game, city: City, position: Position, tile: Tile
@@ -197,6 +204,13 @@ class EffectIndex:
             return "city"
         return _BUILDING_SUBJECTS.get(req.range, "city")
 
+    def _buildings_behind(self, judged: tuple[int, tuple[Requirement]]) -> Iterable[str]:
+        """The buildings on which a requirement that is judged city by city may depend."""
+        (req,) = judged[1]
+        if req.kind == "Building" and (building := self.ruleset.buildings.get(req.name)):
+            return [req.name, *(cause.name for cause in building.obsolete_by)]
+        return self.ruleset.buildings if req.kind in ("BuildingFlag", "MinCulture") else ()
+
     def _far_reaching(self) -> Iterator[str]:
         """The buildings that can change the figures of a city other than their own."""
         yield from (
@@ -232,7 +246,17 @@ class NationEffects:
         self.tile_terms = tuple(narrowed(index.tile_terms))
         self._city_mask = _union(self.city_terms)
         self.tile_mask = _union(self.tile_terms)
+        self._tile_bits = index.tile_mask
         self._city_sums: dict[int, Sums] = {}
+        self._touched: dict[int, set[int]] = {}
+
+    def tell_apart(self, one: int, other: int) -> bool:
+        """Whether any effect, on the city or on some tile, can differ between two sets of bits."""
+        changed, either = one ^ other, one | other | self._tile_bits
+        if changed not in self._touched:
+            terms = (*self.city_terms, *self.tile_terms)
+            self._touched[changed] = {term.bits for term in terms if term.bits & changed}
+        return any(bits & either == bits for bits in self._touched[changed])
 
     def city_sums(self, bits: int) -> Sums:
         bits &= self._city_mask

@@ -24,7 +24,6 @@ Difficulty = Literal["novice", "easy", "normal", "hard"]
 _PERCENT_EVALUATED: Mapping[Difficulty, int] = {"novice": 3, "easy": 6, "normal": 10, "hard": 15}
 _LEAST_LIMIT = 2  # the present regime and one more
 _REVOLUTION_STEPS = 3  # as far away as moving the rates by 30 points
-_PROSPECT_LIMIT = 3
 
 
 @attrs.frozen(kw_only=True)
@@ -57,13 +56,13 @@ def choose_government(
     limit: int | None = None,
     hints: Collection[Regime] | None = None,
     horizon: int = 30,
-    research: bool = False,
+    research: Collection[str] = (),
 ) -> GovernmentChoice:
     """Search for the government and rates under which the cities would best meet the aims.
 
     The search evaluates 3, 6, 10 or 15 percent of the space by `difficulty`, or `limit` regimes.
     `hints` replace the built-in ones. A revolution must repay its anarchy within `horizon` turns.
-    With `research`, governments that wait only for techs are tried too, on a budget of their own.
+    Governments that wait only for techs named in `research` are tried too, outside the limit.
     Rates beyond the government's cap, as Freeciv's AI sets them, count as the nearest legal ones.
     """
     if difficulty not in _PERCENT_EVALUATED:
@@ -90,7 +89,7 @@ def choose_government(
         present=table[0],
         best=best,
         best_rates=best if best in peaceful else max(peaceful, key=lambda entry: entry.want),
-        prospects=_prospects(appraiser, governments, best.want) if research else (),
+        prospects=_prospects(appraiser, research, best.want),
         outlooks=table,
         candidates=search.candidates,
     )
@@ -119,16 +118,13 @@ def _likeliest(appraiser: Appraiser, governments: Collection[str], count: int) -
     return sorted(guesses, key=guesses.__getitem__, reverse=True)[:count]
 
 
-def _prospects(appraiser: Appraiser, at_hand: list[str], to_beat: float) -> tuple[Outlook, ...]:
-    """For each government still to be discovered, its best rates if they beat what can be had."""
+def _prospects(appraiser: Appraiser, techs: Collection[str], to_beat: float) -> tuple[Outlook, ...]:
+    """Each government that the techs would open, at its likeliest rates, if that is a gain."""
     game = appraiser.game
-    learned = attrs.evolve(game.player, techs=frozenset(game.ruleset.techs))
+    at_hand = _attainable(game)
     outlooks = [
-        max(
-            map(appraiser.outlook, _likeliest(appraiser, [name], _PROSPECT_LIMIT)),
-            key=lambda outlook: outlook.want,
-        )
-        for name in _attainable(attrs.evolve(game, player=learned))
+        appraiser.outlook(_likeliest(appraiser, [name], 1)[0])
+        for name in _attainable(Economy(game).under(techs=techs).game)
         if name not in at_hand
     ]
     better = [outlook for outlook in outlooks if outlook.want > to_beat]

@@ -8,6 +8,8 @@ not on the ladder. The rules are Freeciv's, the same from 3.0 to 3.2.
 from functools import lru_cache
 from typing import NamedTuple
 
+_STEPS_TO_BLISS = 3  # from angry to happy
+
 
 class Moods(NamedTuple):
     """How many of a city's working citizens feel each way."""
@@ -38,7 +40,7 @@ class Temper(NamedTuple):
     no_unhappy: bool
 
     def moods(self, luxury: int, specialists: int) -> Moods:
-        steps = luxury // self.happy_cost if self.happy_cost else self._steps_to_bliss
+        steps = luxury // self.happy_cost if self.happy_cost else _STEPS_TO_BLISS * self.size
         return _moods(self, steps, specialists)
 
     def luxury_for_order(self, specialists: int) -> int:
@@ -47,15 +49,16 @@ class Temper(NamedTuple):
         Where no amount would, as when the army is too far from home, the steps that are still
         missing with everybody's luxury paid are priced at the same rate.
         """
-        for steps in range(self._steps_to_bliss + 1):
-            balance = _moods(self, steps, specialists).balance
-            if balance >= 0:
-                return steps * self.happy_cost
-        return (self._steps_to_bliss - balance) * self.happy_cost
+        return _steps_to_order(self, specialists) * self.happy_cost
 
-    @property
-    def _steps_to_bliss(self) -> int:
-        return 3 * self.size
+
+@lru_cache(maxsize=1 << 12)
+def _steps_to_order(temper: Temper, specialists: int) -> int:
+    for steps in range(_STEPS_TO_BLISS * temper.size + 1):
+        balance = _moods(temper, steps, specialists).balance
+        if balance >= 0:
+            return steps
+    return steps - balance
 
 
 @lru_cache(maxsize=1 << 14)

@@ -28,6 +28,13 @@ class Nation:
     def judge(self, city: City) -> int:
         return self.index.judge_city(self.game, city, self._verdicts)
 
+    def notices(self, bits: int, building: str) -> bool:
+        """Whether a city with these bits may be changed by a building, beyond its upkeep."""
+        if building in self.index.entangled:
+            return True
+        flips = self.index.flips(self.game, building, self._verdicts)
+        return self.effects.tell_apart(bits, bits ^ flips)
+
     def becoming(self, game: Game) -> "Nation":
         return Nation(game, self._armies)
 

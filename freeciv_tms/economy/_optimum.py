@@ -13,7 +13,7 @@ from functools import cache, lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
-from freeciv_tms.economy._aims import Merit
+from freeciv_tms.economy._aims import LIKING_CEILING, Merit
 from freeciv_tms.economy._ledger import Account, Ledger
 from freeciv_tms.economy._outputs import FOOD, GOLD, LUXURY, SCIENCE, SHIELD, TRADE, Outputs
 
@@ -83,12 +83,17 @@ def optimum(ledger: Ledger, market: Market, merits: tuple[Merit, ...]) -> Optimu
         return (merits[TRADE](accounts[TRADE].surplus(made)), *ledger.taxes(made))
 
     options = _options(market, accounts[:TRADE], merits[:TRADE])
+    desk_jobs = tuple(
+        (number, job.output) for number, job in enumerate(market.jobs) if _is_desk(job)
+    )
     for material, index, harvests in options:
+        if material + LIKING_CEILING <= to_beat:
+            break  # This harvest and all after it fall short of food or shields; the best does not.
         unplaced, placed, trade, own_gold, own_luxury, own_science, _ = harvests
         own_gold += ledger.tithes
         trade_merit, gold_tax, luxury_tax, science_tax = tax(trade)
         # The first entry is the bound: nothing after it yields more of anything.
-        for number, desks in enumerate(_desks(market.jobs, unplaced)):
+        for number, desks in enumerate(_desks(desk_jobs, unplaced)):
             merit = (
                 material
                 + trade_merit
@@ -211,9 +216,8 @@ def _undominated(layer: dict[int, int], shield_shift: int) -> dict[int, int]:
 
 
 @lru_cache(maxsize=1 << 11)
-def _desks(jobs: tuple[Job, ...], citizens: int) -> list[_Desks]:
+def _desks(desks: tuple[tuple[int, Outputs], ...], citizens: int) -> list[_Desks]:
     """Every way to seat the citizens at desks, after an entry that bounds them all."""
-    desks = tuple((number, job.output) for number, job in enumerate(jobs) if _is_desk(job))
     ways = list(_seatings(desks, citizens))
     return [_Desks(*map(max, zip(*ways, strict=True))), *ways] if ways else []
 

@@ -6,12 +6,22 @@ the time of one real evaluation. It is often wrong, which costs evaluations and 
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from operator import add, mul
 from typing import NamedTuple
 
 from freeciv_tms.economy._ledger import Ledger
 from freeciv_tms.economy._optimum import Market
-from freeciv_tms.economy._outputs import FOOD, GOLD, LUXURY, SCIENCE, SHIELD, TRADE, Outputs, total
+from freeciv_tms.economy._outputs import (
+    FOOD,
+    GOLD,
+    LUXURY,
+    NOTHING,
+    SCIENCE,
+    SHIELD,
+    TRADE,
+    Outputs,
+)
 
 
 class Sketch(NamedTuple):
@@ -36,8 +46,21 @@ def sketches(
     ledger: Ledger, market: Market, weights: tuple[float, ...], luxury_rates: tuple[int, ...]
 ) -> list[Sketch]:
     """The city at each of the luxury rates."""
-    harvests = _harvests(market, weights)
-    return [_sketch(ledger, harvests, luxury) for luxury in luxury_rates]
+    harvests, luxury = _harvests(market, weights), ledger.accounts[LUXURY].production
+    sketch = cache(lambda number: _sketch(ledger, harvests[number][1]))
+
+    def is_orderly(number: int, rate: int) -> bool:
+        entertainers, gathered = harvests[number]
+        taxed = int(sketch(number).trade * rate + 50) // 100
+        return ledger.temper.moods(luxury(gathered.luxury, taxed), entertainers).balance >= 0
+
+    # Less luxury never takes fewer entertainers, so one pass serves all the rates.
+    found, number = {}, 0
+    for rate in sorted(luxury_rates, reverse=True):
+        while not is_orderly(number, rate):
+            number += 1
+        found[rate] = sketch(number)
+    return [found[rate] for rate in luxury_rates]
 
 
 def _harvests(market: Market, weights: Sequence[float]) -> list[tuple[int, Outputs]]:
@@ -45,22 +68,20 @@ def _harvests(market: Market, weights: Sequence[float]) -> list[tuple[int, Outpu
     prices = [*weights]
     prices[TRADE] += max(weights[GOLD], weights[SCIENCE])
     fields = [job.output for job in market.jobs if not job.specialist for _ in range(job.places)]
-    fields.sort(key=lambda output: -sum(p * n for p, n in zip(prices, output, strict=True)))
+    fields.sort(key=lambda output: -sum(map(mul, prices, output)))
     act = max(job.output.luxury for job in market.jobs if job.specialist)
-    harvests, gathered = [], market.centre
-    for workers, field in enumerate([Outputs(), *fields[: market.citizens]]):
-        gathered, idle = total([gathered, field]), market.citizens - workers
-        harvests.append((idle, gathered._replace(luxury=gathered.luxury + idle * act)))
+    harvests, gathered = [], [*market.centre]
+    gathered[LUXURY] += act * (market.citizens + 1)
+    for workers, field in enumerate([NOTHING, *fields[: market.citizens]]):
+        gathered = list(map(add, gathered, field))
+        gathered[LUXURY] -= act
+        harvests.append((market.citizens - workers, Outputs(*gathered)))
     return harvests[::-1]
 
 
-def _sketch(ledger: Ledger, harvests: list[tuple[int, Outputs]], luxury_rate: int) -> Sketch:
+def _sketch(ledger: Ledger, gathered: Outputs) -> Sketch:
     accounts = ledger.accounts
-    for entertainers, gathered in harvests:
-        trade = accounts[TRADE].production(ledger.trade(gathered.trade))
-        luxury = accounts[LUXURY].production(gathered.luxury, (trade * luxury_rate + 50) // 100)
-        if ledger.temper.moods(luxury, entertainers).balance >= 0:
-            break
+    trade = accounts[TRADE].production(ledger.trade(gathered.trade))
     food, shield, gold, science = (
         accounts[o].surplus(accounts[o].production(gathered[o]))
         for o in (FOOD, SHIELD, GOLD, SCIENCE)

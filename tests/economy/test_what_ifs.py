@@ -1,5 +1,6 @@
 """What a city model says of changes, prices and growth, and when its key changes."""
 
+import itertools
 from pathlib import Path
 
 import attrs
@@ -34,6 +35,20 @@ def test_a_wonder_that_doubles_a_temple_counts_in_other_cities_and_in_what_ifs()
     assert oracle.under(techs=["Theology"]).city(2).report == economy.city(2).report
     assert economy.reaches_other_cities("Oracle")
     assert not economy.reaches_other_cities("Temple")
+
+
+@pytest.mark.parametrize("save", ["classic-s1-t100", "3.2-civ2civ3-s2-t100"])
+def test_a_building_said_not_to_affect_a_city_changes_only_its_upkeep(save):
+    def figures(city):
+        report, bonus = city.report, city.bonus("Growth_Food")
+        return report.production, report.citizens, report.pollution, city.size_limit, bonus
+
+    game, idle = load_game(SAVES / f"{save}.sav.xz"), 0
+    for city, name in itertools.product(Economy(game), game.ruleset.buildings):
+        if not city.is_affected_by(name):
+            idle += 1
+            assert figures(city.with_building(name)) == figures(city.without_building(name))
+    assert idle > 15 * len(game.cities)
 
 
 def test_a_new_palace_moves_the_waste_to_the_old_capital():
