@@ -11,10 +11,21 @@ from typing import TYPE_CHECKING
 
 from freeciv_tms.game._requirements import is_known, meets, test_for
 from freeciv_tms.game._target import Target, Test
+from freeciv_tms.game._work import ACTIONS
 
 if TYPE_CHECKING:
     from freeciv_tms.game._game import Game
-    from freeciv_tms.game._ruleset import Effect, Requirement, Requirements, Ruleset
+    from freeciv_tms.game._ruleset import (
+        Building,
+        Effect,
+        Extra,
+        Government,
+        Requirement,
+        Requirements,
+        Ruleset,
+        Specialist,
+        UnitType,
+    )
 
 Tests = tuple[tuple[Test, bool], ...]
 OpenEffects = tuple[tuple[int, Tests], ...]
@@ -54,13 +65,30 @@ def total(target: Target, effects: OpenEffects) -> int:
 
 
 def unknown_requirements(ruleset: Ruleset, types: Iterable[str]) -> tuple[str, ...]:
-    """A warning for each requirement of these effect types that cannot be judged."""
+    """A warning for each requirement of these effects, or of things to build, that is unknown."""
+    effects = [(f"an effect {type}", e.reqs) for type in types for e in ruleset.effects_of(type)]
+    things: list[Building | UnitType | Extra | Government | Specialist] = [
+        *ruleset.buildings.values(),
+        *ruleset.unit_types.values(),
+        *ruleset.extras.values(),
+        *ruleset.governments.values(),
+        *ruleset.specialists.values(),
+    ]
+    holders = [
+        *effects,
+        *((thing.name, thing.reqs) for thing in things),
+        *((f"the end of {each.name}", each.obsolete_by) for each in ruleset.buildings.values()),
+        *(
+            (e.action, e.actor_reqs + e.target_reqs)
+            for e in ruleset.enablers
+            if e.action in ACTIONS
+        ),
+    ]
     warnings = (
-        f"an effect {type} is left out: its requirement {req.kind} {req.name!r}"
+        f"{holder} is left out: its requirement {req.kind} {req.name!r}"
         f" at range {req.range} is not known to this release"
-        for type in types
-        for effect in ruleset.effects_of(type)
-        for req in effect.reqs
+        for holder, reqs in holders
+        for req in reqs
         if not is_known(req)
     )
     return tuple(dict.fromkeys(warnings))

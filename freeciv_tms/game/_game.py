@@ -164,7 +164,7 @@ class Game:
         return total + _effects.total(target, open_effects)
 
     def unknown_requirements(self, effect_types: Iterable[str]) -> tuple[str, ...]:
-        """A warning for each requirement of these effects that `meets` cannot judge."""
+        """Warnings of what `meets` cannot judge, in these effects and in all that can be built."""
         return _effects.unknown_requirements(self.ruleset, effect_types)
 
     def is_obsolete(self, building: str, *, city: City | None = None) -> bool:

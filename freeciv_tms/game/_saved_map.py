@@ -15,6 +15,7 @@ from freeciv_tms.game._sections import Record, Section
 
 Ground = tuple[str, ...]  # a tile's terrain character, then its hex digit in each layer of extras
 
+_TILE_LIMIT = 2_048_000  # the server's own
 _UNKNOWN = "u"
 _HEX_DIGITS = "0123456789abcdef"
 
@@ -101,6 +102,8 @@ class SavedMap:
             self._save.setting("ysize").number("value", height),
         ) or not width:
             raise self._section.fault("the terrain's rows do not fit the size of the map")
+        if width * height > _TILE_LIMIT:
+            raise self._section.fault(f"has over {_TILE_LIMIT} tiles, unlike any real game")
         topology = self._save.setting("topology").text("value", "WRAPX|ISO|HEX")
         wrap = self._save.setting("wrap").text("value", "WRAPX" * (self._save.version >= (3, 2)))
         return _shared_grid(width, height, f"{topology}|{wrap}".upper())

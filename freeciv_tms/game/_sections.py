@@ -12,6 +12,8 @@ from functools import cached_property
 
 from freeciv_tms.game._errors import ReadError
 
+SECTION_LIMIT = 100_000
+
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
 _COMMENT = r"[;#][^\n]*+"
 _OPAQUE = rf"{_STRING}|\$[^$]*+\$|{_COMMENT}"
@@ -169,11 +171,15 @@ class SectionFile(Mapping[str, Section]):
     def __init__(self, source: str, text: str) -> None:
         self.source = source
         bodies: dict[str, list[str]] = {}
-        at = _after_gap(text, 0)
+        at, count = _after_gap(text, 0), 0
         while at < len(text):
             heading = _HEADING.match(text, at)
             if heading is None:
                 raise ReadError(f"{source}: {_complaint(text, at, started=bool(bodies))}")
+            if (count := count + 1) > SECTION_LIMIT:
+                raise ReadError(
+                    f"{source}: has over {SECTION_LIMIT} sections, unlike any real game"
+                )
             at = _body_end(text, heading.end())
             bodies.setdefault(heading[1], []).append(text[heading.end() : at])
         self._sections = {

@@ -161,6 +161,7 @@ REFUSED = {
     "'mine' is neither.*--data-dir": lambda: text_of().replace('dir="classic"', 'dir="mine"'),
     "archive around another": lambda: gzip.compress(CLASSIC.read_bytes()),
     "more than 256 MB": lambda: lzma.compress(bytes(2**24), preset=0) * 100,
+    "over 100000 sections": lambda: "[a]" * 200_000,
     "gold should be a whole number": lambda: text_of().replace("\ngold=", '\ngold="much",'),
 }
 

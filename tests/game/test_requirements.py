@@ -129,3 +129,9 @@ def test_a_new_city_keeps_its_distance_and_gets_a_road():
         assert min(GAME.map.grid.distance(site, c.position) for c in GAME.cities.values()) >= 3
         assert GAME.map.tiles[site].owner in (None, GAME.player.number)
     assert any("Road" in GAME.as_city_centre(s).extras - GAME.map.tiles[s].extras for s in sites)
+
+
+def test_an_unknown_requirement_of_a_building_is_reported():
+    temple = attrs.evolve(GAME.ruleset.buildings["Temple"], reqs=(Requirement("Moon", "", "City"),))
+    [warning] = with_rules(buildings={"Temple": temple}).unknown_requirements([])
+    assert warning.startswith("Temple is left out")
