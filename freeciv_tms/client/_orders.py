@@ -37,8 +37,8 @@ class Order(abc.ABC):
 class Outcome:
     """What became of an order. It is true if the order was applied.
 
-    An order is stale if its unit or city is gone, or no longer where the order assumes. `reason`
-    holds the server's words about a refusal, where it had any.
+    An order is stale if the game has moved on: its unit or city is gone or elsewhere, or what it
+    would start is finished. `reason` holds the server's words about a refusal, where it had any.
     """
 
     order: Order
@@ -56,7 +56,7 @@ class Research(Order):
     tech: str
 
     def _send(self, seat: Seat) -> None:
-        seat.ask("study", tech=seat.number("tech", self.tech))
+        seat.ask("study", tech=_still_to_learn(seat, self.tech))
 
     def _is_done(self, before: Game, after: Game) -> bool:
         # Bulbs in store may finish it at once.
@@ -70,7 +70,7 @@ class ResearchGoal(Order):
     tech: str
 
     def _send(self, seat: Seat) -> None:
-        seat.ask("aim", tech=seat.number("tech", self.tech))
+        seat.ask("aim", tech=_still_to_learn(seat, self.tech))
 
     def _is_done(self, before: Game, after: Game) -> bool:
         return self.tech in {after.player.research_goal, *after.player.techs - before.player.techs}
@@ -147,3 +147,9 @@ class DeclineTreaty(Answer):
 
     def _send(self, seat: Seat) -> None:
         self._reply(seat, "leave_talks")
+
+
+def _still_to_learn(seat: Seat, tech: str) -> int:
+    if tech in seat.game.player.techs:
+        raise Stale(f"{tech} is known already")
+    return seat.number("tech", tech)

@@ -144,6 +144,8 @@ class Work(UnitOrder):
 
     def _direct(self, seat: Seat, unit: Unit) -> None:
         seat.number("extra", self.extra)
+        if self.extra in seat.game.map.tiles[unit.position].extras:
+            raise Stale(f"the tile has {self.extra} already")
         causes = seat.game.ruleset.extras[self.extra].causes
         ways = [activity for cause, activity in BUILDING_ACTIVITIES.items() if cause in causes]
         if not ways:
@@ -151,8 +153,9 @@ class Work(UnitOrder):
         self._begin(seat, ways[0], self.extra)
 
     def _shows(self, old: Unit, new: Unit | None, game: Game) -> bool:
-        building = new is not None and new.activity.title() in BUILDING_ACTIVITIES.values()
-        return building and new is not None and new.activity_target == self.extra
+        if new is None or new.activity_target != self.extra:
+            return False
+        return new.activity.title() in BUILDING_ACTIVITIES.values()  # not cleaning or pillaging it
 
 
 @attrs.frozen

@@ -182,6 +182,9 @@ def test_an_order_for_a_game_that_has_moved_on_is_stale():
         t.found()
         far = t.game.map.grid.within(worker.position, 5)[-1]
         assert status(t, c.Fortify(settler.id)) == "stale"
+        assert status(t, c.Work(worker.id, "Road")) == "stale"  # the new city came with one
+        t.learn("Pottery")
+        assert status(t, c.ResearchGoal("Pottery")) == "stale"
         assert status(t, c.Buy(9999)) == "stale"
         assert status(t, c.Move(worker.id, [far])) == "stale"
         near = t.land_near(worker.position)[0]
