@@ -1,5 +1,6 @@
 """The built-in packs. They import `engine` and `facts` only, like a user's pack."""
 
+from freeciv_tms.rules._army import pack as army
 from freeciv_tms.rules._basics import pack as basics
 from freeciv_tms.rules._citizens import pack as citizens
 from freeciv_tms.rules._defence import pack as defence
@@ -31,6 +32,7 @@ ALL = (
 
 __all__ = [
     "ALL",
+    "army",
     "basics",
     "citizens",
     "defence",

@@ -1,6 +1,6 @@
 """What the playing agent's cities do when they have no settler to make: grow, and keep order."""
 
-from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, count, when
+from freeciv_tms.engine import ANY, Pack, Rule, absent, count, when
 from freeciv_tms.facts import (
     Build,
     Building,
@@ -12,7 +12,6 @@ from freeciv_tms.facts import (
     CitizenCost,
     City,
     CityAt,
-    CityBuildNeed,
     CityNeed,
     CitySize,
     Disorder,
@@ -30,15 +29,14 @@ from freeciv_tms.facts import (
     MendRevolt,
     OwnUnit,
     Plan,
-    PlanBenefit,
     PlanNeed,
     PlanTime,
     Producing,
-    Resource,
     ShieldCost,
     SizeLimit,
     Surplus,
     Tile,
+    Train,
     Treasury,
     TurnsLeft,
     Unit,
@@ -48,35 +46,27 @@ from freeciv_tms.facts import (
     WorkerNeed,
     WorksSea,
 )
-from freeciv_tms.rules._expansion import (
-    CheapestSoldier,
-    Expanding,
-    errand,
-    favouring,
-    recruiting,
-    training,
-)
+from freeciv_tms.rules._army import CheapestSoldier
+from freeciv_tms.rules._errands import buying, favouring, producing, recruiting
+from freeciv_tms.rules._expansion import Expanding
 
 pack = Pack("growth")
 
 CITIES_PER_WORKER = 2
 
+RESERVE = 60
+"""The gold that is kept for settlers and against raids."""
+
 LATE = 12
 """With fewer turns than this left, workers and granaries no longer pay."""
-
-
-def building_for(
-    city: City, building: Building, resource: Resource, weight: int
-) -> tuple[Fact, ...]:
-    """The plan to build something, and the need that it answers."""
-    action, need = Build(city, building), CityBuildNeed(city, resource, 1, weight)
-    return Plan(action), need, PlanNeed(action, need)
 
 
 @pack.rule
 def grow(city: City) -> Rule:
     """{city} has no site to settle, so it grows as fast as it can."""
-    return when(CityAt(city, ANY), absent(Expanding(city, ANY))).then(*favouring(city, 10, 2, 2))
+    return when(CityAt(city, ANY), absent(Expanding(city, ANY))).then(
+        *favouring(city, food=10, shield=2, trade=2)
+    )
 
 
 @pack.rule
@@ -99,7 +89,7 @@ def revolt(city: City, luxury: int) -> Rule:
 def police(city: City, unit_type: UnitType) -> Rule:
     """{city} keeps entertainers, and a soldier would free one to work."""
     return when(Entertained(city, ANY), MartialLaw(city), CheapestSoldier(city, unit_type)).then(
-        *training(city, unit_type, "luxury", 8)
+        *producing(Train(city, unit_type), "luxury", 8)
     )
 
 
@@ -107,7 +97,7 @@ def police(city: City, unit_type: UnitType) -> Rule:
 def police_ahead(city: City, unit_type: UnitType) -> Rule:
     """The next citizen of {city} would bring disorder, which a soldier can prevent."""
     return when(UnrestAhead(city, ANY), MartialLaw(city), CheapestSoldier(city, unit_type)).then(
-        *training(city, unit_type, "luxury", 6)
+        *producing(Train(city, unit_type), "luxury", 6)
     )
 
 
@@ -121,7 +111,7 @@ def calm(city: City, building: Building, shields: int) -> Rule:
         CanBuild(city, building),
         ShieldCost(building, shields),
         shields <= 40,
-    ).then(*building_for(city, building, "luxury", 6))
+    ).then(*producing(Build(city, building), "luxury", 6))
 
 
 @pack.rule
@@ -133,7 +123,7 @@ def make_room(city: City, building: Building, size: int, limit: int) -> Rule:
         size >= limit - 1,
         SizeLimit(building, limit),
         CanBuild(city, building),
-    ).then(*building_for(city, building, "room", 6))
+    ).then(*producing(Build(city, building), "room", 6))
 
 
 @pack.rule
@@ -148,7 +138,7 @@ def worker(city: City, unit_type: UnitType, left: int, kind: UnitType, lacking: 
         UnitRole(unit_type, "worker"),
         CitizenCost(unit_type, 0),
         CanTrain(city, unit_type),
-    ).then(*recruiting(city, unit_type, lacking, "work", 4))
+    ).then(*recruiting(Train(city, unit_type), lacking, "work", 4))
 
 
 @pack.rule
@@ -164,7 +154,7 @@ def work_the_land(unit: Unit, city: City, tile: Tile, extra: Extra, turns: int) 
 def harbour(city: City, building: Building, tiles: int) -> Rule:
     """{city} works {tiles} tiles of water, which {building} makes richer in food."""
     return when(WorksSea(city, tiles), Helps(building, "food"), CanBuild(city, building)).then(
-        *building_for(city, building, "food", 4)
+        *producing(Build(city, building), "food", 4)
     )
 
 
@@ -179,7 +169,7 @@ def granary(city: City, building: Building, left: int, food: int) -> Rule:
         absent(Expanding(city, ANY)),
         Surplus(city, "food", food),
         food >= 2,
-    ).then(*building_for(city, building, "growth", 3))
+    ).then(*producing(Build(city, building), "growth", 3))
 
 
 @pack.rule
@@ -190,7 +180,7 @@ def library(city: City, building: Building, bulbs: int) -> Rule:
         CanBuild(city, building),
         Surplus(city, "science", bulbs),
         bulbs >= 4,
-    ).then(*building_for(city, building, "science", 2))
+    ).then(*producing(Build(city, building), "science", 2))
 
 
 @pack.rule
@@ -202,7 +192,7 @@ def finish(city: City, building: Building, stock: int) -> Rule:
         absent(BuildingKind(building, "coinage")),
         Invested(city, stock),
         stock >= 10,
-    ).then(*building_for(city, building, "progress", 7))
+    ).then(*producing(Build(city, building), "progress", 7))
 
 
 @pack.rule
@@ -210,7 +200,7 @@ def coinage(city: City, building: Building) -> Rule:
     """With nothing better to build, {city} turns its shields into gold."""
     return when(
         BuildingKind(building, "coinage"), CanBuild(city, building), absent(Expanding(city, ANY))
-    ).then(*building_for(city, building, "treasury", 1))
+    ).then(*producing(Build(city, building), "treasury", 1))
 
 
 @pack.rule
@@ -218,7 +208,6 @@ def buy_building(
     city: City, building: Building, price: int, gold: int, turns: int, stock: int
 ) -> Rule:
     """The treasury can spare {price} gold to have {building} now, not in {turns} turns."""
-    action = Buy(city, building)
     return when(
         Producing(city, building),
         PlanTime(Build(city, building), turns),
@@ -227,7 +216,5 @@ def buy_building(
         stock > 0,
         BuyPrice(city, price),
         Treasury(gold),
-        price + 20 <= gold,
-    ).then(
-        *errand(action, "progress", 3), PlanBenefit(action, 100 * (turns - 1) // price, "progress")
-    )
+        price + RESERVE <= gold,
+    ).then(*buying(Buy(city, building), price, turns - 1, 3))

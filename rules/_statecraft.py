@@ -16,26 +16,28 @@ from freeciv_tms.engine import (
     when,
 )
 from freeciv_tms.facts import (
+    Celebrate,
+    City,
     CityAt,
+    CitySize,
     Government,
     GovernmentTrait,
-    Knows,
     Offers,
     Player,
     RateLimits,
     RefuseTreaty,
-    Requires,
     Research,
     Revolution,
     RuledBy,
     SetRates,
     SignTreaty,
     Tech,
-    TechCost,
     TechsAway,
     TurnsLeft,
+    UnlockedBy,
 )
-from freeciv_tms.rules._expansion import Expanding, errand
+from freeciv_tms.rules._errands import errand
+from freeciv_tms.rules._expansion import Expanding
 
 pack = Pack("statecraft")
 
@@ -44,6 +46,9 @@ NEAR = 9
 
 SETTLED = 10
 """With fewer turns than this left, a revolution costs more than it brings."""
+
+FESTIVAL = 5
+"""For this many turns at the end, cities that celebrate grow by one a turn, until they cannot."""
 
 HARVEST = 30
 """With fewer turns than this left, bulbs are worth more than the settlers that gold would buy."""
@@ -66,6 +71,11 @@ class Sought(Fact):
 
 
 @attrs.frozen
+class Festival(Fact):
+    """It is time for growth by rapture."""
+
+
+@attrs.frozen
 class ShortOfGold(Fact):
     """Gold does more for us than science."""
 
@@ -80,8 +90,8 @@ def merit(government: Government) -> Rule:
 
 @pack.rule
 def sought(government: Government, ours: Government, traits: int, tech: Tech, steps: int) -> Rule:
-    """Tiles would give more under {government} than under {ours}."""
-    away = total(steps, Requires(government, tech), absent(Knows(tech)), TechsAway(tech, steps))
+    """Cities would fare better under {government} than under {ours}."""
+    away = total(steps, UnlockedBy(government, tech), TechsAway(tech, steps))
     return when(
         RuledBy(ours),
         Merit(government, traits),
@@ -97,16 +107,8 @@ def research_government(government: Government, tech: Tech, steps: int, fewest: 
         Sought(government, steps),
         steps > 0,
         steps == least(fewest, Sought(ANY, fewest), fewest > 0),
-        Requires(government, tech),
+        UnlockedBy(government, tech),
     ).then(*errand(Research(tech), "science", 7))
-
-
-@pack.rule
-def research_cheapest(tech: Tech, bulbs: int, cost: int) -> Rule:
-    """At {bulbs} bulbs, no advance comes cheaper than {tech}."""
-    return when(TechCost(tech, bulbs), bulbs == least(cost, TechCost(ANY, cost))).then(
-        *errand(Research(tech), "science", 2)
-    )
 
 
 @pack.rule
@@ -153,6 +155,27 @@ def favour_tax(luxury: int, most: int) -> Rule:
     tax = share(0, luxury, most)
     return when(RateLimits(ANY, luxury, most), ShortOfGold()).then(
         *errand(SetRates(tax, luxury, 100 - luxury - tax), "treasury", 3)
+    )
+
+
+@pack.rule
+def festival(government: Government, left: int, most: int, size: int) -> Rule:
+    """Under {government} a happy city grows each turn, and only {left} turns are left for bulbs."""
+    return when(
+        TurnsLeft(left),
+        left <= FESTIVAL,
+        RuledBy(government),
+        GovernmentTrait(government, "rapture"),
+        RateLimits(ANY, ANY, most),
+        count(CitySize(ANY, size), size >= 3) >= 3,
+    ).then(Festival(), *errand(SetRates(100 - most, most, 0), "growth", 5))
+
+
+@pack.rule
+def rapture(city: City, size: int) -> Rule:
+    """At size {size}, {city} is large enough to grow by celebrating."""
+    return when(Festival(), CitySize(city, size), size >= 3).then(
+        *errand(Celebrate(city), "growth", 5)
     )
 
 

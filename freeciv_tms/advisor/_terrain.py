@@ -26,10 +26,13 @@ from freeciv_tms.facts import (
     Wall,
 )
 from freeciv_tms.game import Game, Production
-from freeciv_tms.terrain import QualitativeMap, Settler, Settling, Sites, site_facts
+from freeciv_tms.terrain import PaperScorer, QualitativeMap, Settler, Settling, Sites, site_facts
 
 BEST_SITES = 10
 NEVER = 99  # turns
+
+ADVICE = Settling(scorer=PaperScorer(goods=0), nearest=3)
+"""The paper's evaluator, without the strict terms that would leave most games no site to show."""
 
 
 class TerrainObserver:
@@ -40,7 +43,7 @@ class TerrainObserver:
     """
 
     def __init__(self, settling: Settling | None = None, *, survey: bool = True) -> None:
-        self._settling, self._survey = settling or Settling(), survey
+        self._settling, self._survey = settling or ADVICE, survey
         self._map: QualitativeMap | None = None
 
     def __call__(self, game: Game) -> Iterator[Fact]:
@@ -117,7 +120,9 @@ def _settlers(game: Game, sites: Sites) -> Iterator[Fact]:
 def _wait(town: CityModel, kind: model.UnitType) -> int:
     """The turns until the city is larger than the unit's cost in citizens."""
     sizes, food = kind.pop_cost + 1 - town.city.size, town.report.surplus.food
-    if sizes <= 0 or food <= 0:
-        return 0 if sizes <= 0 else NEVER
+    if sizes <= 0:
+        return 0
+    if food < max(1, town.unit_upkeep(kind.name).food):  # it could not feed the settler
+        return NEVER
     refill = town.granary_size * (100 - town.bonus("Growth_Food")) // 100
     return max(sizes, -((town.city.food_stock - town.granary_size - (sizes - 1) * refill) // food))

@@ -12,7 +12,6 @@ import attrs
 
 from freeciv_tms import facts
 from freeciv_tms.advisor import (
-    AdviceError,
     Advisor,
     Decider,
     GovernmentObserver,
@@ -25,6 +24,7 @@ from freeciv_tms.agent._decider import by_need
 from freeciv_tms.agent._field import Field
 from freeciv_tms.agent._jobs import Jobs
 from freeciv_tms.agent._outlook import Outlook
+from freeciv_tms.agent._raids import raids
 from freeciv_tms.agent._style import PACKS, Style, forecasts_for, needs_survey
 from freeciv_tms.client import Client, Outcome
 from freeciv_tms.engine import KnowledgeBase, Pack
@@ -92,7 +92,7 @@ class Agent:
         packs, style = tuple(packs), style or Style()
         terrain = TerrainObserver(style.settling, survey=needs_survey(packs))
         outlook = Outlook(client, last_turn, governs=not style.government_search)
-        watching: list[Observer] = [terrain, outlook, Jobs(terrain.map_of), *observers]
+        watching: list[Observer] = [terrain, outlook, Jobs(terrain.map_of), raids, *observers]
         if style.government_search:
             watching.append(GovernmentObserver())
         if style.lookout and client.game.rivals:
@@ -139,16 +139,14 @@ class Agent:
         return decisions
 
     def carry_out(self, action: Action) -> Decision:
-        """Give the orders that one plan takes in this turn. Call it again to carry on.
+        """Give the orders that an action of your own choosing takes in this turn.
 
-        Raises `AdviceError` if, as the game is now, there is no such plan.
+        No pack need propose it. Call again on later turns to carry on.
         """
         self._observe()
-        for proposal in self._advisor.plans():
-            if proposal.action == action:
-                self._crew.keep([action])
-                return self._act(action, proposal.reason)
-        raise AdviceError(f"the plan to {action} is stale: its reasons have gone")
+        with self._advisor.kb.assuming(Plan(action)):
+            self._crew.keep([action])
+            return self._act(action, "It was asked for.")
 
     def _observe(self) -> None:
         if self._advisor.game is not (game := self._client.game):
@@ -191,6 +189,6 @@ def _is_news(old: Game, new: Game) -> bool:
         old.cities.keys() != new.cities.keys()
         or old.units.keys() != new.units.keys()
         or old.foreign_cities.keys() != new.foreign_cities.keys()
-        or not old.foreign_units.keys() >= new.foreign_units.keys()
+        or old.foreign_units.keys() != new.foreign_units.keys()
         or (old.player.techs, old.player.government) != (new.player.techs, new.player.government)
     )

@@ -12,6 +12,7 @@ from freeciv_tms.game import City, Position, Production
 from freeciv_tms.planning import DoPlan, State
 
 MENDING = Aims(weights={"food": 8, "shield": 3, "gold": 1, "science": 1})
+FESTIVE = Aims(weights={"luxury": 10, "food": 1}, minimum={"food": 1})
 
 domain.primitive(
     orders.AcceptTreaty, orders.Arrange, orders.Buy, orders.ChangeGovernment, orders.DeclineTreaty,
@@ -79,6 +80,15 @@ def favour(state: State[Field], task: facts.Favour) -> Ways:
         trade = dict.fromkeys(("gold", "science"), task.trade)
         aims = Aims(weights={"food": task.food, "shield": task.shield, **trade})
         yield _placing(state, task.city, aims)[1]
+
+
+@domain.method(facts.Celebrate)
+def celebrate(state: State[Field], task: facts.Celebrate) -> Ways:
+    if state.world.city(task.city):
+        found, placing = _placing(state, task.city, FESTIVE)
+        if found.report.happy and not found.shortfalls:
+            yield placing
+        yield _placing(state, task.city, MENDING)[1]
 
 
 @domain.method(facts.Arrange)

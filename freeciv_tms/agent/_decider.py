@@ -12,7 +12,7 @@ from freeciv_tms.facts import (
     Arrange,
     Build,
     Buy,
-    BuyPrice,
+    Celebrate,
     EmpireNeed,
     Favour,
     MendFamine,
@@ -31,7 +31,7 @@ UNSTATED = 9
 
 _MEANS: dict[type[Action], str] = {
     **dict.fromkeys([Build, Train], "production"),
-    **dict.fromkeys([Arrange, Favour, MendFamine, MendRevolt, Reassign], "citizens"),
+    **dict.fromkeys([Arrange, Celebrate, Favour, MendFamine, MendRevolt, Reassign], "citizens"),
     Buy: "purchase",
     Worklist: "worklist",
     Research: "research",
@@ -59,13 +59,13 @@ def by_need(proposals: Sequence[Proposal], kb: KnowledgeBase) -> Proposals:
             supplied[need] += proposal.benefits[need.resource]
         chosen[means] = proposal
     gold = sum(fact.gold for fact in kb.query(Treasury))
-    prices = {fact.city: fact.gold for fact in kb.query(BuyPrice)}
     for proposal in in_order:
-        if isinstance(action := proposal.action, Buy) and 0 < prices.get(action.city, 0) <= gold:
+        action, price = proposal.action, proposal.costs.get("price", 0)
+        if isinstance(action, Buy) and _means(action) not in chosen and price <= gold:
             making = chosen.get(("production", action.city))
             if making is None or action.item in attrs.astuple(making.action):
                 chosen[_means(action)] = proposal
-                gold -= prices.pop(action.city)
+                gold -= price
     return Proposals(chosen.values())
 
 

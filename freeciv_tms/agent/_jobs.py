@@ -79,7 +79,7 @@ class Jobs:
             yield Job((1 if begun else share) * worth / turns, tile, work.extra or "", turns)
 
     def _works(self, map: QualitativeMap, unit: Unit, tile: Position) -> list[tuple[Work, float]]:
-        """The work that would raise a tile's yield, remembered by all that its legality rests on."""
+        """The work that would raise a tile's yield, remembered by what its legality rests on."""
         game, ground = map.game, map.ground
         around = [ground[t] for t in game.map.grid.cardinal_neighbours(tile) if t in ground]
         key = (

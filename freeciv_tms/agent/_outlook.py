@@ -26,6 +26,7 @@ from freeciv_tms.facts import (
     TechCost,
     TurnsLeft,
     Unit,
+    UnlockedBy,
     WorksSea,
 )
 from freeciv_tms.game import Game, Ruleset
@@ -46,7 +47,7 @@ class Outlook:
 
     def __call__(self, game: Game) -> Iterator[Fact]:
         economy, names = Economy(game), city_names(game)
-        yield TurnsLeft((self._last_turn or game.settings.endturn) - game.turn + 1)
+        yield TurnsLeft((self._last_turn or game.settings.endturn) - game.turn)
         yield from _uses(game.ruleset)
         yield from _open_techs(game)
         yield from _nearest_cities(game, names)
@@ -136,13 +137,21 @@ def _uses(ruleset: Ruleset) -> list[Helps]:
 
 
 @lru_cache(maxsize=4)
-def _traits(ruleset: Ruleset) -> list[GovernmentTrait]:
+def _traits(ruleset: Ruleset) -> list[Fact]:
     penalised = _named(ruleset, "Gov", "Output_Penalty_Tile")
     generous = [Government(name) for name in ruleset.governments if name not in penalised]
     trading = map(Government, _named(ruleset, "Gov", "Output_Inc_Tile", "trade"))
+    rapturous = map(Government, _named(ruleset, "Gov", "Rapture_Grow"))
     return [
-        *(GovernmentTrait(name, "their full yield") for name in generous),
+        *(GovernmentTrait(name, "full yields") for name in generous),
         *(GovernmentTrait(name, "extra trade") for name in trading),
+        *(GovernmentTrait(name, "rapture") for name in rapturous),
+        *(
+            UnlockedBy(Government(name), Tech(req.name))
+            for name, government in ruleset.governments.items()
+            for req in government.reqs
+            if req.kind == "Tech" and req.present
+        ),
     ]
 
 

@@ -9,7 +9,8 @@ from freeciv_tms.engine import Fact, Pack
 from freeciv_tms.terrain import Exploring, GrowthScorer, Settling
 
 PACKS = (
-    rules.sites, rules.expansion, rules.growth, rules.statecraft, rules.government, rules.defence,
+    rules.sites, rules.expansion, rules.growth, rules.army, rules.statecraft,
+    rules.government, rules.defence,
 )  # fmt: skip
 """The packs that an `Agent` loads unless told otherwise."""
 

@@ -20,8 +20,8 @@ TileJob = (
 _ALTERING = ("cultivate", "plant", "transform")
 
 domain.primitive(
-    orders.Alter, orders.AutoExplore, orders.Clean, orders.Disband, orders.Fortify,
-    orders.FoundCity, orders.JoinCity, orders.Move, orders.Work,
+    orders.Alter, orders.Attack, orders.AutoExplore, orders.Clean, orders.Disband,
+    orders.Fortify, orders.FoundCity, orders.JoinCity, orders.Move, orders.Work,
 )  # fmt: skip
 
 
@@ -93,6 +93,12 @@ def garrison(state: State[Field], task: facts.Garrison) -> Ways:
         yield []
     elif unit and city:
         yield [Reach(unit.id, city.position), orders.Fortify(unit.id)]
+
+
+@domain.method(facts.Attack)
+def attack(state: State[Field], task: facts.Attack) -> Ways:
+    """Another of our units may have cleared the tile already."""
+    yield [orders.Attack(task.unit, task.tile)] if state.world.game.units_at(task.tile) else []
 
 
 @domain.method(facts.Disband)

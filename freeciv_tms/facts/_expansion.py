@@ -13,6 +13,7 @@ from freeciv_tms.facts._fields import (
     Player,
     Resource,
     Tech,
+    Tile,
     Unit,
     UnitType,
 )
@@ -86,10 +87,18 @@ class TechCost(Fact):
 
 @attrs.frozen
 class GovernmentTrait(Fact):
-    """Under {government}, tiles give {trait}."""
+    """{government} brings {trait}."""
 
     government: Government
-    trait: Literal["their full yield", "extra trade"]
+    trait: Literal["full yields", "extra trade", "rapture"]
+
+
+@attrs.frozen
+class UnlockedBy(Fact):
+    """The government {government} becomes possible with {tech}."""
+
+    government: Government
+    tech: Tech
 
 
 @attrs.frozen
@@ -111,6 +120,48 @@ class Offers(Fact):
 
 
 @attrs.frozen
+class Contender(Fact):
+    """{player} is a rival, met or not, and no barbarian."""
+
+    player: Player
+
+
+@attrs.frozen
+class Raided(Fact):
+    """Enemies could be in {city} within two turns."""
+
+    city: City
+
+
+@attrs.frozen
+class Levy(Fact):
+    """In {city}, {price} gold would finish {unit_type}, whose strength in all is {strength}."""
+
+    city: City
+    unit_type: UnitType
+    strength: int
+    price: int
+
+
+@attrs.frozen
+class Sortie(Fact):
+    """Unit {unit} would win at {tile} with a chance of {percent}%, and {enemies} would fall."""
+
+    unit: Unit
+    tile: Tile
+    percent: int
+    enemies: int
+
+
+@attrs.frozen
+class Attack(Action):
+    """attack {tile} with unit {unit}"""
+
+    unit: Unit
+    tile: Tile
+
+
+@attrs.frozen
 class Favour(Action):
     """place the citizens of {city} to value food, shields and trade as {food}:{shield}:{trade}"""
 
@@ -118,6 +169,13 @@ class Favour(Action):
     food: int
     shield: int
     trade: int
+
+
+@attrs.frozen
+class Celebrate(Action):
+    """place the citizens of {city} so that it celebrates, if it can"""
+
+    city: City
 
 
 @attrs.frozen
