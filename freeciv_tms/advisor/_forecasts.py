@@ -5,8 +5,8 @@ the change in the luxury that the city has to spare or lacks, so that a content 
 the luxury it saves.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
-from functools import partial
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import lru_cache, partial
 from itertools import product
 
 from freeciv_tms.advisor._city_facts import Town
@@ -28,12 +28,14 @@ from freeciv_tms.facts import (
     UnitType,
     WonderGain,
 )
+from freeciv_tms.game import Requirement, Ruleset
 
 _OUTPUTS: tuple[tuple[int, Resource], ...] = (
     (0, "food"), (1, "shield"), (2, "trade"), (3, "gold"), (5, "science"),
 )  # fmt: skip
 _SERVICES: dict[str, Resource] = {"defender": "defence", "settler": "expansion", "worker": "work"}
 _UNLIMITED = 8  # the room that a city is reckoned to gain when its last limit goes
+_FORESIGHT = 6  # discoveries; no built-in pack asks for a tech that is further off for its Gain
 _RELEASES = 3  # the free tiles that are tried for a spare entertainer
 
 
@@ -100,17 +102,38 @@ class _Additions:
 
 
 def buildings(town: Town) -> Iterator[Fact]:
-    """Every building that the city lacks, be it within reach or not; wonders only within reach."""
+    """The buildings in sight that the city lacks, and the wonders that it could begin now."""
     game, city, additions = town.game, town.city, _Additions(town)
-    for name, kind in game.ruleset.buildings.items():
-        if name in city.buildings or kind_of(kind) in ("coinage", "special"):
+    for name in _in_sight(game.ruleset, game.player.techs):
+        if name in city.buildings:
             continue
+        kind = game.ruleset.buildings[name]
         if not kind.is_wonder or (name not in game.wonders and game.meets(kind.reqs, city=city)):
             # Most buildings do nothing for a given city but cost upkeep.
             matters = any(each.is_affected_by(name) for each in (town.model, *town.strained))
             likeness = name if matters else town.model.building_upkeep(name)
             add = partial(CityModel.with_building, name=name)
             yield from additions.forecast(Build(town.name, Building(name)), likeness, add)
+
+
+@lru_cache(maxsize=8)
+def _in_sight(ruleset: Ruleset, known: frozenset[str]) -> list[str]:
+    """The buildings that are a few discoveries away at most, and all that make room for growth."""
+    limits = ruleset.effects_of("Size_Adj") + ruleset.effects_of("Size_Unlimit")
+    roomy = {req.name for effect in limits for req in effect.reqs if req.kind == "Building"}
+
+    def discoveries(reqs: Iterable[Requirement]) -> int:
+        techs = [req.name for req in reqs if req.kind == "Tech" and req.present]
+        return len(
+            {step for tech in techs if tech not in known for step in ruleset.path_to(tech)} - known
+        )
+
+    return [
+        name
+        for name, kind in ruleset.buildings.items()
+        if kind_of(kind) not in ("coinage", "special")
+        and (name in roomy or discoveries(kind.reqs) <= _FORESIGHT)
+    ]
 
 
 def units(town: Town) -> Iterator[Fact]:

@@ -70,7 +70,7 @@ def roles_of(unit_type: model.UnitType) -> Iterator[Role]:
         yield "defender"
     if "Cities" in unit_type.flags:
         yield "settler"
-    if "Settlers" in unit_type.flags:
+    if "Settlers" in unit_type.flags and not unit_type.capacity:  # A ship can only lay buoys.
         yield "worker"
     if "Explorer" in unit_type.roles:
         yield "explorer"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from freeciv_tms import game as model
 from freeciv_tms.advisor._city_facts import Town
 from freeciv_tms.advisor._forecasts import difference, signed
+from freeciv_tms.advisor._ruleset_facts import roles_of
 from freeciv_tms.engine import Fact
 from freeciv_tms.facts import (
     Action,
@@ -27,7 +28,7 @@ _IMPROVING = ("irrigate", "mine", "road")
 
 def best_worker(game: Game) -> model.UnitType | None:
     """The quickest kind of worker that the player has or, having none, could train."""
-    kinds = [kind for kind in game.ruleset.unit_types.values() if "Settlers" in kind.flags]
+    kinds = [kind for kind in game.ruleset.unit_types.values() if "worker" in roles_of(kind)]
     types = {unit.type for unit in game.units.values()}
     owned = [kind for kind in kinds if kind.name in types]
     within_reach = (kind for kind in kinds if game.meets(kind.reqs, possible=True))

@@ -28,6 +28,7 @@ def subcommand(kind: type[Experiment]) -> click.Command:
         help="Where each game's result and the plot are kept. A stopped run resumes from there.",
     )
     @click.option("--fresh", is_flag=True, help="Play again the games that are stored.")
+    @click.option("--fresh-arm", metavar="ARM", help="Play again only this arm's games.")
     @click.option(
         "--workers",
         type=click.IntRange(min=0),
@@ -40,6 +41,7 @@ def subcommand(kind: type[Experiment]) -> click.Command:
         games: int,
         results: Path,
         fresh: bool,
+        fresh_arm: str | None,
         workers: int | None,
         scheduler: str | None,
         as_json: bool,
@@ -53,7 +55,7 @@ def subcommand(kind: type[Experiment]) -> click.Command:
                 results=results,
                 workers=workers,
                 scheduler=scheduler,
-                fresh=fresh,
+                fresh=fresh_arm or fresh,
                 progress=progress,
             )
         if as_json:

@@ -103,7 +103,13 @@ def as_city_centre(game: Game, position: Position) -> Tile:
 
 def with_extra(ruleset: Ruleset, tile: Tile, extra: str) -> Tile:
     """The tile with the extra added and those that conflict with it gone."""
-    return attrs.evolve(tile, extras=tile.extras - ruleset.extras[extra].conflicts | {extra})
+    return _altered(tile, tile.terrain, tile.extras - ruleset.extras[extra].conflicts | {extra})
+
+
+def _altered(tile: Tile, terrain: str, extras: frozenset[str]) -> Tile:
+    return Tile(
+        terrain, extras, owner=tile.owner, worked_by=tile.worked_by, continent=tile.continent
+    )
 
 
 def _actors(game: Game, position: Position, unit: Unit | str | None, flag: str) -> list[Unit]:
@@ -173,23 +179,37 @@ def _is_enabled(target: Target, action: str) -> bool:
 
 def _extra_works(target: Target, tile: Tile, position: Position) -> Iterator[Work]:
     ruleset = target.game.ruleset
-    terrain = ruleset.terrains[tile.terrain]
-    for extra in ruleset.extras.values():
-        if extra.name in tile.extras:
-            time = terrain.removal_times.get(extra.name, 0) if "Clean" in extra.rmcauses else 0
-            if time and meets(target, extra.rmreqs) and _is_permitted(target, "clean"):
-                effort = extra.removal_time or time * extra.removal_time_factor
-                cleaned = attrs.evolve(tile, extras=tile.extras - {extra.name})
-                yield Work("clean", extra.name, effort, cleaned)
-        elif extra.buildable:
-            for activity, time in _build_times(terrain, extra):
-                if (
-                    time
-                    and _can_build(target, tile, position, extra)
-                    and _is_permitted(target, activity)
-                ):
-                    effort = extra.build_time or time * extra.build_time_factor
-                    yield Work(activity, extra.name, effort, with_extra(ruleset, tile, extra.name))
+    for name, time in ruleset.terrains[tile.terrain].removal_times.items():
+        if (
+            name in tile.extras
+            and "Clean" in (extra := ruleset.extras[name]).rmcauses
+            and meets(target, extra.rmreqs)
+            and _is_permitted(target, "clean")
+        ):
+            effort = extra.removal_time or time * extra.removal_time_factor
+            yield Work("clean", name, effort, _altered(tile, tile.terrain, tile.extras - {name}))
+    for extra, activity, effort in _known_ways(target.game, tile.terrain):
+        if (
+            extra.name not in tile.extras
+            and _can_build(target, tile, position, extra)
+            and _is_permitted(target, activity)
+        ):
+            yield Work(activity, extra.name, effort, with_extra(ruleset, tile, extra.name))
+
+
+def _known_ways(game: Game, terrain: str) -> list[tuple[Extra, Activity, int]]:
+    """The extras that the terrain can bear and the player has the techs for, with the effort."""
+    key = "ways", terrain
+    if key not in game._memo:
+        game._memo[key] = [
+            (extra, activity, extra.build_time or time * extra.build_time_factor)
+            for extra in game.ruleset.extras.values()
+            if extra.buildable and meets(Target(game), extra.reqs, possible=True)
+            for activity, time in _build_times(game.ruleset.terrains[terrain], extra)
+            if time
+        ]
+    ways: list[tuple[Extra, Activity, int]] = game._memo[key]
+    return ways
 
 
 def _build_times(terrain: Terrain, extra: Extra) -> list[tuple[Activity, int]]:
@@ -240,6 +260,8 @@ def _changes(target: Target, tile: Tile, position: Position) -> Iterator[Work]:
 
 def _surroundings_allow(game: Game, position: Position, old: Terrain, new: Terrain) -> bool:
     """Land is won from the sea, and ice from a thaw, only beside enough of its like."""
+    if (old.oceanic, "Frozen" in old.flags) == (new.oceanic, "Frozen" in new.flags):
+        return True
     rules, tiles, ring = game.ruleset.parameters, game.map.tiles, game.map.grid.neighbours(position)
     nearby = [game.ruleset.terrains[tiles[p].terrain] for p in ring if p in tiles]
     if old.oceanic != new.oceanic:
@@ -255,10 +277,10 @@ def _surroundings_allow(game: Game, position: Position, old: Terrain, new: Terra
 
 def _with_terrain(game: Game, position: Position, tile: Tile, terrain: Terrain) -> Tile:
     """The tile with another terrain, less the extras that cannot stay on it."""
-    changed = attrs.evolve(tile, terrain=terrain.name)
-    for extra in game.ruleset.extras.values():
+    changed = _altered(tile, terrain.name, tile.extras)
+    for extra in game.ruleset.extras.values() if tile.extras else ():
         if extra.name in tile.extras and not _stays(game, position, changed, extra):
-            changed = attrs.evolve(changed, extras=changed.extras - {extra.name})
+            changed = _altered(tile, terrain.name, changed.extras - {extra.name})
     return changed
 
 

@@ -7,7 +7,11 @@ from freeciv_tms.lab._experiment import Experiment
 # Each is a module of this package and its class. They are imported only when asked for, since
 # between them they import the whole library.
 SHIPPED: list[tuple[str, str]] = [
+    ("_expansion", "Expansion"),
     ("_government", "GovernmentStudy"),
+    ("_government_games", "GovernmentGames"),
+    ("_islands", "Exploration"),
+    ("_islands", "SiteScorers"),
     ("_opponent_model", "OpponentStudy"),
     ("_placement", "PlacementStudy"),
     ("_transfer", "Transfer"),

@@ -107,8 +107,7 @@ class Farm:
         """Work these tiles, as far as there are citizens, and leave the others idle."""
         city = self.city
         self.workers = workers[: city.size]
-        worked = frozenset(self.workers)
-        self.order(Arrange(city.id, worked))
+        self.order(Arrange(city.id, frozenset(self.workers)))
 
     def order(self, order: Order) -> None:
         if not (outcome := self._client.give(order)):

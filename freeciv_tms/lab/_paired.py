@@ -10,7 +10,7 @@ from math import ceil, isfinite
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from freeciv_tms.lab._experiment import Experiment, LabError, Report, Result, Table, Trial
-from freeciv_tms.lab._intervals import difference, mean, ratio
+from freeciv_tms.lab._intervals import Estimate, difference, mean, ratio
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,7 +24,7 @@ class Paired(Experiment):
     """An experiment that compares `arms` on the same seeds. The last arm is the baseline.
 
     `measures` names the figures that `play` returns, and whether "more" or "less" is better.
-    `published` may give a paper's finding on a measure, which is shown beside ours.
+    `published` may give a paper's finding on a measure, which is shown beside our improvement.
     """
 
     arms: ClassVar[Sequence[str]]
@@ -89,12 +89,22 @@ class Paired(Experiment):
                 arm: difference(samples[arm], samples[baseline]).json() for arm in tested
             },
             "ratio": {arm: estimate and estimate.json() for arm, estimate in ratios.items()},
+            "improvement": {
+                arm: times and self._improvement(measure, times).json()
+                for arm, times in ratios.items()
+            },
             "published": self.published.get(measure),
         }
 
+    def _improvement(self, measure: str, times: Estimate) -> Estimate:
+        """A ratio as the share by which an arm did better."""
+        sign = 1 if self.measures[measure] == "more" else -1
+        ends = sorted(sign * (end - 1) for end in (times.low, times.high) if end is not None)
+        return Estimate(sign * (times.value - 1), *ends)
+
     def _table(self, arm: str, samples: Mapping[str, Samples]) -> Table:
         baseline = self.arms[-1]
-        header = ["measure", arm, baseline, "difference", "ratio"]
+        verdict = ("improvement", "published") if self.published else ("ratio",)
         rows = []
         for measure, sample in samples.items():
             ours, theirs = sample[arm], sample[baseline]
@@ -106,9 +116,12 @@ class Paired(Experiment):
                 f"{difference(ours, theirs):+.1f}",
                 f"{times:.3f}" if times else "",
             ]
-            rows.append([*row, self.published.get(measure, "")] if self.published else row)
+            if self.published:
+                gain = f"{self._improvement(measure, times):+.1%}" if times else ""
+                row[-1:] = gain, self.published.get(measure, "")
+            rows.append(row)
         title = f"{arm} against {baseline}, {len(ours)} paired games"
-        return Table(title, [*header, "published"] if self.published else header, rows)
+        return Table(title, ("measure", arm, baseline, "difference", *verdict), rows)
 
     def _scatter(self, axes: "Axes", measure: str, samples: Samples) -> None:
         """One dot a seed. The diagonal is where an arm did just as the baseline did."""

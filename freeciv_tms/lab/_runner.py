@@ -20,13 +20,14 @@ def run_experiment(
     results: StrPath = "results",
     workers: int | None = None,
     scheduler: str | None = None,
-    fresh: bool = False,
+    fresh: bool | str = False,
     progress: Callable[[int, int, int], None] | None = None,
 ) -> Report:
     """Run the trials that the folder `results` does not hold yet, and report on all of them.
 
     They run on a local cluster of `workers` processes (by default one a core; 0 means in this
-    process), or on the dask `scheduler` at that address. `fresh` runs stored trials again.
+    process), or on the dask `scheduler` at that address. `fresh` runs stored trials again: all, or
+    those of the arm that it names.
     `progress` is told how many trials have ended, how many of them crashed and how many there are.
     """
     _require_extra()
@@ -38,10 +39,12 @@ def run_experiment(
     trials = list(dict.fromkeys(experiment.trials(seeds)))
     if not trials:
         raise LabError(f"the experiment {experiment.name} has nothing to run")
+    stale = [trial for trial in trials if fresh and fresh in (True, trial.arm)]
+    if fresh and not stale:
+        raise LabError(f"the experiment {experiment.name} has no arm called {fresh!r}")
     notebook = Notebook(results, experiment)
-    if fresh:
-        for trial in trials:
-            notebook.erase(trial)
+    for trial in stale:
+        notebook.erase(trial)
     ended = {trial: result for trial in trials if (result := notebook.read(trial))}
 
     def tell() -> None:

@@ -75,3 +75,12 @@ def test_an_experiment_names_a_save_that_is_missing(tmp_path):
 def test_without_saves_an_experiment_plays_a_game(tmp_path):
     figures = experiment(tmp_path, "placement", "--games", 1, "--turns", 12, "--server", program())
     assert (figures["source"], figures["empires"]) == ("1 all-AI game", 12)
+
+
+@pytest.mark.server
+def test_paired_games_play_both_arms(tmp_path):
+    options = ("--games", 1, "--turns", 6, "--server", program())
+    figures = experiment(tmp_path, "government-games", *options)
+    means = figures["measures"]["citizens"]["mean"]
+    assert figures["crashed"] == 0
+    assert [mean["value"] > 0 for mean in means.values()] == [True, True]

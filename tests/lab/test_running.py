@@ -37,6 +37,7 @@ def test_intervals_are_those_of_a_paired_t_test(run):
     assert distance["difference"]["hare"] == pytest.approx({"value": 2, "low": low, "high": high})
     times = distance["ratio"]["hare"]
     assert 1 < times["low"] < times["value"] == 27 / 25 < times["high"]
+    assert distance["improvement"]["hare"] == pytest.approx({k: v - 1 for k, v in times.items()})
     assert figures["measures"]["naps"]["ratio"] == {"hare": None}
     assert Path(figures["plot"]).read_bytes().startswith(b"\x89PNG")
 
@@ -57,6 +58,10 @@ def test_a_stopped_run_resumes(run, played):
     assert len(played) == len(set(played)) == 8
     assert run(Race(), fresh=True) == resumed
     assert len(played) == 16
+    run(Race(), fresh="hare")
+    assert played[16:] == [(seed, "hare") for seed in (1, 2, 3, 4)]
+    with pytest.raises(LabError, match="no arm called 'fox'"):
+        run(Race(), fresh="fox")
 
 
 def test_other_settings_are_never_mixed_in(run, played, tmp_path):
