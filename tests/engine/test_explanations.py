@@ -98,6 +98,14 @@ def test_why_not_follows_a_miss_down_to_the_aggregate(kb):
     kb.retract(Unit("Ur", 2, 2))
     assert str(kb.why_not(Plan(Build("Ur", ANY)))).splitlines() == [
         "Not believed: We could build a ANY in Ur.",
+        "  mint would conclude it, but for this:",
+        "  | At size 5, Ur can afford a Mint.  [town.mint]",
+        "    Not believed: Ur holds.",
+        "      costly would conclude it, but for this:",
+        "      | Ur pays a lot.  [town.costly]",
+        "        The test 2 > 3 fails.",
+        '          The total upkeep over "Ur pays some upkeep for unit any number" is 2.',
+        "            Ur pays 2 for unit 1.  [game]",
     ]
 
 

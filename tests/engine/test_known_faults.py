@@ -72,8 +72,9 @@ def test_the_order_of_rules_decides_nothing(order):
 @pytest.mark.parametrize("seed", ["0", "1", "2"])
 def test_rules_with_only_a_negation_under_any_hash_seed(seed):
     program = (
-        "kb = KnowledgeBase(pack_of(lambda: when(absent(a)).then(c), lambda: when(absent(b)).then(d)"
-        ", spread)); print(kb.tell(a, Linked('p'), Road('p', 'q'), Road('p', 'r')).only(Linked));"
+        "kb = KnowledgeBase(pack_of(lambda: when(absent(a)).then(c), "
+        "lambda: when(absent(b)).then(d), spread));"
+        "print(kb.tell(a, Linked('p'), Road('p', 'q'), Road('p', 'r')).only(Linked));"
         "print(kb.query(Flag))"
     )
     assert in_new_process(program, PYTHONHASHSEED=seed).splitlines() == [
@@ -203,7 +204,9 @@ def test_ctrl_c_at_any_line_leaves_the_update_undone_or_whole():
             raise KeyboardInterrupt
         return interrupt
 
-    for moment in itertools.count(0, 7):
+    moment = 0
+    while True:
+        moment += 7
         lines, tracer = itertools.count(), sys.gettrace()
         sys.settrace(interrupt)
         try:
@@ -243,7 +246,7 @@ def test_nothing_is_shared_between_packs_or_knowledge_bases():
 
 
 def test_a_reader_sees_whole_updates_only():
-    kb = KnowledgeBase(pack_of(lambda city, size: when(Size(city, size)).then(Flag(size))))
+    kb = KnowledgeBase(pack_of(lambda size: when(Size(ANY, size)).then(Flag(size))))
     kb.replace("turn", [Size("Ur", 0), Size("Kish", 0)])
 
     def write():

@@ -278,7 +278,7 @@ def test_queries_give_sorted_distinct_bindings():
     typed = "Unit(c, ANY, n), n > 1"
     asked = kb.query(lambda **names: eval(typed, globals(), names), variables=["c", "n"])
     assert asked == [{"c": "Ur", "n": 2}]
-    with pytest.raises(RuleError, match="the query raised ZeroDivisionError.*n=0"):
+    with pytest.raises(RuleError, match=r"the query raised ZeroDivisionError.*n=0"):
         kb.query(lambda n: when(Unit(ANY, ANY, n), 1 / n > 0))
 
 

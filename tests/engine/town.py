@@ -2,7 +2,7 @@
 
 import attrs
 
-from freeciv_tms.engine import Fact, Pack, Term, computed, when
+from freeciv_tms.engine import ANY, Fact, Pack, Term, computed, when
 
 
 @attrs.frozen
@@ -90,5 +90,5 @@ def doubled(number):
 
 pickled = pack_of(
     lambda: when(a).then(b),
-    lambda city, size: when(Size(city, size), computed(abs)(size) > 1).then(Flag(doubled(size))),
+    lambda size: when(Size(ANY, size), computed(abs)(size) > 1).then(Flag(doubled(size))),
 )
