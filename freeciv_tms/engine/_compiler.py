@@ -17,12 +17,13 @@ settled store does not have.
 
 import functools
 import math
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from types import CodeType
 from typing import Any
 
-from freeciv_tms.engine._patterns import Pattern, Var, variables
+from freeciv_tms.engine._patterns import Pattern, Var, is_known, variables
 from freeciv_tms.engine._planner import plan
 from freeciv_tms.engine._relations import Relations, is_scan, shape_of
 from freeciv_tms.engine._rows import Row, decode, encode, in_order
@@ -49,6 +50,9 @@ OnFault = Callable[[Exception, dict[Var, Any]], None]
 
 _DEEPEST = 15
 """CPython refuses more than 20 nested blocks, so a longer join goes on in a second function."""
+
+NOTHING_KNOWN: Pattern = (tuple,)
+"""The seed pattern, and the one seed, of a join that starts from nothing."""
 
 _NOTHING = object()
 
@@ -105,6 +109,12 @@ _FOLDS: dict[str, Callable[[Iterable[Any]], Any]] = {
 }
 
 
+def _report(on_fault: OnFault, names: dict[Var, str], values: dict[str, Any]) -> None:
+    error = sys.exception()
+    assert isinstance(error, Exception)
+    on_fault(error, {var: values[name] for var, name in names.items() if name in values})
+
+
 @functools.lru_cache(maxsize=2048)
 def _compile(source: str) -> CodeType:
     return compile(source, "<rule>", "exec")
@@ -122,9 +132,7 @@ class _Module:
             "encode": encode,
             "members": _members,
             "nothing": _NOTHING,
-            "fault": lambda error, names, values: on_fault(
-                error, {var: values[name] for var, name in names if name in values}
-            ),
+            "fault": functools.partial(_report, on_fault),
         }
 
     def name(self, prefix: str) -> str:
@@ -164,7 +172,8 @@ class _Function:
 
     def join(self, seed: Pattern, steps: Sequence[Step]) -> None:
         self._loop("seed", "seeds")
-        self._destructure(seed, "seed", trusted=True)
+        if seed != NOTHING_KNOWN:
+            self._destructure(seed, "seed", trusted=True)
         self._run(plan(steps, self._bound))
 
     def build(self, pattern: Pattern) -> str:
@@ -189,9 +198,10 @@ class _Function:
         self.emit(f"if {condition}: {self._skip}")
 
     def _attempt(self, statement: str) -> None:
-        names = self.module.constant(tuple(self._bound.items()))
-        self.emit(f"try: {statement}")
-        self.emit(f"except Exception as error: fault(error, {names}, locals()); {self._skip}")
+        names = self.module.constant(dict(self._bound))
+        self.emit("try:")
+        self.emit(f" {statement}")
+        self.emit(f"except Exception: fault({names}, locals()); {self._skip}")
 
     def _run(self, steps: Sequence[Step]) -> None:
         for position, step in enumerate(steps):
@@ -202,8 +212,7 @@ class _Function:
                 case Match(pattern):
                     self._match(pattern)
                 case Test(expression):
-                    self._attempt(f"passed = not not {self._evaluate(expression)}")
-                    self._reject("not passed")
+                    self._attempt(f"if not {self._evaluate(expression)}: {self._skip}")
                 case Bind():
                     self._bind(step)
                 case Absent():
@@ -223,7 +232,7 @@ class _Function:
         return relation.index(shape), f"({', '.join(map(self.build, key))})"
 
     def _knows(self, pattern: Pattern) -> bool:
-        return all(var in self._bound for var in variables(pattern))
+        return is_known(pattern, self._bound)
 
     def _candidates(self, pattern: Pattern) -> str:
         container, key = self._lookup(pattern)
@@ -339,7 +348,8 @@ class _Function:
             self._attempt(
                 f"{name} = {memo}[{group}] = {memo}[{group}] if {group} in {memo} else {fold}"
             )
-            self._reject(f"{name} is nothing")
+            if step.kind in ("least", "greatest"):
+                self._reject(f"{name} is nothing")
         self._destructure(step.pattern, name)
 
     def _continue_elsewhere(self, steps: Sequence[Step]) -> None:

@@ -1,9 +1,10 @@
 """Facts and terms as users see them: frozen attrs values that print as Python and as sentences."""
 
-import re
+import functools
 import string
 import threading
 from collections.abc import Callable, Collection, Mapping
+from itertools import takewhile
 from typing import Any, TypeVar
 
 import attrs
@@ -11,6 +12,7 @@ import attrs
 from freeciv_tms.engine._errors import FactError, RuleError
 
 T = TypeVar("T")
+_FORMATTER = string.Formatter()
 
 
 class PerClass(dict[type, T]):
@@ -98,7 +100,12 @@ ANY: Any = Blank("ANY")
 
 
 def is_term(value: object) -> bool:
-    return hasattr(type(value), "__attrs_attrs__") and type(value) is not Blank
+    return _is_term_class(type(value))
+
+
+@per_class
+def _is_term_class(cls: type) -> bool:
+    return hasattr(cls, "__attrs_attrs__") and cls is not Blank
 
 
 @per_class
@@ -132,9 +139,11 @@ def sentence(term: object) -> str:
     template = template_of(type(term))
     if not template:
         return show(term)
-    values = {name: getattr(term, name) for name in field_names(type(term))}
-    open_fields = {name: Blank(f"any {name}") for name in values if values[name] is ANY}
-    return fill(template, values | open_fields)
+    values = {
+        name: Blank(f"any {name}") if (value := getattr(term, name)) is ANY else value
+        for name in field_names(type(term))
+    }
+    return fill(template, values)
 
 
 @per_class
@@ -148,16 +157,17 @@ def template_of(cls: type) -> str:
 
 
 def first_paragraph(docstring: str | None) -> str:
-    return " ".join(re.split(r"\n\s*\n", (docstring or "").strip())[0].split())
+    lines = takewhile(str.strip, (docstring or "").strip().splitlines())
+    return " ".join(" ".join(lines).split())
 
 
 def check_template(template: str, known: Collection[str]) -> list[str]:
     """The names that a sentence mentions. Raises ValueError unless all of them are known."""
     try:
-        fields = [field for _, field, _, _ in _SPEAKER.parse(template) if field is not None]
+        fields = [field for _, field, _, _ in _parse(template) if field is not None]
     except ValueError as error:
         raise ValueError(f"its docstring is no sentence: {error}; double a literal brace") from None
-    names = [re.split(r"[.\[]", field)[0] for field in fields]
+    names = [field.partition(".")[0].partition("[")[0] for field in fields]
     for name in names:
         if name not in known:
             raise ValueError(
@@ -168,7 +178,31 @@ def check_template(template: str, known: Collection[str]) -> list[str]:
 
 
 def fill(template: str, values: Mapping[str, object]) -> str:
-    return _SPEAKER.vformat(template, (), values)
+    """The sentence with values in it. One that does not suit its place is written plainly."""
+    words = []
+    for text, field, spec, conversion in _parse(template):
+        words.append(text)
+        if field in values and not (spec or conversion):
+            words.append(_words(values[field]))
+        elif field:
+            words.append(_formatted(field, spec, conversion, values))
+    return "".join(words)
+
+
+@functools.lru_cache(maxsize=4096)
+def _parse(template: str) -> list[tuple[str, Any, Any, Any]]:
+    return list(_FORMATTER.parse(template))
+
+
+def _formatted(field: str, spec: str, conversion: str | None, values: Mapping[str, object]) -> str:
+    try:
+        value = _FORMATTER.convert_field(_FORMATTER.get_field(field, (), values)[0], conversion)
+    except (AttributeError, LookupError, TypeError, ValueError):
+        return field
+    try:
+        return format(value, fill(spec, values)) if spec else _words(value)
+    except (TypeError, ValueError):
+        return _words(value)
 
 
 def _words(value: object) -> str:
@@ -183,22 +217,3 @@ def _words(value: object) -> str:
         except (TypeError, ValueError, AttributeError, LookupError):
             return show(value)  # Its __str__ cannot cope with a blank.
     return sentence(value).removesuffix(".") if isinstance(value, Fact) else show(value)
-
-
-class _Speaker(string.Formatter):
-    """Fills in sentences, and prefers a plain one to none when a value does not suit its place."""
-
-    def get_field(self, field_name: str, args: Any, kwargs: Any) -> Any:
-        try:
-            return super().get_field(field_name, args, kwargs)
-        except (AttributeError, LookupError, TypeError):
-            return Blank(field_name), field_name
-
-    def format_field(self, value: Any, format_spec: str) -> str:
-        try:
-            return format(value, format_spec) if format_spec else _words(value)
-        except (TypeError, ValueError):
-            return _words(value)
-
-
-_SPEAKER = _Speaker()

@@ -255,11 +255,9 @@ class KnowledgeBase:
     def profile(self) -> list[RuleProfile]:
         """An entry for each loaded rule, the costliest first."""
         with self._session.lock:
-            matchers, meters = self._session.store().matchers, self._session.meters
             entries = [
-                RuleProfile(m.rule, sum(1 for _ in m.matches()), meter.runs, meter.seconds)
-                for m in matchers
-                for meter in [meters[m.rule]]
+                RuleProfile(m.rule, sum(1 for _ in m.matches()), m.meter.runs, m.meter.seconds)
+                for m in self._session.store().matchers
             ]
         return sorted(entries, key=lambda entry: -entry.seconds)
 

@@ -9,7 +9,14 @@ from functools import cached_property
 from time import perf_counter
 from typing import Any
 
-from freeciv_tms.engine._compiler import Concluding, Pending, Solving, concluding_join, solving_join
+from freeciv_tms.engine._compiler import (
+    NOTHING_KNOWN,
+    Concluding,
+    Pending,
+    Solving,
+    concluding_join,
+    solving_join,
+)
 from freeciv_tms.engine._errors import RuleError
 from freeciv_tms.engine._facts import show
 from freeciv_tms.engine._patterns import Bindings, Pattern, Var, variables
@@ -17,9 +24,6 @@ from freeciv_tms.engine._relations import Relations
 from freeciv_tms.engine._rows import Row, decode
 from freeciv_tms.engine._rules import Rule, describe
 from freeciv_tms.engine._steps import Absent, Aggregate, Match, Step, binds, premises, readings
-
-NOTHING_KNOWN: Pattern = (tuple,)
-"""The seed pattern, and the one seed, of a join that starts from nothing."""
 
 
 def fault_in(place: str, error: Exception, bindings: Bindings) -> RuleError:
@@ -46,24 +50,30 @@ class Meter:
 
 
 class Level:
-    """The heads of the matches that one level's rules have lost and gained, yet to take effect."""
+    """The heads of the matches that one level's rules have lost and gained, yet to take effect.
+
+    `waking` has the sleeping rules that may have matches by now.
+    """
 
     def __init__(self, recursive: bool) -> None:
         self.recursive = recursive
         self.lost: Pending = defaultdict(list)
         self.gained: Pending = defaultdict(list)
+        self.waking: list[Matcher] = []
 
 
 class Matcher:
     """A rule's joins. A matcher whose Python has raised puts itself in `faults`."""
 
     def __init__(
-        self, rule: Rule, relations: Relations, level: Level, faults: list["Matcher"]
+        self, rule: Rule, relations: Relations, level: Level, faults: list["Matcher"], meter: Meter
     ) -> None:
         self.rule = rule
         self.steps, self.heads = rule._logic.steps, rule._logic.heads
+        self.premises = premises(self.steps)
         self.relations = relations
         self.level = level
+        self.meter = meter
         self._faults = faults
         self._joins: dict[tuple[Any, ...], Solving] = {}
 
@@ -79,7 +89,7 @@ class Matcher:
     @cached_property
     def derivations(self) -> dict[Pattern, Solving]:
         """For each head, a join from rows to the premises of the matches that conclude them."""
-        return {head: self.solving(head, self.steps, premises(self.steps)) for head in self.heads}
+        return {head: self.solving(head, self.steps, self.premises) for head in self.heads}
 
     def concluding(self, seed: Pattern, steps: Sequence[Step]) -> Concluding:
         return concluding_join(self.relations, self._note_fault, seed, steps, self.heads)
@@ -89,6 +99,9 @@ class Matcher:
         if key not in self._joins:
             self._joins[key] = solving_join(self.relations, self._note_fault, *key)
         return self._joins[key]
+
+    def may_match(self) -> bool:
+        return all(self.relations[pattern[0]].rows for pattern in self.premises)
 
     def matches(self) -> Iterator[Row]:
         return self.solving(NOTHING_KNOWN, self.steps, self.whole)([NOTHING_KNOWN])
@@ -104,8 +117,8 @@ class Matcher:
         if self not in self._faults:
             self._faults.append(self)
 
-    def raise_fault(self) -> None:
-        """Run the rule over the settled store, and report the fault if it happens there too."""
+    def fault(self) -> RuleError | None:
+        """Run the rule over the settled store, and return the fault if it happens there too."""
 
         def fail(error: Exception, bindings: Bindings) -> None:
             faults.append(fault_in(describe(self.rule), error, bindings))
@@ -115,28 +128,27 @@ class Matcher:
         for _ in join([NOTHING_KNOWN]):
             if faults:
                 break
-        if faults:
-            raise faults[0]
+        return faults[0] if faults else None
 
-    def triggers(self, meter: Meter) -> Iterator[tuple[type, "Trigger"]]:
+    def triggers(self) -> Iterator[tuple[type, "Trigger"]]:
         """A trigger for each class of facts that the rule reads."""
         enclosed: dict[type, list[bool]] = {}
         for pattern, around in readings(self.steps):
             enclosed.setdefault(pattern[0], []).append(bool(around))
         for cls, places in enclosed.items():
-            yield cls, (DeltaTrigger if places == [False] else DiffTrigger)(self, cls, meter)
+            yield cls, (DeltaTrigger if places == [False] else DiffTrigger)(self, cls)
 
 
 class Trigger:
     """Acts on a change to one relation. While one of its `partners` is empty, it need not."""
 
-    def __init__(self, matcher: Matcher, cls: type, meter: Meter) -> None:
+    def __init__(self, matcher: Matcher, cls: type) -> None:
         self.matcher = matcher
         self.cls = cls
-        self.meter = meter
+        self.meter = matcher.meter
         self.partners = [
             matcher.relations[pattern[0]].rows
-            for pattern in premises(matcher.steps)
+            for pattern in matcher.premises
             if pattern[0] is not cls
         ]
 

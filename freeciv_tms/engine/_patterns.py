@@ -1,7 +1,7 @@
 """Patterns: rows with variables in them."""
 
 import enum
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from typing import Any
 
 import attrs
@@ -39,6 +39,13 @@ def variables(pattern: Pattern) -> list[Var]:
     return found
 
 
+def is_known(pattern: Pattern, bound: Container[Var]) -> bool:
+    """Whether all of the pattern's variables are bound."""
+    if type(pattern) is not tuple:
+        return type(pattern) is not Var or pattern in bound
+    return all([var in bound for var in variables(pattern)])  # noqa: C419 (a list is quicker)
+
+
 def classes(pattern: Pattern) -> Iterator[type]:
     """The classes of the facts, terms and enum members in a pattern or a row."""
     if type(pattern) is tuple:
@@ -61,11 +68,14 @@ def match(pattern: Pattern, value: Any, bindings: dict[Var, Any]) -> bool:
 
 def overlap(one: Pattern, other: Pattern) -> bool:
     """Whether some row could fit both patterns, taking each variable to stand for anything."""
-    if type(one) is Var or type(other) is Var:
-        return True
-    if type(one) is tuple and type(other) is tuple:
-        return one[0] is other[0] and len(one) == len(other) and all(map(overlap, one, other))
-    return bool(one == other)
+    if type(one) is not tuple or type(other) is not tuple:
+        return type(one) is Var or type(other) is Var or bool(one == other)
+    if len(one) != len(other):
+        return False
+    for a, b in zip(one, other):  # noqa: B905 (they are of one length, and `strict` is slow)
+        if not (a is b or type(a) is Var or type(b) is Var or overlap(a, b)):
+            return False
+    return True
 
 
 def substitute(pattern: Pattern, bindings: Bindings) -> Pattern:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from freeciv_tms.engine._compiler import solving_join
+from freeciv_tms.engine._compiler import NOTHING_KNOWN, solving_join
 from freeciv_tms.engine._errors import RuleError
 from freeciv_tms.engine._language import When
-from freeciv_tms.engine._matching import NOTHING_KNOWN, fault_in
+from freeciv_tms.engine._matching import fault_in
 from freeciv_tms.engine._patterns import Bindings
 from freeciv_tms.engine._relations import Relations
 from freeciv_tms.engine._rows import decode, in_order

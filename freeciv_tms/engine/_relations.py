@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Container, Iterable
 from operator import itemgetter
 from typing import Any
 
-from freeciv_tms.engine._patterns import Pattern, Var, match, variables
+from freeciv_tms.engine._patterns import Pattern, Var, is_known, match, variables
 from freeciv_tms.engine._rows import Row
 
 Shape = tuple[Any, ...]
@@ -21,7 +21,7 @@ def shape_of(pattern: Pattern, bound: Container[Var], key: list[Pattern]) -> Sha
     """How a pattern is looked up, given the bound variables. Appends the known parts to `key`."""
     shape = [pattern[0]]
     for part in pattern[1:]:
-        if all(var in bound for var in variables(part)):
+        if is_known(part, bound):
             key.append(part)
             shape.append(KEY)
         else:

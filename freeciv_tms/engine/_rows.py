@@ -9,12 +9,13 @@ refused.
 """
 
 import enum
+import functools
 import numbers
 from collections import deque
 from collections.abc import Callable, Collection, Iterable
 from itertools import repeat
 from sys import getsizeof
-from types import MemberDescriptorType
+from types import CodeType, FunctionType, MemberDescriptorType
 from typing import Any
 
 import attrs
@@ -79,13 +80,30 @@ def in_order(values: Iterable[Any]) -> list[Any]:
     return ordered
 
 
-def _sort_key(value: Any) -> tuple[Any, ...]:
+def _sort_key(value: Any) -> list[Any]:
     """Agrees with Python's own order wherever that is defined."""
-    if type(value) is tuple:
-        return 3, tuple(map(_sort_key, value))
-    if isinstance(value, type):
-        return 4, value.__name__, value.__module__
-    return (0,) if value is None else (2, value) if type(value) is str else (1, value)
+    key: list[Any] = []
+    _spell(value, key)
+    return key
+
+
+def _spell(value: Any, key: list[Any]) -> None:
+    """Append the value to a flat key, each part behind the rank of its kind."""
+    kind = type(value)
+    if kind is tuple:
+        key.append(4)
+        for part in value:
+            if type(part) is str:
+                key += 3, part
+            elif type(part) is int:
+                key += 2, part
+            else:
+                _spell(part, key)
+        key.append(0)
+    elif isinstance(value, type):
+        key += 5, value.__name__, value.__module__
+    else:
+        key += (1,) if value is None else (3 if kind is str else 2, value)
 
 
 def is_overgrown(row: Row) -> bool:
@@ -184,12 +202,20 @@ def _encode_tuple(items: tuple[Any, ...]) -> Row:
 
 
 def _term_encoder(cls: type) -> Convert:
+    names = {f"field{number}": name for number, name in enumerate(field_names(cls))}
+    code = _encoder_code(len(names))
+    renamed = code.replace(co_names=tuple(names.get(name, name) for name in code.co_names))
+    return FunctionType(renamed, {"cls": cls, "encoders": _ENCODERS})
+
+
+@functools.cache
+def _encoder_code(width: int) -> CodeType:
+    """Compiling is slow, so classes with as many fields share their code, under other names."""
     fields = "".join(
-        f"v if (t := type(v := term.{name})) is str or t is int else encoders[t](v), "
-        for name in field_names(cls)
+        f"v if (t := type(v := term.field{number})) is str or t is int else encoders[t](v), "
+        for number in range(width)
     )
-    convert: Convert = eval(f"lambda term: (cls, {fields})", {"cls": cls, "encoders": _ENCODERS})
-    return convert
+    return eval(f"lambda term: (cls, {fields})").__code__  # type: ignore[no-any-return]
 
 
 def _decoder(cls: type) -> Convert:

@@ -144,21 +144,21 @@ def _define(named: Rule, function: Callable[..., Rule], names: Sequence[str] | N
                 f"{var.name} is used only once, so it joins nothing; write ANY if any value will do"
             )
     _check_annotations(function, logic)
-    return attrs.evolve(named, logic=logic, sentence=template)
+    return Rule(logic, named.name, named.pack, named.file, named.line, template)
 
 
 def _check_annotations(function: Callable[..., Rule], logic: Logic) -> None:
     """Refuse a variable in a field of another NewType: the usual sign of swapped arguments."""
     annotations = getattr(function, "__annotations__", {})
+    kinds = {name: _lineage(each, function.__module__) for name, each in annotations.items()}
     patterns = [pattern for pattern, _ in readings(logic.steps)] + list(logic.heads)
     while patterns:
         cls, *parts = patterns.pop()
         patterns += [part for part in parts if type(part) is tuple]
         for field, part in zip(getattr(cls, "__attrs_attrs__", ()), parts, strict=False):
-            if type(part) is Var and part.name in annotations:
-                given = _lineage(annotations[part.name], function.__module__)
+            if type(part) is Var and (given := kinds.get(part.name)) and field.type is not given[0]:
                 wanted = _lineage(field.type, cls.__module__)
-                if given and wanted and given[0] not in wanted and wanted[0] not in given:
+                if wanted and given[0] not in wanted and wanted[0] not in given:
                     raise RuleError(
                         f"{part.name} is a {given[0].__name__}, but stands where {cls.__name__}"
                         f" has its {field.name}, a {wanted[0].__name__}; check the argument order"

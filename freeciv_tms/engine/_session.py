@@ -7,7 +7,7 @@ by Ctrl-C, leaves its log in `_unfinished`; the next call undoes those edits and
 
 import math
 import threading
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
@@ -35,7 +35,7 @@ class Session:
         self.handler = handler
         self.budget = budget
         self.lock = threading.RLock()
-        self.meters: dict[Rule, Meter] = defaultdict(Meter)
+        self._meters: dict[Rule, Meter] = {}
         self.subscriptions: dict[object, Subscription] = {}
         self.last: tuple[Log, Changes] = [], Changes()
         self._store: Store
@@ -62,8 +62,8 @@ class Session:
         self._unfinished = None
 
     def _new_store(self) -> Store:
-        self.meters = {rule: self.meters.get(rule) or Meter() for rule in self.given.rules()}
-        return Store(self.given, self.meters)
+        self._meters = {rule: self._meters.get(rule) or Meter() for rule in self.given.rules()}
+        return Store(self.given, self._meters)
 
     def update(
         self, edit: Callable[[Log], object], *, judge: bool = True, expire: bool = True

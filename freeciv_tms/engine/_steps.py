@@ -84,14 +84,14 @@ def variables(expression: Expression) -> list[Var]:
 
 def needs(step: Step) -> Iterable[Var]:
     """The variables that must have values before the step can run."""
-    if isinstance(step, Absent | Aggregate):
+    if isinstance(step, (Absent, Aggregate)):
         return step.outer
     return () if isinstance(step, Match) else variables(step.expression)
 
 
 def binds(*steps: Step) -> tuple[Var, ...]:
     """The variables that are sure to have values after these steps."""
-    patterns = [step.pattern for step in steps if not isinstance(step, Test | Absent)]
+    patterns = [step.pattern for step in steps if not isinstance(step, (Test, Absent))]
     return tuple(dict.fromkeys(pattern_variables(tuple(patterns))))
 
 
@@ -105,7 +105,7 @@ def readings(steps: Iterable[Step]) -> Iterator[tuple[Pattern, tuple[Absent | Ag
     for step in steps:
         if isinstance(step, Match):
             yield step.pattern, ()
-        elif isinstance(step, Absent | Aggregate):
+        elif isinstance(step, (Absent, Aggregate)):
             for pattern, around in readings(step.steps):
                 yield pattern, (step, *around)
 

@@ -8,6 +8,9 @@ Once settled, a row is believed exactly if one of these holds:
 
 The last condition is what keeps a cycle from holding itself up. No justification is stored:
 explanations find one again when asked.
+
+A rule that is not recursive sleeps until each class that it matches has facts and the levels below
+it have settled. One join then finds all its matches, so a first load compiles one join a rule.
 """
 
 import math
@@ -16,7 +19,7 @@ from collections.abc import Collection, Iterable, Iterator
 from time import perf_counter
 
 from freeciv_tms.engine._changes import Journal
-from freeciv_tms.engine._compiler import Pending
+from freeciv_tms.engine._compiler import NOTHING_KNOWN, Pending
 from freeciv_tms.engine._errors import BudgetError, RuleError
 from freeciv_tms.engine._facts import Not
 from freeciv_tms.engine._formulas import Constraint
@@ -27,7 +30,6 @@ from freeciv_tms.engine._patterns import Pattern, overlap
 from freeciv_tms.engine._relations import Relations
 from freeciv_tms.engine._rows import Row, decode, is_overgrown, negate
 from freeciv_tms.engine._rules import Rule, describe
-from freeciv_tms.engine._steps import premises
 from freeciv_tms.engine._strata import Dependencies
 
 
@@ -42,6 +44,7 @@ class Store:
         self._clock = 0
         self._since: dict[type, dict[Row, int]] = {}
         self._recursive_writers: dict[type, list[tuple[Matcher, Pattern]]] = {}
+        self._sleepers: dict[type, list[Matcher]] = {}
         self._deltas: dict[type, list[DeltaTrigger]] = {}
         self._diffs: dict[type, list[DiffTrigger]] = {}
         self._faults: list[Matcher] = []
@@ -54,26 +57,39 @@ class Store:
         levels = {number: Level(number % 2 == 1) for number in sorted({0, *self._numbers})}
         self._levels = list(levels.values())
         for rule, number in zip(rules, self._numbers, strict=True):
-            self._install(rule, levels[number], meters[rule])
+            self._install(Matcher(rule, self.relations, levels[number], self._faults, meters[rule]))
         for said in given.statements.values():
             _enqueue(said, self._levels[0].gained)
 
-    def _install(self, rule: Rule, level: Level, meter: Meter) -> None:
-        matcher = Matcher(rule, self.relations, level, self._faults)
+    def _install(self, matcher: Matcher) -> None:
         self.matchers.append(matcher)
         for head in matcher.heads:
             self.writers[head[0]].append((matcher, head))
-            if level.recursive:
-                self._recursive_writers.setdefault(head[0], []).append((matcher, head))
-        for pattern in (*matcher.heads, *premises(matcher.steps)) if level.recursive else ():
+        if not matcher.level.recursive:
+            matcher.level.waking.append(matcher)
+            return
+        for head in matcher.heads:
+            self._recursive_writers.setdefault(head[0], []).append((matcher, head))
+        for pattern in (*matcher.heads, *matcher.premises):
             self._since[pattern[0]] = {}
-        for cls, trigger in matcher.triggers(meter):
+        self._connect(matcher)
+
+    def _wake(self, matcher: Matcher) -> None:
+        for pattern in matcher.premises:
+            if not self.relations[pattern[0]].rows:
+                self._sleepers.setdefault(pattern[0], []).append(matcher)
+                return
+        start = perf_counter()
+        matcher.concluding(NOTHING_KNOWN, matcher.steps)([NOTHING_KNOWN], matcher.level.gained)
+        matcher.meter.note(start)
+        self._connect(matcher)
+
+    def _connect(self, matcher: Matcher) -> None:
+        for cls, trigger in matcher.triggers():
             if isinstance(trigger, DeltaTrigger):
                 self._deltas.setdefault(cls, []).append(trigger)
             elif isinstance(trigger, DiffTrigger):
                 self._diffs.setdefault(cls, []).append(trigger)
-        if not premises(matcher.steps):
-            matcher.conclude(matcher.matches(), level.gained)
 
     def _constrain(self, constraints: Iterable[Constraint]) -> list[Literal]:
         clauses = [clause for each in constraints for clause in self.network.add(each)]
@@ -104,7 +120,7 @@ class Store:
         """Let everything pending take effect, lowest level first. Returns what changed."""
         while True:
             for level in self._levels:
-                if level.gained or level.lost:
+                if level.gained or level.lost or level.waking:
                     if level.recursive:
                         budget = self._settle_recursion(level, budget)
                     else:
@@ -121,7 +137,11 @@ class Store:
     def raise_faults(self) -> None:
         """Report a rule whose Python raises on the settled beliefs."""
         while self._faults:
-            self._faults.pop().raise_fault()
+            self.settled = False  # Rules are running, and may not ask the store.
+            fault = self._faults.pop().fault()
+            self.settled = True
+            if fault:
+                raise fault
 
     def conflict(self) -> Clause | Row | None:
         """A violated clause, or a row that is believed together with its denial."""
@@ -133,6 +153,8 @@ class Store:
         return self._clashes[-1] if self._clashes else None
 
     def _settle_counts(self, level: Level) -> None:
+        while level.waking:
+            self._wake(level.waking.pop(0))
         lost, gained = level.lost, level.gained
         for cls in {**lost, **gained}:
             self._recount(cls, lost.pop(cls, ()), gained.pop(cls, ()))
@@ -274,6 +296,8 @@ class Store:
                 start = perf_counter()
                 delta.run(removed, added)
                 delta.meter.note(start)
+        for matcher in self._sleepers.pop(cls, ()):
+            matcher.level.waking.append(matcher)
         if cls in self._since:
             self._age(cls, removed, added)
 

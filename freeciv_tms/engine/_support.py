@@ -49,10 +49,10 @@ def support_of(row: Row, given: Given, store: Store) -> Support:
         causes = literal.support.causes(literal)
         return Forced(literal.support, tuple(cause.row for cause in causes))
     for matcher, head in store.writers[row[0]]:
-        if overlap(head, row):
+        if overlap(head, row) and matcher.may_match():
             for values in in_order(matcher.solving(head, matcher.steps, matcher.whole)((row,))):
                 bindings = dict(zip(matcher.whole[1:], values[1:], strict=True))
-                rests_on = (substitute(premise, bindings) for premise in premises(matcher.steps))
+                rests_on = (substitute(premise, bindings) for premise in matcher.premises)
                 if not matcher.level.recursive or store.are_older(rests_on, row):
                     return Derived(matcher, bindings)
     raise AssertionError(f"{row} is believed without support; is a @computed function impure?")
@@ -78,7 +78,7 @@ def antecedents(support: Support) -> list[Row]:
     if isinstance(support, Forced):
         return list(support.causes)
     matcher, bindings = support.matcher, support.bindings
-    rows = [substitute(premise, bindings) for premise in premises(matcher.steps)]
+    rows = [substitute(premise, bindings) for premise in matcher.premises]
     for step in matcher.steps:
         if isinstance(step, Aggregate):
             rows += ranged_over(matcher, step, bindings)

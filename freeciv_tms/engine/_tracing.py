@@ -6,8 +6,8 @@ holds back the tests after it, so a guard always protects what follows it.
 
 import inspect
 import operator
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from types import FunctionType
 from typing import Any
 
 import attrs
@@ -32,6 +32,8 @@ from freeciv_tms.engine._steps import (
 )
 from freeciv_tms.engine._symbols import Choice, Operation, Summary, Symbol, is_symbolic
 
+_TAKES_STARS = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
+
 
 @attrs.frozen(eq=False)
 class Absence:
@@ -46,11 +48,7 @@ def trace(
     """Run a function on a symbol for each parameter or name: its result, and the variables."""
     by_position = 0
     if names is None:
-        parameters = inspect.signature(function).parameters.values()
-        if any(p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD) for p in parameters):
-            raise RuleError("each variable needs a name of its own, so * and ** cannot be used")
-        names = [p.name for p in parameters if p.default is p.empty]
-        by_position = sum(p.kind is p.POSITIONAL_ONLY for p in parameters)
+        names, by_position = _parameters(function)
     logic_variables = tuple(map(Var, names))
     symbols = [(var.name, Symbol(var)) for var in logic_variables]
     was_active, tracing.active = tracing.active, True
@@ -59,6 +57,19 @@ def trace(
         return function(*positional, **dict(symbols[by_position:])), logic_variables
     finally:
         tracing.active = was_active
+
+
+def _parameters(function: Callable[..., Any]) -> tuple[Sequence[str], int]:
+    """The names of the parameters without defaults, and how many must be passed by position."""
+    if type(function) is FunctionType and not (function.__dict__ or function.__defaults__):
+        code = function.__code__  # Twenty times as quick as a signature.
+        if not (code.co_kwonlyargcount or code.co_flags & _TAKES_STARS):
+            return code.co_varnames[: code.co_argcount], code.co_argcount
+    parameters = inspect.signature(function).parameters.values()
+    if any(p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD) for p in parameters):
+        raise RuleError("each variable needs a name of its own, so * and ** cannot be used")
+    names = [p.name for p in parameters if p.default is p.empty]
+    return names, sum(p.kind is p.POSITIONAL_ONLY for p in parameters)
 
 
 def pattern_of(fact: Fact | type[Fact]) -> Pattern:
@@ -75,7 +86,7 @@ class Scope:
     """The conditions of a rule, or of an absence or aggregate inside it."""
 
     def __init__(self, parent: "Scope | None" = None) -> None:
-        self.uses: Counter[Var] = parent.uses if parent else Counter()
+        self.uses: dict[Var, int] = parent.uses if parent else {}
         self._hoisted: dict[Summary | Choice, Var] = {}
         self._parent = parent
         self._written: list[Step | _Nested] = []
@@ -112,7 +123,7 @@ class Scope:
         if is_term(value) or isinstance(value, Fact):
             cls = type(value)
             check_class(cls)
-            return (cls, *(self.pattern(getattr(value, name)) for name in field_names(cls)))
+            return (cls, *[self.pattern(getattr(value, name)) for name in field_names(cls)])
         return encode(value)
 
     def expression(self, value: Any) -> Expression:
@@ -122,7 +133,7 @@ class Scope:
             return self.pattern(tuple(value) if isinstance(value, list) else value)
         meaning = value._meaning
         if isinstance(meaning, Var):
-            self.uses[meaning] += 1
+            self.uses[meaning] = self.uses.get(meaning, 0) + 1
             return meaning
         if isinstance(meaning, Operation):
             operands = tuple(map(self.expression, meaning.operands))
@@ -163,7 +174,8 @@ class Scope:
     def steps(self, given: Iterable[Var] = ()) -> tuple[Step, ...]:
         """The conditions in running order, when the `given` variables are bound outside."""
         bound = set(given)
-        visible = bound.union(*map(_own_variables, self._written))
+        nested = any(type(item) is _Nested for item in self._written)
+        visible = bound.union(*map(_own_variables, self._written)) if nested else bound
         ordered: list[Step] = []
         waiting: list[Step] = []
 
@@ -214,7 +226,7 @@ def _own_variables(item: Step | _Nested) -> list[Var]:
     """The variables that a condition shows to its scope, and so does not keep local."""
     if isinstance(item, _Nested):
         return [item.result] if item.result else []
-    return [*needs(item), *binds(item)]
+    return variables(item.pattern) if type(item) is Match else [*needs(item), *binds(item)]
 
 
 def _runnable(step: Step, bound: set[Var]) -> Step | None:
