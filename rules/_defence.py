@@ -112,12 +112,12 @@ class Menaced(Fact):
 
 
 @pack.rule
-def menaced(city: City, player: Player, weight: int, other: Player, its_weight: int) -> Rule:
+def menaced(city: City, player: Player, weight: int, other: Player, danger: int) -> Rule:
     """{city} is exposed to no graver threat than {player}."""
     return when(
         Exposed(city, player),
         Threat(player, weight),
-        weight == greatest(its_weight, Exposed(city, other), Threat(other, its_weight)),
+        weight == greatest(danger, Exposed(city, other), Threat(other, danger)),
     ).then(Menaced(city, player, weight))
 
 

@@ -23,14 +23,14 @@ WONDER_TURNS = 60
 
 @pack.rule
 def wonder(
-    city: City, building: Building, rate: int, any_rate: int, shields: int, other: City, gain: int
+    city: City, building: Building, rate: int, pace: int, shields: int, other: City, gain: int
 ) -> Rule:
     """No city builds faster than {city}, and {building} would serve the empire."""
     action = Build(city, building)
     elsewhere = total(gain, WonderGain(other, building, gain), other != city)
     return when(
         BuildRate(city, rate),
-        rate == greatest(any_rate, BuildRate(ANY, any_rate)),
+        rate == greatest(pace, BuildRate(ANY, pace)),
         CanBuild(city, building),
         BuildingKind(building, "great wonder"),
         ShieldCost(building, shields),

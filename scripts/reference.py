@@ -13,7 +13,7 @@ import attrs
 
 from freeciv_tms import facts, rules
 from freeciv_tms.engine import Pack
-from scripts.surface import exports, is_class, members, packages, parameters
+from scripts.surface import exports, handed_fields, is_class, members, packages, parameters
 
 ROOT = Path(__file__).parents[1]
 NOTE = "This page is written by `python -m scripts.reference`, from the code."
@@ -55,7 +55,8 @@ def api() -> str:
     lines = [
         "# The API",
         "\nThese names are the whole public interface, with [the vocabulary](vocabulary.md)."
-        " Modules whose names start with an underscore are private.",
+        " Modules whose names start with an underscore are private. A class shown without"
+        " arguments is one that the library hands to you; its constructor is private too.",
         f"\n{NOTE} `help()` has the full text.",
     ]
     seen: set[int] = set()
@@ -77,7 +78,10 @@ def _entries(name: str, value: Any, notes: dict[str, str]) -> Iterator[str]:
         module = inspect.getmodule(None, value.rules[0].file) or rules
         yield _row(f"`{name}`", _summary(module))
     elif is_class(value) or inspect.isfunction(value):
-        yield _row(f"**`{name}`**`{parameters(value) or '(...)'}`", _summary(value))
+        call = parameters(value)
+        yield _row(f"**`{name}`**" + f"`{call}`" * bool(call), _summary(value))
+        if fields := handed_fields(value):
+            yield _row("&emsp;" + ", ".join(f"`.{field}`" for field in fields), "")
     else:
         yield _row(f"**`{name}`**", notes.get(name, ""))
     for member_name, member in members(value) if is_class(value) else ():

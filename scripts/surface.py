@@ -8,10 +8,19 @@ from functools import cached_property
 from types import ModuleType
 from typing import Any
 
+import attrs
 import click
 
 import freeciv_tms
 from freeciv_tms.cli import main
+
+
+# Users are handed these and never make them, so their constructors are not promised.
+HANDED_OUT = {
+    "Analogy", "Changes", "CityModel", "CityReport", "Client", "Constraint", "Decision",
+    "Explanation", "Formula", "Generalisation", "GovernmentChoice", "Intention", "Outlook",
+    "Placement", "Prediction", "Rule", "Search", "Server", "State", "WhatIf",
+}  # fmt: skip
 
 
 def packages() -> list[ModuleType]:
@@ -35,8 +44,18 @@ def members(cls: type) -> Iterator[tuple[str, Any]]:
             yield name, member
 
 
+def handed_fields(cls: type) -> list[str]:
+    """The public fields of a class whose signature does not show them."""
+    if cls.__name__ not in HANDED_OUT:
+        return []
+    names = attrs.fields_dict(cls) if attrs.has(cls) else getattr(cls, "_fields", ())
+    return [name for name in names if not name.startswith("_")]
+
+
 def parameters(function: Callable[..., Any]) -> str:
     """The signature without annotations. Only plain defaults are spelled out."""
+    if is_class(function) and function.__name__ in HANDED_OUT:
+        return ""
     try:
         signature = inspect.signature(function)
     except ValueError:  # An exception class that keeps the built-in constructor.
@@ -68,6 +87,7 @@ def surface() -> Iterator[str]:
 def _promises(name: str, value: Any) -> Iterator[str]:
     yield name + (parameters(value) if is_class(value) or inspect.isfunction(value) else "")
     if is_class(value):
+        yield from (f"{name}.{field}" for field in handed_fields(value))
         for member_name, member in members(value):
             is_method = inspect.isfunction(member) or inspect.ismethod(member)
             yield f"{name}.{member_name}{parameters(member) if is_method else ''}"

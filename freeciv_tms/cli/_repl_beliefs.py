@@ -5,14 +5,16 @@ import inspect
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import attrs
+
 from freeciv_tms.cli._names import strays
 from freeciv_tms.cli._repl_commands import Topic
 from freeciv_tms.cli._repl_patterns import Reader
 from freeciv_tms.cli._repl_screen import Cell
 from freeciv_tms.cli._repl_session import ReplError, Result, Session
 from freeciv_tms.cli._repl_subjects import facts_of, is_open, whole_facts_of
-from freeciv_tms.engine import Explanation, Fact, KnowledgeBase, NotBelieved, sentence
-from freeciv_tms.facts import Action, Chosen, Plan
+from freeciv_tms.engine import ANY, Explanation, Fact, KnowledgeBase, NotBelieved, sentence
+from freeciv_tms.facts import Action, Chosen, Plan, PlanNeed
 
 topic = Topic("Beliefs")
 
@@ -63,7 +65,8 @@ def why(session: Session, text: str) -> None:
     for pattern in facts_of(session, text):
         fact = next(iter(kb.query(pattern)), pattern)
         if not is_open(fact) and kb.truth(fact) is not None:
-            session.screen.outline(str(kb.why(fact)))
+            proof = kb.why(fact)
+            session.screen.outline("\n".join([str(proof), *_other_grounds(kb, proof)]))
         else:
             session.screen.outline(str(_withdrawal(kb, fact) or _obstacles(kb, fact)))
 
@@ -192,12 +195,20 @@ def _condition(reader: Reader, part: ast.expr, bindings: dict[str, Any]) -> Any:
 
 
 def _obstacles(kb: KnowledgeBase, pattern: Fact) -> Explanation:
-    """Why not, as deep as fits on a screen or so."""
-    for depth in (4, 2):
-        answer = kb.why_not(pattern, depth=depth)
-        if answer.holds or str(answer).count("\n") < _MOST_ROWS:
-            return answer
-    return kb.why_not(pattern, depth=1)
+    """Why not, by as many rules as fit on a screen or so. The nearest misses come first."""
+    answer = kb.why_not(pattern)
+    while not answer.holds and len(answer.premises) > 1 and str(answer).count("\n") > _MOST_ROWS:
+        answer = attrs.evolve(answer, premises=answer.premises[:-1])
+    return answer
+
+
+def _other_grounds(kb: KnowledgeBase, proof: Explanation) -> Iterable[str]:
+    """A proof follows one rule, but several may want the same plan."""
+    if isinstance(proof.fact, Plan):
+        for need in kb.query(PlanNeed(proof.fact.action, ANY)):
+            step = kb.why(need, depth=1)
+            if step.rule and step.rule is not proof.rule:
+                yield f"Also: {step.reason}  [{step.rule.pack}.{step.rule.name}]"
 
 
 def _withdrawal(kb: KnowledgeBase, fact: Fact) -> Explanation | None:

@@ -88,6 +88,7 @@ class Commands:
             return
         names = [*self.by_name, "quit", *known]
         hint = did_you_mean(" ".join(words[:2]), [n for n in names if " " in n], cutoff=0.8)
+        hint = hint or did_you_mean(words[0], self.by_name, cutoff=0.85)
         hint = hint or did_you_mean(words[0], names) or "; help lists them"
         raise ReplError(f"there is no command {words[0]!r}{hint}")
 

@@ -63,7 +63,9 @@ class Screen:
             numeric = heading == "#" or all(isinstance(row[n], int | float) for row in rows)
             justify: Literal["left", "right"] = "right" if numeric else "left"
             columns.append(Column(text(heading), justify=justify, no_wrap=numeric, overflow="fold"))
-        table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
+        table = Table(
+            *columns, box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False
+        )
         for row in rows:
             table.add_row(*map(text, row))
         self._console.print(table)

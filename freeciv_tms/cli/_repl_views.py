@@ -1,12 +1,26 @@
 """REPL commands that show the game: cities, the map, city sites, government and rivals."""
 
+from freeciv_tms.advisor import GovernmentObserver
 from freeciv_tms.cli._chart import colour_of, window
 from freeciv_tms.cli._repl_commands import Topic
 from freeciv_tms.cli._repl_screen import Cell, Styled
 from freeciv_tms.cli._repl_session import ReplError, Session
-from freeciv_tms.economy import Outlook, choose_government
-from freeciv_tms.engine import ANY, Fact, sentence
-from freeciv_tms.facts import CeaseFireEnds, Exposed, Relation, Threat, WarRisk, WarSigns
+from freeciv_tms.engine import ANY, Fact, KnowledgeBase, sentence
+from freeciv_tms.facts import (
+    BestRates,
+    BestRegime,
+    CeaseFireEnds,
+    Exposed,
+    FutureRegime,
+    PresentRegime,
+    Regime,
+    RegimeSurplus,
+    RegimeWant,
+    Relation,
+    Threat,
+    WarRisk,
+    WarSigns,
+)
 from freeciv_tms.game import Game, Position
 from freeciv_tms.terrain import QualitativeMap, Sites
 
@@ -84,20 +98,30 @@ def sites(session: Session, text: str) -> None:
 @topic.command("government")
 def government(session: Session, text: str) -> None:
     """Compare governments and rates."""
-    choice = choose_government(session.advisor.economy, research=True)
-    outlooks = {"now": choice.present, "best rates": choice.best_rates, "best": choice.best}
+    kb = session.advisor.kb
+    if not kb.query(PresentRegime):  # A playing agent does without the search.
+        kb = KnowledgeBase()
+        kb.tell(*GovernmentObserver()(session.advisor.game))
+    found: list[tuple[str, Regime]] = [
+        *(("now", fact.regime) for fact in kb.query(PresentRegime)),
+        *(("best rates", fact.regime) for fact in kb.query(BestRates)),
+        *(("best", fact.regime) for fact in kb.query(BestRegime)),
+        *((f"with {fact.tech}", fact.regime) for fact in kb.query(FutureRegime)),
+    ]
+    if not found:
+        raise ReplError("there is no city to govern")
 
-    def row(label: str, outlook: Outlook) -> list[Cell]:
-        name, surplus = outlook.regime.government, outlook.surplus
-        rates = "/".join(map(str, outlook.regime.rates))
-        figures = surplus.food, surplus.shield, surplus.gold, surplus.science
-        return [label, name, rates, *figures, round(outlook.want)]
+    def row(label: str, regime: Regime) -> list[Cell]:
+        net = kb.query(RegimeSurplus(regime, ANY, ANY, ANY, ANY))[0]
+        want = kb.query(RegimeWant(regime, ANY, ANY))[0].want
+        rates = f"{regime.tax}/{regime.luxury}/{regime.science}"
+        return [label, regime.government, rates, net.food, net.shields, net.gold, net.bulbs, want]
 
     session.screen.table(
         ["", "Government", "Tax/Lux/Sci", "Food", "Shld", "Gold", "Sci", "Want"],
-        [row(*each) for each in outlooks.items()] + [row("later", p) for p in choice.prospects],
+        [row(*each) for each in found],
     )
-    session.screen.note("Want is a turn's mean worth over 30 turns, anarchy included.")
+    session.screen.note("Want is a turn's mean worth over the turns ahead, anarchy included.")
 
 
 @topic.command("threats")

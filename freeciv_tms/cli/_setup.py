@@ -65,7 +65,8 @@ def make_advisor(
     opponent_model: str | None = None,
 ) -> Advisor:
     """An advisor with all that is built in and the user's packs. Its warnings go to stderr."""
-    observers = [*standard_observers(), Lookout(OpponentModel.load(opponent_model))]
+    observers = standard_observers()
+    observers.append(Lookout(OpponentModel.load(opponent_model)))
     advisor = Advisor(game, (*rules.ALL, *load_packs(packs)), goals=goals, observers=observers)
     for warning in advisor.warnings:
         warn(warning)

@@ -13,6 +13,7 @@ from tests.game.saves import SAVES
 from tests.servers import program
 
 SAMPLE = Path(freeciv_tms.game.__file__).with_name("data") / "sample.sav.xz"
+EXAMPLE = Path(__file__).parents[2] / "examples" / "walls_pack.py"
 
 
 def session(*lines, arguments=(), status=0):
@@ -31,6 +32,17 @@ def test_plans_are_numbered_and_a_number_can_be_explained():
     assert "Yekaterinburg is in disorder" in why
     assert "Barracks, City Walls, Palace" in city
     assert why_not.startswith("Not believed: There is a plan to build Aqueduct in Tver")
+
+
+def test_why_not_reaches_the_fact_in_the_way_even_when_many_rules_miss():
+    [answer] = session("why not City Walls in Tver")
+    assert "Tver has City Walls" in answer
+
+
+def test_a_plan_that_two_packs_want_gives_the_reasons_of_both():
+    *_, answer = session(f"load {EXAMPLE}", "why City Walls in Yekaterinburg")
+    assert "[defence.fortify]" in answer
+    assert "[walls." in answer
 
 
 def test_patterns_give_tables():
