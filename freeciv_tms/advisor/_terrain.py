@@ -26,24 +26,21 @@ from freeciv_tms.facts import (
     Wall,
 )
 from freeciv_tms.game import Game, Production
-from freeciv_tms.terrain import PaperScorer, QualitativeMap, Settler, Settling, Sites, site_facts
+from freeciv_tms.terrain import QualitativeMap, Settler, Settling, Sites, site_facts
 
 BEST_SITES = 10
 NEVER = 99  # turns
-
-ADVICE = Settling(scorer=PaperScorer(goods=0), nearest=3)
-"""The paper's evaluator, without the strict terms that would leave most games no site to show."""
 
 
 class TerrainObserver:
     """An observer for an `Advisor`, which keeps a qualitative map and shares out the city sites.
 
-    `settling` says how sites are scored and spaced. Without `survey` it tells only what concerns
-    our settlers and explorers, which is much less than every blob and candidate site.
+    `settling` says how sites are scored and spaced, as for `Sites`. Without `survey` it tells only
+    what concerns our settlers and explorers, which is much less than every blob and site.
     """
 
     def __init__(self, settling: Settling | None = None, *, survey: bool = True) -> None:
-        self._settling, self._survey = settling or ADVICE, survey
+        self._settling, self._survey = settling, survey
         self._map: QualitativeMap | None = None
 
     def __call__(self, game: Game) -> Iterator[Fact]:
@@ -54,7 +51,7 @@ class TerrainObserver:
         if self._survey:
             yield from _regions(map)
             yield from site_facts(map, sites.candidates())
-            scorer = getattr(self._settling.scorer, "name", "custom")
+            scorer = getattr(sites.style.scorer, "name", "custom")
             for site in sites.best(BEST_SITES):
                 yield SiteScore(Tile(site.position), scorer, round(site.score))
 

@@ -10,7 +10,18 @@ from freeciv_tms.advisor import Advisor, Proposal
 from freeciv_tms.cli import _setup
 from freeciv_tms.cli._plugins import load_decider
 from freeciv_tms.cli._terminal import console, printable
-from freeciv_tms.facts import Chosen, Goal, Plan, Threat
+from freeciv_tms.facts import (
+    Blob,
+    ChokePoint,
+    Chosen,
+    Frontier,
+    Goal,
+    InCorridor,
+    Plan,
+    SiteScore,
+    Threat,
+    Wall,
+)
 from freeciv_tms.game import load_game
 
 
@@ -51,7 +62,8 @@ def command(
     if why is not None:
         _explain(advisor, advisor.plans(city), why, as_json)
     elif as_json:
-        click.echo(json.dumps({**advisor.to_json(city=city), "threats": _threats(advisor)}))
+        world = {"threats": _threats(advisor), "land": _land(advisor)}
+        click.echo(json.dumps(advisor.to_json(city=city) | world))
     else:
         _print(advisor, advisor.plans(city), None if everything or city else top)
 
@@ -77,6 +89,31 @@ def _threats(advisor: Advisor) -> list[dict[str, Any]]:
     ]
 
 
+def _land(advisor: Advisor) -> dict[str, Any]:
+    """The qualitative map in figures, and each scorer's sites, best first."""
+    kb = advisor.kb
+    return {
+        "blobs": len(kb.query(Blob)),
+        "walls": len(kb.query(Wall)),
+        "choke_points": len(kb.query(ChokePoint)),
+        "corridors": len({fact.corridor for fact in kb.query(InCorridor)}),
+        "frontier": len(kb.query(Frontier)),
+        "sites": [
+            {"tile": fact.site, "scorer": fact.scorer, "score": fact.score}
+            for fact in sorted(kb.query(SiteScore), key=lambda fact: (fact.scorer, -fact.score))
+        ],
+    }
+
+
+def _land_in_words(land: dict[str, Any]) -> str:
+    best = {site["scorer"]: site["tile"] for site in reversed(land["sites"])}
+    sites = ", ".join(f"{tile} by the {scorer} scorer" for scorer, tile in best.items())
+    return (
+        "Land: {blobs} blobs, {walls} walls, {choke_points} choke points, {corridors} corridors,"
+        " {frontier} tiles of frontier.\n".format_map(land)
+    ) + f"Best city site: {sites or 'none is known'}."
+
+
 def _print(advisor: Advisor, plans: Sequence[Proposal], top: int | None) -> None:
     """List the `top` chosen plans, or else every plan."""
     from rich import box
@@ -95,6 +132,7 @@ def _print(advisor: Advisor, plans: Sequence[Proposal], top: int | None) -> None
     )
     for threat in _threats(advisor):
         screen.print(printable(threat["reason"]), style="yellow")
+    screen.print(printable(_land_in_words(_land(advisor))))
     table = Table(
         Column("#", justify="right", no_wrap=True),
         Column("Plan, and why", overflow="fold", ratio=3),

@@ -47,6 +47,9 @@ class Settling:
             )
 
 
+LENIENT = Settling(scorer=PaperScorer(goods=0), nearest=3)
+
+
 @attrs.frozen
 class Settler:
     """A settler that stands at `position`, or will in `ready` turns, and walks as `unit` does."""
@@ -71,12 +74,21 @@ class Site:
 
 
 class Sites:
-    """The sites that are open at one moment of the game."""
+    """The sites that are open at one moment of the game.
+
+    Without a `style`, they are scored by the paper's evaluator, but need no good tile and may lie
+    three steps from a city. The paper's own terms would leave most games no site to show.
+    """
 
     def __init__(self, map: QualitativeMap, style: Settling | None = None) -> None:
-        self._map, self._game, self._style = map, map.game, style or Settling()
+        self._map, self._game, self._style = map, map.game, style or LENIENT
         self._apart = max(self._style.nearest, self._game.settings.citymindist)
         self._travellers: dict[Settler, Traveller] = {}
+
+    @property
+    def style(self) -> Settling:
+        """How these sites are scored and spaced."""
+        return self._style
 
     def candidates(self) -> list[Position]:
         """The known tiles of free land that lie at the right distance from our cities."""

@@ -1,9 +1,12 @@
+import json
 from itertools import pairwise
 
 import attrs
 import pytest
+from click.testing import CliRunner
 
-from freeciv_tms import rules
+from freeciv_tms import load_game, rules
+from freeciv_tms.cli import main
 from freeciv_tms.engine import KnowledgeBase
 from freeciv_tms.facts import SiteScore
 from freeciv_tms.terrain import (
@@ -113,3 +116,13 @@ def test_no_settler_is_sent_where_it_cannot_walk():
     sites = Sites(QualitativeMap(game), Settling(scorer=GrowthScorer(), nearest=1))
     assert sites.best(1)
     assert sites.assign([Settler(game.units[1])]) == []
+
+
+def test_advise_shows_the_land_and_the_best_sites():
+    game = load_game()
+    map = QualitativeMap(game)
+    best = Sites(map).best(1)[0].position
+    land = json.loads(CliRunner().invoke(main, ["advise", "--json"]).stdout)["land"]
+    assert (land["blobs"], land["corridors"]) == (len(map.blobs), len(map.corridors))
+    assert next(s["tile"] for s in land["sites"] if s["scorer"] == "paper") == list(best)
+    assert f"{best} by the paper scorer" in CliRunner().invoke(main, ["advise"]).stdout

@@ -30,7 +30,7 @@ def classic():
 
 
 def world(picture, *, cities=(), units=(), enemies=(), **shape):
-    """A game on the map drawn, where `?` is unknown. Units are (type, position), numbered from 1."""
+    """A game on the map drawn; `?` is unknown. Units are (type, position), numbered from 1."""
     rows = picture.split()
     tiles = {
         (x, y): Tile(
