@@ -110,7 +110,7 @@ def _import(name: str, group: str) -> ModuleType:
 def _located(place: str, error: Exception) -> str:
     """The error with the line of the user's file that led to it."""
     if isinstance(error, SyntaxError):
-        return f"{error.filename or place}:{error.lineno}: {error.msg}"
+        return f"{error.filename or place}:{error.lineno or 1}: {error.msg}"
     if isinstance(error, Error) and place in str(error):
         return str(error)
     frames = traceback.extract_tb(error.__traceback__)

@@ -36,7 +36,10 @@ class RulesetFiles:
         path = self._locate(f"{self.name}/{part}.ruleset")
         if path is None:
             raise ReadError(f"the ruleset {self.name} lacks {part}.ruleset in {self._folders[0]}")
-        return SectionFile(str(path), self._expanded(path, depth=0))
+        text = self._expanded(path, depth=0)
+        if "[datafile]" not in text.lower():
+            raise ReadError(f"{path}: is empty or no ruleset file, since it has no [datafile]")
+        return SectionFile(str(path), text)
 
     def version(self) -> tuple[int, int]:
         """The version of Freeciv that the ruleset was written for."""

@@ -91,6 +91,12 @@ def test_a_faulty_modpack_is_refused(modpack, tmp_path, line, cause):
         load_ruleset("mine", data_dir=modpack.parent)
 
 
+def test_an_emptied_file_is_not_taken_for_a_ruleset_without_effects(modpack):
+    (modpack / "effects.ruleset").write_text("")
+    with pytest.raises(ReadError, match=r"effects\.ruleset: is empty"):
+        load_ruleset("mine", data_dir=modpack.parent)
+
+
 def test_a_save_cannot_name_a_ruleset_outside_the_data_folders(modpack, tmp_path):
     (tmp_path / "other").mkdir()
     for name in ("../data/mine", str(modpack)):
