@@ -1,11 +1,11 @@
 """The net effect of an update. Facts are built only for the classes that somebody asks about."""
 
+import gc
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
-from freeciv_tms.engine._collector import uncollected
 from freeciv_tms.engine._facts import Fact
-from freeciv_tms.engine._rows import Row, decode_all
+from freeciv_tms.engine._rows import Row, Terms, decode_all
 
 Batch = tuple[type, Collection[Row], Collection[Row]]
 """A class, the rows of it that ceased to be believed, and those that came to be."""
@@ -65,12 +65,18 @@ def _merge(batches: Journal) -> Batch:
     return batches[0][0], gone, come
 
 
-@uncollected
 def _facts(groups: Iterable[tuple[type, Collection[Row]]]) -> tuple[Fact, ...]:
     facts: list[Fact] = []
-    for cls, rows in groups:
-        facts += decode_all(cls, rows)
-    return tuple(facts)
+    terms = Terms()
+    collecting = gc.isenabled()
+    try:
+        gc.disable()  # As in an update: there is no garbage to find among so many new objects.
+        for cls, rows in groups:
+            facts += decode_all(cls, rows, terms)
+        return tuple(facts)
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _abridge(facts: tuple[Fact, ...], most: int = 8) -> str:

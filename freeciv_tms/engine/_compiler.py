@@ -20,6 +20,7 @@ import math
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import itemgetter
 from types import CodeType
 from typing import Any
 
@@ -88,7 +89,10 @@ def solving_join(
 def _total(values: Iterable[Any]) -> Any:
     """The sum, rounded once if there are floats, so that their order cannot matter."""
     terms = list(values)
-    result = sum(terms)
+    try:
+        result = sum(terms)
+    except TypeError:
+        result = sum(terms := list(map(decode, terms)))  # Booleans count as 0 and 1.
     return result if type(result) is int else encode(math.fsum(terms))
 
 
@@ -335,11 +339,11 @@ class _Function:
         if step.kind == "count" and pattern and not self._knows(pattern):
             self.emit(f"{name} = len({self._candidates(pattern)})")
         else:
-            helper, call = self._helper(step.outer, step.steps)
-            if step.kind == "total":
-                helper._attempt(f"term = {helper._evaluate(step.expression)}")
-                helper.emit("yield term")
+            if pattern and step.expression in pattern and not self._knows(step.expression):
+                field = self.module.constant(itemgetter(pattern.index(step.expression)))
+                call = f"map({field}, {self._candidates(pattern)})"
             else:
+                helper, call = self._helper(step.outer, step.steps)
                 helper.emit(f"yield {helper._store(step.expression)}")
             # Many matches may share a group, and the store stands still while a join runs.
             memo, group = self.module.name("memo"), self.build(step.outer)

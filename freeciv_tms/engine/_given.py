@@ -52,6 +52,8 @@ class Reloaded(NamedTuple):
 Edit = Restated | Reconstrained | Reloaded
 Log = list[Edit]
 
+_class_of = itemgetter(0)
+
 
 def inverse(log: Log) -> Log:
     return [edit._replace(old=edit.new, new=edit.old) for edit in reversed(log)]  # type: ignore[arg-type]
@@ -99,9 +101,9 @@ class Given:
 
     def apply(self, edit: Edit) -> None:
         if type(edit) is Restated:
-            self._restate(*edit)
+            self._restate(edit.source, edit.old, edit.new)
         elif type(edit) is Reconstrained:
-            self._reconstrain(*edit)
+            self._reconstrain(edit.old, edit.new)
         elif type(edit) is Reloaded:
             self.packs = edit.new
 
@@ -110,7 +112,7 @@ class Given:
         for row in old:
             said.pop(row, None)
         said.update(new)
-        for cls in set(map(itemgetter(0), new)):
+        for cls in set(map(_class_of, new)) if new else ():
             self._speakers[cls][source] = None
         if not said:
             del self.statements[source]
@@ -151,7 +153,7 @@ class Given:
     def retract(self, rows: Collection[Row], log: Log) -> None:
         """Withdraw the rows from every source."""
         sources: dict[Source, None] = {}
-        for cls in dict.fromkeys(map(itemgetter(0), rows)):
+        for cls in dict.fromkeys(map(_class_of, rows)):
             sources.update(self._speakers.get(cls, ()))
         for source in sources:
             self.withdraw(source, rows, log)

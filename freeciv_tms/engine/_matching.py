@@ -130,13 +130,26 @@ class Matcher:
                 break
         return faults[0] if faults else None
 
-    def triggers(self) -> Iterator[tuple[type, "Trigger"]]:
+    def conclude_all(self) -> None:
+        """Make the heads of every match pending, if possible by a join that updates need too."""
+        start = perf_counter()
+        first = self.triggers[self.premises[0][0]] if self.premises else None
+        if isinstance(first, DeltaTrigger):
+            first.run((), self.relations[first.cls].rows)
+        else:
+            self.concluding(NOTHING_KNOWN, self.steps)([NOTHING_KNOWN], self.level.gained)
+        self.meter.note(start)
+
+    @cached_property
+    def triggers(self) -> dict[type, "Trigger"]:
         """A trigger for each class of facts that the rule reads."""
         enclosed: dict[type, list[bool]] = {}
         for pattern, around in readings(self.steps):
             enclosed.setdefault(pattern[0], []).append(bool(around))
-        for cls, places in enclosed.items():
-            yield cls, (DeltaTrigger if places == [False] else DiffTrigger)(self, cls)
+        return {
+            cls: (DeltaTrigger if places == [False] else DiffTrigger)(self, cls)
+            for cls, places in enclosed.items()
+        }
 
 
 class Trigger:

@@ -3,7 +3,7 @@
 Every container is a dict, so nothing that the engine does depends on the hash seed.
 """
 
-from collections.abc import Callable, Collection, Container, Iterable
+from collections.abc import Callable, Collection, Container, Iterable, Sequence
 from operator import itemgetter
 from typing import Any
 
@@ -15,6 +15,8 @@ Shape = tuple[Any, ...]
 
 KEY, FREE = "key", "free"
 Buckets = dict[Any, Any]
+Added = dict[Row, int] | Sequence[Row]
+"""New rows with their counts, or just the rows if their counts are 0."""
 
 
 def shape_of(pattern: Pattern, bound: Container[Var], key: list[Pattern]) -> Shape:
@@ -108,11 +110,15 @@ class Relation:
             self.indexes[shape] = index
         return self.indexes[shape].buckets
 
-    def change(self, removed: Collection[Row], added: dict[Row, int]) -> None:
+    def change(self, removed: Collection[Row], added: Added) -> None:
         rows = self.rows
         for row in removed:
             del rows[row]
-        rows.update(added)
+        if isinstance(added, dict):
+            rows.update(added)
+        else:
+            for row in added:
+                rows[row] = 0
         for index in self.indexes.values():
             if removed:
                 index.remove(removed)

@@ -14,6 +14,7 @@ import numbers
 from collections import deque
 from collections.abc import Callable, Collection, Iterable
 from itertools import repeat
+from operator import itemgetter
 from sys import getsizeof
 from types import CodeType, FunctionType, MemberDescriptorType
 from typing import Any
@@ -47,7 +48,9 @@ def decode(value: Any) -> Any:
 
 def rows_of(facts: Iterable[Fact]) -> dict[Row, None]:
     """The rows of these facts, in order and without repeats."""
-    if isinstance(facts, (Fact, str)) or not hasattr(facts, "__iter__"):
+    if type(facts) is not tuple and (
+        isinstance(facts, (Fact, str)) or not hasattr(facts, "__iter__")
+    ):
         raise FactError(f"expected a collection of facts, not {facts!r}")
     rows: dict[Row, None] = {}
     for fact in facts:
@@ -236,21 +239,22 @@ def _decoder(cls: type) -> Convert:
     return convert
 
 
-def decode_all(cls: type, rows: Collection[Row]) -> list[Any]:
+def decode_all(cls: type, rows: Collection[Row], terms: "Terms | None" = None) -> list[Any]:
     """The facts of many rows of one class, built a column at a time so that the loops run in C."""
     setters, resets = _setters(cls)
     if len(rows) < 8 or resets:
         return list(map(_DECODERS[cls], rows))
     facts: list[Any] = list(map(object.__new__, repeat(cls, len(rows))))
-    _, *columns = zip(*rows, strict=True)
-    for setter, column in zip(setters, columns, strict=True):
-        values = map(_Decoded().__getitem__, column) if tuple in map(type, column) else column
+    term_of = (Terms() if terms is None else terms).__getitem__
+    for position, setter in enumerate(setters, 1):
+        column = list(map(itemgetter(position), rows))
+        values = map(term_of, column) if tuple in map(type, column) else column
         deque(map(setter, facts, values), maxlen=0)
     return facts
 
 
-class _Decoded(dict[Any, Any]):
-    """A term that occurs many times is built once."""
+class Terms(dict[Any, Any]):
+    """Decodes values, so that a term that occurs many times is built once."""
 
     def __missing__(self, value: Any) -> Any:
         self[value] = term = _DECODERS[value[0]](value) if type(value) is tuple else value

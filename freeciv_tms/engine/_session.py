@@ -3,8 +3,12 @@
 Beliefs depend on nothing but what was given, so no change to them is ever logged. An update that
 settles and is then refused is undone by the opposite edits. One that is cut short, by an error or
 by Ctrl-C, leaves its log in `_unfinished`; the next call undoes those edits and builds a new store.
+
+The cycle collector is held off during an update. Rows never form cycles, but each holds a class and
+so is tracked, and walking them again and again would take a quarter of the update's time.
 """
 
+import gc
 import math
 import threading
 from collections import deque
@@ -12,7 +16,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from freeciv_tms.engine._changes import Changes, Journal
-from freeciv_tms.engine._collector import uncollected
 from freeciv_tms.engine._contradiction import Contradiction, Handler
 from freeciv_tms.engine._errors import UsageError
 from freeciv_tms.engine._facts import Fact
@@ -72,34 +75,44 @@ class Session:
         with self.lock:
             if self._updating.locked():
                 raise UsageError("the knowledge base cannot be changed from inside an update")
-            self.store()
-            log: Log = []
-            with self._updating:
-                self._unfinished = log
-                edit(log)
-                if not log:
-                    self._unfinished = None
-                    return Changes()
-                if expire and self.given.nogoods:
-                    self.given.expire_nogoods(log)
-                journal = self._absorb(log, self.budget)
-                try:
-                    self._store.raise_faults()
-                    while judge and (conflict := self._store.conflict()):
-                        journal += self._resolve(conflict, log)
-                except Exception:
-                    if self._store.settled:
-                        self._revert(log)
-                    raise
-                changes = Changes(journal)
-                if self._supposed is not None:
-                    self._supposed += log
-                self.last, self._unfinished = (log, changes), None
+            collecting = gc.isenabled()
+            try:
+                gc.disable()
+                if self._unfinished is not None:
+                    self._recover(self._unfinished)
+                with self._updating:
+                    changes = self._transact(edit, judge, expire)
+            finally:
+                if collecting:
+                    gc.enable()
             if self.subscriptions and self._supposed is None:
                 self._deliver(changes)
             return changes
 
-    @uncollected
+    def _transact(self, edit: Callable[[Log], object], judge: bool, expire: bool) -> Changes:
+        log: Log = []
+        self._unfinished = log
+        edit(log)
+        if not log:
+            self._unfinished = None
+            return Changes()
+        if expire and self.given.nogoods:
+            self.given.expire_nogoods(log)
+        journal = self._absorb(log, self.budget)
+        try:
+            self._store.raise_faults()
+            while judge and (conflict := self._store.conflict()):
+                journal += self._resolve(conflict, log)
+        except Exception:
+            if self._store.settled:
+                self._revert(log)
+            raise
+        changes = Changes(journal)
+        if self._supposed is not None:
+            self._supposed += log
+        self.last, self._unfinished = (log, changes), None
+        return changes
+
     def _absorb(self, log: Log, budget: float) -> Journal:
         """Bring the beliefs into line with edits that have been made to what is given."""
         old = self._store

@@ -19,7 +19,7 @@ from collections.abc import Collection, Iterable, Iterator
 from time import perf_counter
 
 from freeciv_tms.engine._changes import Journal
-from freeciv_tms.engine._compiler import NOTHING_KNOWN, Pending
+from freeciv_tms.engine._compiler import Pending
 from freeciv_tms.engine._errors import BudgetError, RuleError
 from freeciv_tms.engine._facts import Not
 from freeciv_tms.engine._formulas import Constraint
@@ -27,7 +27,7 @@ from freeciv_tms.engine._given import Given, Log, Reconstrained, Reloaded, Resta
 from freeciv_tms.engine._matching import DeltaTrigger, DiffTrigger, Level, Matcher, Meter
 from freeciv_tms.engine._network import Clause, Literal, Network, spread_influence
 from freeciv_tms.engine._patterns import Pattern, overlap
-from freeciv_tms.engine._relations import Relations
+from freeciv_tms.engine._relations import Added, Relations
 from freeciv_tms.engine._rows import Row, decode, is_overgrown, negate
 from freeciv_tms.engine._rules import Rule, describe
 from freeciv_tms.engine._strata import Dependencies
@@ -52,14 +52,14 @@ class Store:
 
         rules = given.rules()
         self._dependencies = Dependencies(rules)
+        self._ruled = self._dependencies.classes()
         self.network = Network(self.relations.believes, self._dependencies.writers)
         self._numbers = self._dependencies.levels(self._constrain(given.constraints))
         levels = {number: Level(number % 2 == 1) for number in sorted({0, *self._numbers})}
         self._levels = list(levels.values())
         for rule, number in zip(rules, self._numbers, strict=True):
             self._install(Matcher(rule, self.relations, levels[number], self._faults, meters[rule]))
-        for said in given.statements.values():
-            _enqueue(said, self._levels[0].gained)
+        self.take([Restated(source, {}, said) for source, said in given.statements.items()])
 
     def _install(self, matcher: Matcher) -> None:
         self.matchers.append(matcher)
@@ -79,13 +79,11 @@ class Store:
             if not self.relations[pattern[0]].rows:
                 self._sleepers.setdefault(pattern[0], []).append(matcher)
                 return
-        start = perf_counter()
-        matcher.concluding(NOTHING_KNOWN, matcher.steps)([NOTHING_KNOWN], matcher.level.gained)
-        matcher.meter.note(start)
         self._connect(matcher)
+        matcher.conclude_all()
 
     def _connect(self, matcher: Matcher) -> None:
-        for cls, trigger in matcher.triggers():
+        for cls, trigger in matcher.triggers.items():
             if isinstance(trigger, DeltaTrigger):
                 self._deltas.setdefault(cls, []).append(trigger)
             elif isinstance(trigger, DiffTrigger):
@@ -101,8 +99,11 @@ class Store:
         balance: dict[Constraint, int] = {}
         for edit in log:
             if type(edit) is Restated:
-                _enqueue(edit.old, self._levels[0].lost)
-                _enqueue(edit.new, self._levels[0].gained)
+                stated = self._levels[0]
+                for row in edit.old:
+                    stated.lost[row[0]].append(row)
+                for row in edit.new:
+                    stated.gained[row[0]].append(row)
             elif type(edit) is Reconstrained:
                 balance.update({each: balance.get(each, 0) - 1 for each in edit.old})
                 balance.update({each: balance.get(each, 0) + 1 for each in edit.new})
@@ -113,7 +114,8 @@ class Store:
             if not self._dependencies.allow(self._numbers, fed):
                 return False
             if gone := [each for each, net in balance.items() if net < 0]:
-                self._drop(self.network.remove(gone))
+                self.network.remove(gone)
+                self._relabel(hold=False)
         return True
 
     def settle(self, budget: float = math.inf) -> Journal:
@@ -145,12 +147,14 @@ class Store:
 
     def conflict(self) -> Clause | Row | None:
         """A violated clause, or a row that is believed together with its denial."""
-        believes = self.relations.believes
-        while self._clashes and not (believes(row := self._clashes[-1]) and believes(negate(row))):
-            self._clashes.pop()
         if self.network.violated:
             return self.network.violated[0]
-        return self._clashes[-1] if self._clashes else None
+        while self._clashes:
+            row = self._clashes[-1]
+            if self.relations.believes(row) and self.relations.believes(negate(row)):
+                return row
+            self._clashes.pop()
+        return None
 
     def _settle_counts(self, level: Level) -> None:
         while level.waking:
@@ -161,7 +165,7 @@ class Store:
 
     def _recount(self, cls: type, lost: Collection[Row], gained: Collection[Row]) -> None:
         rows = self.relations[cls].rows
-        added = dict.fromkeys(gained, 1)
+        added = dict.fromkeys(gained, 1) if gained else {}
         if len(added) < len(gained):
             added = dict(Counter(gained))
         for row in added.keys() & rows.keys() if added else ():
@@ -261,25 +265,36 @@ class Store:
         network = self.network
         if network.named.get(cls):
             literals = network.literals
-            if removed and (lost := [literals[row] for row in removed if row in literals]):
-                self._drop(network.forget(lost))
+            if removed and (lost := list(filter(None, map(literals.get, removed)))):
+                network.forget(lost)
+                self._relabel(hold=False)
             for row in added:
-                if row in literals:
-                    network.hold(literals[row], self._clock)
-
-    def _drop(self, forgotten: list[Literal]) -> None:
-        for cls, rows in _by_class(forgotten).items():
-            self._change(cls, rows, {})
+                if literal := literals.get(row):
+                    network.hold(literal, self._clock)
 
     def _propagate(self) -> None:
         if self.network.unchecked or self.network.violated:
             self._clock += 1
-            for cls, rows in _by_class(self.network.propagate(self._clock)).items():
-                self._change(cls, (), dict.fromkeys(rows, 0))
+            self.network.propagate(self._clock)
+            self._relabel(hold=True)
 
-    def _change(self, cls: type, removed: Collection[Row], added: dict[Row, int]) -> None:
+    def _relabel(self, *, hold: bool) -> None:
+        """Believe what the network has just forced, or give up what it has let fall."""
+        for cls, rows in self.network.relabelled.items():
+            if rows:
+                batch = rows.copy()
+                rows.clear()
+                if hold:
+                    self._change(cls, (), batch)
+                else:
+                    self._change(cls, batch, ())
+
+    def _change(self, cls: type, removed: Collection[Row], added: Added) -> None:
         """The one place where beliefs change: rows, indexes, ages and the rules that read them."""
         self._journal.append((cls, removed, added))
+        if cls not in self._ruled:
+            self.relations[cls].change(removed, added)
+            return
         started = []
         for diff in self._diffs.get(cls, ()):
             if all(diff.partners):
@@ -317,20 +332,7 @@ _IMPURE = (
 )
 
 
-def _enqueue(rows: Iterable[Row], pending: Pending) -> None:
-    for row in rows:
-        pending[row[0]].append(row)
-
-
 def _drain(pending: Pending) -> list[tuple[type, Iterable[Row]]]:
     batches = [(cls, dict.fromkeys(rows).keys()) for cls, rows in pending.items()]
     pending.clear()
     return list(batches)
-
-
-def _by_class(literals: list[Literal]) -> Pending:
-    rows: Pending = defaultdict(list)
-    for literal in literals:
-        row = literal.row
-        rows[row[0]].append(row)
-    return rows

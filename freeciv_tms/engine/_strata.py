@@ -33,6 +33,10 @@ class Dependencies:
     def __bool__(self) -> bool:
         return bool(self._rules)
 
+    def classes(self) -> set[type]:
+        """The classes of the facts that rules read or conclude."""
+        return {*self._heads, *self._reads}
+
     def writers(self, pattern: Pattern) -> int:
         rules = 0
         for number, head in self._heads.get(pattern[0], ()):

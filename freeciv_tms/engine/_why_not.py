@@ -93,7 +93,7 @@ class Doubter:
     def _clause_misses(self, row: Row) -> Iterator[Explanation]:
         """The ordinary clauses that would force the row, if their other literals were false."""
         literal = self._store.network.literals.get(row)
-        if literal is None or literal.denied:
+        if literal is None or literal.opposite.holds:
             return
         for clause in literal.clauses:
             if clause.need == 1 and not any(other.holds for other in clause.literals):
