@@ -1,6 +1,6 @@
 """Plans gathered from the knowledge base into values that a decision-maker can weigh."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from html import escape
 from typing import Any
@@ -49,9 +49,11 @@ class Proposal:
 
     @property
     def outcome(self) -> str:
-        """The benefits and costs in a few words, such as "+2 luxury, -1 gold"."""
-        gains = (f"+{amount} {resource}" for resource, amount in self.benefits.items())
-        losses = (f"-{amount} {resource}" for resource, amount in self.costs.items())
+        """The benefits less the costs in a few words, such as "+2 luxury, -1 gold"."""
+        net = Counter(self.benefits)
+        net.subtract(self.costs)
+        gains = (f"+{amount} {resource}" for resource, amount in (+net).items())
+        losses = (f"-{amount} {resource}" for resource, amount in (-net).items())
         return ", ".join((*gains, *losses))
 
     def to_json(self) -> dict[str, Any]:

@@ -177,3 +177,12 @@ def test_brief_plans_are_numbered_and_explained():
     short = brief(plans, limit=3)
     assert [each["id"] for each in short] == [0, 1, 2]
     assert (short[2]["do"], short[2]["why"]) == (str(plans[2].action), plans[2].reason)
+
+
+def test_an_outcome_names_each_resource_once():
+    plan = attrs.evolve(
+        advise().plans()[0],
+        benefits={"gold": 2, "luxury": 2, "food": 1},
+        costs={"gold": 3, "food": 1},
+    )
+    assert plan.outcome == "+2 luxury, -1 gold"
