@@ -20,7 +20,7 @@ class Field:
         self._economy = Economy(client.game)
         self._ids: dict[facts.City, int] = {}
         self._placements: dict[int, tuple[object, Placement]] = {}
-        self.explorers = style and Explorers(self.map, style)
+        self.explorers = Explorers(self.map, style) if style else None
 
     @property
     def game(self) -> Game:

@@ -1,6 +1,7 @@
 """Orders to a city."""
 
 import abc
+from collections.abc import Iterable
 
 import attrs
 
@@ -9,6 +10,19 @@ from freeciv_tms.client._seat import Refused, Seat, Stale
 from freeciv_tms.game import City, Game, Position, Production
 
 MAX_WORKLIST = 64
+
+
+# A type checker takes an order's arguments from its converters, so these spell their types out.
+def _items(names: Iterable[str | Production]) -> tuple[str | Production, ...]:
+    return tuple(names)
+
+
+def _tiles(tiles: Iterable[Position]) -> frozenset[Position]:
+    return frozenset(tiles)
+
+
+def _counts(counts: Iterable[int]) -> tuple[int, ...]:
+    return tuple(counts)
 
 
 @attrs.frozen
@@ -47,7 +61,7 @@ class Produce(CityOrder):
 class SetWorklist(CityOrder):
     """Build these, in order, after the present production."""
 
-    names: tuple[str | Production, ...] = attrs.field(converter=tuple)
+    names: tuple[str | Production, ...] = attrs.field(converter=_items)
 
     def _send(self, seat: Seat) -> None:
         if len(self.names) > MAX_WORKLIST:
@@ -91,8 +105,8 @@ class Arrange(CityOrder):
     without a tile keep whatever job the server gives them.
     """
 
-    worked: frozenset[Position] = attrs.field(converter=frozenset)
-    specialists: tuple[int, ...] = attrs.field(default=(), converter=tuple)
+    worked: frozenset[Position] = attrs.field(converter=_tiles)
+    specialists: tuple[int, ...] = attrs.field(default=(), converter=_counts)
 
     def _send(self, seat: Seat) -> None:
         city = seat.game.cities[self.city]

@@ -2,6 +2,7 @@
 
 import abc
 import itertools
+from collections.abc import Iterable
 from typing import ClassVar
 
 import attrs
@@ -76,6 +77,10 @@ class UnitOrder(Order):
         )
 
 
+def _steps(path: Iterable[Position]) -> tuple[Position, ...]:
+    return tuple(path)
+
+
 @attrs.frozen
 class Move(UnitOrder):
     """Walk along a path that starts next to the unit. What is left is walked on later turns.
@@ -83,7 +88,7 @@ class Move(UnitOrder):
     It counts as applied once the unit has set out, even if something then stops it.
     """
 
-    path: tuple[Position, ...] = attrs.field(converter=tuple)
+    path: tuple[Position, ...] = attrs.field(converter=_steps)
 
     def _is_needless(self, game: Game) -> bool:
         # A unit already bound for the same goal may be on another path.

@@ -69,7 +69,7 @@ class OnIslands(Paired):
         reached: dict[str, int] = {}
         home = None
         for game in self._turns(seed, style):
-            home = home or next(iter((game.cities or game.units).values())).position
+            home = home or _start(game)
             if _has_republic(game):
                 reached.setdefault("republic", game.turn)
             if "explored" not in reached and _shores(game, home) <= game.map.tiles.keys():
@@ -157,6 +157,11 @@ class SiteScorers(OnIslands):
     def style(self, arm: str) -> Style:
         scorer = PaperScorer() if arm == "paper" else PackScorer(rules.sites)
         return Style(settling=Settling(scorer=scorer), exploring=Exploring())
+
+
+def _start(game: Game) -> Position:
+    places = [city.position for city in game.cities.values()]
+    return (places or [unit.position for unit in game.units.values()])[0]
 
 
 def _has_republic(game: Game) -> bool:

@@ -27,6 +27,12 @@ _MIDDLES: dict[str, Category] = {
 class QualitativeMap:
     """The blobs, frontier, choke points, walls and corridors of one player's known world."""
 
+    _game: Game
+    _blobs: Blobs
+    _chokes: frozenset[Position]
+    _unsorted: set[Position]  # changed since the blobs were asked for
+    _unchecked: set[Position]  # and since the choke points were
+
     def __init__(self, game: Game) -> None:
         self._start(game)
 
@@ -106,9 +112,7 @@ class QualitativeMap:
         self._ground: dict[Position, Ground] = {}
         self._frontier: dict[Position, Category] = {}
         self._blobs = Blobs(game.map.grid)
-        self._chokes: frozenset[Position] = frozenset()
-        self._unsorted: set[Position] = set()  # changed since the blobs were asked for
-        self._unchecked: set[Position] = set()  # and since the choke points were
+        self._chokes, self._unsorted, self._unchecked = frozenset(), set(), set()
         self._homes: set[Position] = set()
         self._sprawl: dict[Position, int] = {}
         self._take_in(game.map.changed_since(Map(game.map.grid)))
