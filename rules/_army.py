@@ -3,7 +3,35 @@
 import attrs
 
 from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, count, greatest, least, when
-from freeciv_tms.facts import Attack, BestDefender, Buy, CanTrain, City, Contender, Defenders, Disband, Explore, Garrison, HomeCity, Levy, NearestCity, OwnUnit, PlanBenefit, Player, Raided, RivalDistance, ShieldCost, Sortie, Tile, Train, Treasury, Unexplored, Unit, UnitRole, UnitType
+from freeciv_tms.facts import (
+    Attack,
+    BestDefender,
+    Buy,
+    CanTrain,
+    City,
+    Contender,
+    Defenders,
+    Disband,
+    Explore,
+    Garrison,
+    HomeCity,
+    Levy,
+    NearestCity,
+    OwnUnit,
+    PlanBenefit,
+    Player,
+    Raided,
+    RivalDistance,
+    ShieldCost,
+    Sortie,
+    Tile,
+    Train,
+    Treasury,
+    Unexplored,
+    Unit,
+    UnitRole,
+    UnitType,
+)
 from freeciv_tms.rules._errands import buying, errand, producing, recruiting
 
 pack = Pack("army")
@@ -57,7 +85,9 @@ def cheapest_soldier(
     city: City, unit_type: UnitType, shields: int, other: UnitType, cost: int
 ) -> Rule:
     """No defender costs {city} less than the {shields} shields of {unit_type}."""
-    fewest = least(cost, UnitRole(other, "defender"), CanTrain(city, other), ShieldCost(other, cost))
+    fewest = least(
+        cost, UnitRole(other, "defender"), CanTrain(city, other), ShieldCost(other, cost)
+    )
     return when(
         UnitRole(unit_type, "defender"),
         CanTrain(city, unit_type),

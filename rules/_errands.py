@@ -5,7 +5,21 @@ business of expanding, and what is lower fills the time.
 """
 
 from freeciv_tms.engine import Fact
-from freeciv_tms.facts import Action, Build, Buy, City, CityBuildNeed, EmpireNeed, Favour, Plan, PlanBenefit, PlanCost, PlanNeed, Resource, Train
+from freeciv_tms.facts import (
+    Action,
+    Build,
+    Buy,
+    City,
+    CityBuildNeed,
+    EmpireNeed,
+    Favour,
+    Plan,
+    PlanBenefit,
+    PlanCost,
+    PlanNeed,
+    Resource,
+    Train,
+)
 
 Conclusions = tuple[Fact, ...]
 

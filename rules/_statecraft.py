@@ -16,22 +16,28 @@ from freeciv_tms.engine import (
     when,
 )
 from freeciv_tms.facts import (
+    Building,
     Celebrate,
     City,
     CityAt,
     CitySize,
     Government,
     GovernmentTrait,
+    Helps,
+    MissingTech,
     Offers,
     Player,
     RateLimits,
     RefuseTreaty,
     Research,
+    ResearchTime,
+    Resource,
     Revolution,
     RuledBy,
     SetRates,
     SignTreaty,
     Tech,
+    TechCost,
     TechsAway,
     TurnsLeft,
     UnlockedBy,
@@ -43,6 +49,9 @@ pack = Pack("statecraft")
 
 NEAR = 9
 """A government more discoveries away than this is not worth heading for."""
+
+QUICK = 2
+"""A useful discovery that takes no more turns than this goes before the next government."""
 
 SETTLED = 10
 """With fewer turns than this left, a revolution costs more than it brings."""
@@ -109,6 +118,26 @@ def research_government(government: Government, tech: Tech, steps: int, fewest: 
         steps == least(fewest, Sought(ANY, fewest), fewest > 0),
         UnlockedBy(government, tech),
     ).then(*errand(Research(tech), "science", 7))
+
+
+@pack.rule
+def research_building(building: Building, use: Resource, tech: Tech, turns: int) -> Rule:
+    """{tech} takes only {turns} turns, and allows {building}, which gives cities {use}."""
+    return when(
+        Helps(building, use),
+        MissingTech(building, tech),
+        TechCost(tech, ANY),
+        ResearchTime(tech, turns),
+        turns <= QUICK,
+    ).then(*errand(Research(tech), "science", 8))
+
+
+@pack.rule
+def research_cheapest(tech: Tech, bulbs: int, cost: int) -> Rule:
+    """No discovery that is open to us takes less than the {bulbs} bulbs of {tech}."""
+    return when(TechCost(tech, bulbs), bulbs == least(cost, TechCost(ANY, cost))).then(
+        *errand(Research(tech), "science", 1)
+    )
 
 
 @pack.rule

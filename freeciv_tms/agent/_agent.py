@@ -191,4 +191,5 @@ def _is_news(old: Game, new: Game) -> bool:
         or old.foreign_cities.keys() != new.foreign_cities.keys()
         or old.foreign_units.keys() != new.foreign_units.keys()
         or (old.player.techs, old.player.government) != (new.player.techs, new.player.government)
+        or any(old.relation(rival) != new.relation(rival) for rival in new.rivals)
     )
