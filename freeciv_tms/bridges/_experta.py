@@ -173,7 +173,12 @@ class ExpertaPack(Pack):
 def _by_name(vocabulary: Iterable[type | ModuleType]) -> Iterator[tuple[str, type]]:
     for entry in vocabulary:
         for cls in vars(entry).values() if isinstance(entry, ModuleType) else [entry]:
-            if isinstance(cls, type) and attrs.has(cls):
+            # A term without fields, such as Action, is only a base for others.
+            if (
+                isinstance(cls, type)
+                and attrs.has(cls)
+                and (issubclass(cls, Fact) or field_names(cls))
+            ):
                 yield cls.__name__, cls
 
 

@@ -4,6 +4,7 @@ import gc
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
+from freeciv_tms.engine._errors import UsageError
 from freeciv_tms.engine._facts import Fact
 from freeciv_tms.engine._rows import Row, Terms, decode_all
 
@@ -34,6 +35,9 @@ class Changes:
 
     def only(self, *classes: type[Fact]) -> "Changes":
         """The changes to facts of these classes."""
+        for cls in classes:
+            if cls is Fact or not (isinstance(cls, type) and issubclass(cls, Fact)):
+                raise UsageError(f"only() takes classes of facts, and {cls!r} is not one")
         return Changes([batch for batch in self._journal if batch[0] in classes])
 
     @cached_property

@@ -22,13 +22,13 @@ Cardinality = tuple[int, tuple[Row, ...]]
 
 @attrs.frozen(repr=False)
 class Formula:
-    """At least `need` of the parts hold."""
+    """What `all_of`, `implies` and their kin return, and `constrain` takes."""
 
-    need: int
-    parts: tuple["Fact | Formula", ...]
+    _need: int
+    _parts: tuple["Fact | Formula", ...]
 
     def __repr__(self) -> str:
-        return _write(self.need, self.parts)
+        return _write(self._need, self._parts)
 
 
 def all_of(*parts: Fact | Formula) -> Formula:
@@ -82,15 +82,15 @@ def _clauses(part: Fact | Formula, *, denied: bool, native: bool) -> list[Cardin
     if not isinstance(part, Formula):
         row = row_of(part)
         return [(1, (negate(row) if denied else row,))]
-    size = len(part.parts)
-    need = size - part.need + 1 if denied else part.need
+    size = len(part._parts)
+    need = size - part._need + 1 if denied else part._need
     if need <= 0:
         return []
-    if native and need < size and all(map(_is_literal, part.parts)):
-        rows = tuple(rows_of(part.parts))  # type: ignore[arg-type]
+    if native and need < size and all(map(_is_literal, part._parts)):
+        rows = tuple(rows_of(part._parts))  # type: ignore[arg-type]
         if len({row[1] if row[0] is Not else row for row in rows}) == size:
             return [(need, tuple(map(negate, rows)) if denied else rows)]
-    each = [_clauses(p, denied=denied, native=native and need == size) for p in part.parts]
+    each = [_clauses(p, denied=denied, native=native and need == size) for p in part._parts]
     if need == size:
         return list(dict.fromkeys(itertools.chain.from_iterable(each)))
     return _spread(each, max(size - need + 1, 0))

@@ -1,6 +1,7 @@
 """The knowledge base: the one object that holds state, and the verbs that act on it."""
 
 import math
+import numbers
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from types import ModuleType
@@ -30,6 +31,8 @@ from freeciv_tms.engine._withdrawal import OldProof
 
 F = TypeVar("F", bound=Fact)
 _ASSUMED = Source("assumed", assumes=True)
+_DEEPEST_DOUBT = 100
+"""`why_not` recurses, so it follows no more rules than Python's stack has room for."""
 
 
 @attrs.frozen
@@ -56,8 +59,9 @@ class KnowledgeBase:
     def __init__(
         self, *packs: Pack, on_contradiction: Handler | None = None, budget: int = 250_000
     ) -> None:
-        self._session = Session(Given(), on_contradiction, budget)
+        self._session = Session(Given(), None, _amount("budget", budget))
         self._given = self._session.given
+        self.on_contradiction = on_contradiction
         self.load(*packs)
 
     def load(self, *packs: Pack) -> Changes:
@@ -96,7 +100,7 @@ class KnowledgeBase:
 
     def replace(self, source: str, facts: Iterable[Fact]) -> Changes:
         """Let the source say exactly these facts. Its assumptions and constraints go too."""
-        return self.update(replace={source: facts})
+        return self.update(replace={_text(source): facts})
 
     def update(
         self,
@@ -107,6 +111,8 @@ class KnowledgeBase:
         replace: Mapping[str, Iterable[Fact]] | None = None,
     ) -> Changes:
         """Replace sources, retract, tell and assume, in that order, as one atomic update."""
+        if not (replace is None or isinstance(replace, Mapping)):
+            raise UsageError("replace maps each source to its facts, as in {'sensors': facts}")
         replaced = {_text(source): rows_of(facts) for source, facts in (replace or {}).items()}
         told, retracted, assumed = rows_of(tell), rows_of(retract), rows_of(assume)
 
@@ -173,7 +179,7 @@ class KnowledgeBase:
         """
         sets = [list(rows_of(choices)) for choices in choice_sets]
         with self._session.supposing():
-            return Searcher(self._session, sets).run(limit)
+            return Searcher(self._session, sets).run(_amount("limit", limit))
 
     def subscribe(
         self, pattern: Fact | type[Fact], callback: Callable[[Changes], object]
@@ -224,7 +230,7 @@ class KnowledgeBase:
         with self._session.lock:
             prover = self._prover()
             for known in filter(prover.store.relations.believes, (row, negate(row))):
-                return prover.why(known, math.inf if depth is None else depth)
+                return prover.why(known, _amount("depth", depth))
         raise NotBelieved(f"{fact!r} is neither believed nor ruled out; ask why_not")
 
     def why_not(self, pattern: Fact, *, depth: int = 4) -> Explanation:
@@ -237,7 +243,7 @@ class KnowledgeBase:
             prover = self._prover()
             if found := prover.store.relations[wanted[0]].find(wanted):
                 return prover.why(in_order(found)[0])
-            return Doubter(prover).why_not(wanted, max(depth, 0))
+            return Doubter(prover).why_not(wanted, min(_amount("depth", depth), _DEEPEST_DOUBT))
 
     def why_withdrawn(self, fact: Fact) -> Explanation:
         """Which supports of the fact were taken by the last update that changed anything."""
@@ -268,6 +274,8 @@ class KnowledgeBase:
 
     @on_contradiction.setter
     def on_contradiction(self, handler: Handler | None) -> None:
+        if not (handler is None or callable(handler)):
+            raise UsageError(f"a contradiction handler is a function or None, not {handler!r}")
         self._session.handler = handler
 
     @property
@@ -376,6 +384,15 @@ def _index(packs: Iterable[Pack]) -> Packs:
         if not isinstance(pack, Pack):
             raise UsageError(f"{pack!r} is not a Pack; pass packs one by one, as in load(*packs)")
     return {pack.name: (pack, pack.rules) for pack in packs}
+
+
+def _amount(name: str, value: int | None) -> Any:
+    """The value of a limit, for which None means that there is none."""
+    if value is None:
+        return math.inf
+    if not isinstance(value, numbers.Real) or value < 0:
+        raise UsageError(f"{name} is a number, 0 or more, not {value!r}")
+    return value
 
 
 def _text(value: str) -> str:

@@ -155,7 +155,7 @@ def _fact_encoder(cls: type) -> Convert:
     if issubclass(cls, Fact):
         return _encode_denial if cls is Not else _ENCODERS[cls]
     if hasattr(cls, "__iter__") and cls is not str:
-        return _refuse("pass facts one by one, as in tell(*facts)")
+        return _refuse("pass facts one by one, unpacking a collection with *")
     return _refuse("a fact is an instance of a subclass of Fact")
 
 

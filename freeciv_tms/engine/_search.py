@@ -60,7 +60,7 @@ class Searcher:
         read = [p for rule in session.given.rules() for p, _ in readings(rule._logic.steps)]
         self._may_propagate = not any(overlap(p, denial) for p in read for denial in denials)
 
-    def run(self, limit: int | None) -> Search:
+    def run(self, limit: float) -> Search:
         solutions: list[tuple[Fact, ...]] = []
         for solution in self._solutions() if limit != 0 else ():
             solutions.append(solution)

@@ -14,6 +14,7 @@ import attrs
 
 from freeciv_tms.engine._errors import FactError, RuleError
 from freeciv_tms.engine._facts import ANY, Fact, Not, field_names, is_term, show, tracing
+from freeciv_tms.engine._formulas import Formula
 from freeciv_tms.engine._patterns import Pattern, Var
 from freeciv_tms.engine._rows import check_class, encode
 from freeciv_tms.engine._steps import (
@@ -75,6 +76,10 @@ def _parameters(function: Callable[..., Any]) -> tuple[Sequence[str], int]:
 def pattern_of(fact: Fact | type[Fact]) -> Pattern:
     """The pattern of a fact with ANY in it, or of every fact of a class."""
     if isinstance(fact, type) and issubclass(fact, Fact):
+        if fact is Fact:
+            raise FactError(
+                "name one class of facts; to list them all, iterate over the knowledge base"
+            )
         check_class(fact)
         return (fact, *(Var() for _ in field_names(fact)))
     if not isinstance(fact, Fact):
@@ -265,4 +270,6 @@ def _not_a_condition(value: object) -> str:
         )
     if isinstance(value, type):
         return f"{value.__name__} is a class; write a pattern such as {value.__name__}(ANY)"
+    if isinstance(value, Formula):
+        return f"{value!r} belongs in constrain(); for alternatives, write one rule for each"
     return f"{show(value)} is not a condition; use a fact, a test or absent(...)"

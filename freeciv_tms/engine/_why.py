@@ -5,13 +5,13 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from freeciv_tms.engine._explanation import Explanation, Kind
-from freeciv_tms.engine._facts import Blank, fill, sentence
+from freeciv_tms.engine._facts import ANY, Blank, fill, sentence
 from freeciv_tms.engine._formulas import write_clause
 from freeciv_tms.engine._given import Given
 from freeciv_tms.engine._matching import Matcher
 from freeciv_tms.engine._network import Clause
-from freeciv_tms.engine._patterns import Bindings, Var, by_name, display, sketch, substitute
-from freeciv_tms.engine._rows import Row, decode
+from freeciv_tms.engine._patterns import Bindings, Var, display, sketch, substitute
+from freeciv_tms.engine._rows import Row, decode, in_order
 from freeciv_tms.engine._steps import Absent, Aggregate, Bind, Match, Step, Test, write
 from freeciv_tms.engine._store import Store
 from freeciv_tms.engine._support import (
@@ -74,7 +74,9 @@ class Prover:
 
     def _premises(self, support: Support, depth: float) -> Iterator[Explanation]:
         if isinstance(support, Forced):
-            yield from (self.why(cause, depth) for cause in support.causes)
+            grounds = support.clause.constraint._grounds
+            evidence = filter(self.given.sources_of, in_order(grounds.rows) if grounds else ())
+            yield from (self.why(row, depth) for row in dict.fromkeys([*support.causes, *evidence]))
         elif isinstance(support, Derived):
             matcher, bindings = support.matcher, support.bindings
             for step in matcher.steps:
@@ -181,7 +183,8 @@ def write_value(step: Bind, bindings: Bindings) -> str:
 
 
 def _some(var: Var) -> Blank:
-    return Blank(f"some {var.name.lstrip('_')}") if var.name else by_name(var)
+    name = var.name.lstrip("_")
+    return Blank(f"some {name}") if name.isidentifier() else ANY
 
 
 def bare(expression: str) -> str:

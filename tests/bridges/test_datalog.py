@@ -1,6 +1,8 @@
 """pyDatalog answers from the live beliefs."""
 
+import runpy
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import attrs
 import pytest
@@ -101,3 +103,11 @@ def test_it_shares_nothing_and_works_on_any_thread(kb, datalog):
     with ThreadPoolExecutor(1) as pool:
         assert len(pool.submit(datalog.ask, "reach(A, B)").result()) == 4
     assert pyDatalog.ask("reach(A, B)").answers == [("mine", "too")]
+
+
+def test_the_example_follows_a_what_if(capsys):
+    runpy.run_path(str(Path(__file__).parents[2] / "examples/datalog_query.py"))
+    assert capsys.readouterr().out.splitlines()[1:] == [
+        "Now: [{'N': 12}]",
+        "With Astronomy: [{'N': 11}]",
+    ]

@@ -1,8 +1,10 @@
 """Engines written for experta conclude here what they conclude there, and can take it back."""
 
 import enum
+import runpy
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -250,6 +252,19 @@ def test_mistakes_name_their_remedy():
     assert ExpertaPack(Odd, vocabulary=()).rules
 
 
+def test_a_class_may_be_called_action():
+    class Action(Fact):
+        pass
+
+    class Starter(Engine):
+        @Rule()
+        def start(self):
+            self.declare(Action("begin"))
+
+    pack, kb = loaded(Starter)
+    assert pack.facts(kb) == [Action("begin")]
+
+
 def test_importing_experta_leaves_no_trace():
     program = (
         "import collections, logging; from freeciv_tms.bridges import import_experta;"
@@ -257,3 +272,10 @@ def test_importing_experta_leaves_no_trace():
         "assert not logging.root.handlers and not hasattr(collections, 'Mapping')"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_the_example_proposes_a_plan_and_explains_it(capsys):
+    runpy.run_path(str(Path(__file__).parents[2] / "examples/experta_pack.py"), run_name="__main__")
+    proof = capsys.readouterr().out
+    assert "| Bryansk can spare the shields for Barracks.  [Drill.barracks]" in proof
+    assert "Not so: Bryansk is in disorder, any luxury" in proof

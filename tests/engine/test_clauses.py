@@ -145,6 +145,7 @@ def test_a_nogood_lasts_as_long_as_its_grounds(ground):
     kb.assume(a, b)
     kb.retract(Plan("beside the point"))
     assert (kb.assumptions, kb.nogoods, kb.why(b).kind) == ((a,), ((a, b),), "nogood")
+    assert [premise.fact for premise in kb.why(b).premises] == [a, c]
     {
         "fact": lambda: kb.retract(c),
         "constraint": lambda: kb.unconstrain(constraint),

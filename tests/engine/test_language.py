@@ -17,6 +17,7 @@ from freeciv_tms.engine import (
     RuleError,
     UsageError,
     absent,
+    any_of,
     computed,
     count,
     greatest,
@@ -202,6 +203,7 @@ def misspelt(city):
         (lambda x, y: when(Flag(x), x < y).then(Plan(y)), "nothing gives y a value"),
         (lambda: when(a).then(Plan(ANY)), "ANY has no value"),
         (lambda x, y: when(Road(x, y)).then(Flag(x)), "y is used only once"),
+        (lambda: when(any_of(a, b)).then(a), "one rule for each"),
         (lambda: when(Flag).then(a), "Flag is a class"),
         (lambda: when(a), r"must return when\(...\).then"),
         (lambda: when(a).then(), "at least one conclusion"),
@@ -241,7 +243,7 @@ def test_classes_unfit_for_facts_are_refused():
         (Mutable(1), "is mutable"),
         (Garbled(1), "mentions {sise}"),
         (Build("Ur", "Mint"), "is not a fact"),
-        ([a], r"tell\(\*facts\)"),
+        ([a], "one by one"),
     ]:
         with pytest.raises(FactError, match=message):
             KnowledgeBase().tell(fact)

@@ -89,6 +89,28 @@ def test_the_profile_counts_matches_and_work(kb):
     assert busy.runs > 0
 
 
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda kb: kb.tell(a).only(Flag(1)), "takes classes of facts"),
+        (lambda kb: kb.update(replace=[a]), "maps each source"),
+        (lambda kb: kb.replace([a], "north"), "is a string"),
+        (lambda kb: kb.search([a], limit=-1), "limit is a number"),
+        (lambda kb: kb.why_not(b, depth="2"), "depth is a number"),
+        (lambda kb: KnowledgeBase(budget="large"), "budget is a number"),
+        (lambda kb: KnowledgeBase(on_contradiction="latest"), "a function or None"),
+    ],
+)
+def test_a_misused_argument_is_named(kb, call, message):
+    with pytest.raises(UsageError, match=message):
+        call(kb)
+
+
+def test_why_not_survives_any_depth(kb):
+    kb.tell(*(Road(n, n + 1) for n in range(400)))
+    assert not kb.why_not(Linked(400), depth=1000).holds
+
+
 def test_packs_are_checked_by_name_and_kind(kb):
     with pytest.raises(UsageError, match="the loaded ones are: town"):
         kb.unload("tonw")
