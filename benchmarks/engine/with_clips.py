@@ -2,7 +2,7 @@
 
 A step goes in as one `eval` of text, and changes come out as a log of watched facts, with
 clipspy's Python routers switched off. CLIPS flushes after every word that it logs, so the C
-library's stdout is pointed at memory (glibc only), which is three times as fast as a file.
+library's stdout is pointed at memory (glibc only), which is faster than a file.
 Conclusions rest on `logical` support. CLIPS has no aggregates, so sums are running totals.
 """
 

@@ -4,11 +4,11 @@ A join takes seeds, matches each against a seed pattern, and runs the steps from
 rule `Worked(c, t), Tile(c, t, kind) -> Yield(c, kind)`, seeded by changed Worked rows:
 
     def join(seeds, pending):
-        conclude0 = pending[k0].append
+        heads0 = pending[k0]
         for seed in seeds:
             _, v1, v2 = seed
             for (_, _, _, v3, ) in k4((v1, v2), ()):
-                conclude0((k0, v1, v3, ))
+                heads0.append((k0, v1, v3, ))
 
 Values reach the code through its namespace and never as text. When the author's Python raises,
 the match fails and the fault is reported: half way through an update it may be a match that the
@@ -70,8 +70,8 @@ def concluding_join(
     function = _Function(module, "join", ["seeds", "pending"], {})
     function.join(seed, steps)
     for number, head in enumerate(heads):
-        function.prologue.append(f"conclude{number} = pending[{module.constant(head[0])}].append")
-        function.emit(f"conclude{number}({function.build(head)})")
+        function.prologue.append(f"heads{number} = pending[{module.constant(head[0])}]")
+        function.emit(f"heads{number}.append({function.build(head)})")
     return module.define(function)  # type: ignore[no-any-return]
 
 
@@ -349,9 +349,8 @@ class _Function:
             memo, group = self.module.name("memo"), self.build(step.outer)
             self.prologue.append(f"{memo} = {{}}")
             fold = f"{self.module.constant(_FOLDS[step.kind])}({call})"
-            self._attempt(
-                f"{name} = {memo}[{group}] = {memo}[{group}] if {group} in {memo} else {fold}"
-            )
+            self.emit(f"{name} = {memo}.get(group := {group})")
+            self._attempt(f"if {name} is None: {name} = {memo}[group] = {fold}")
             if step.kind in ("least", "greatest"):
                 self._reject(f"{name} is nothing")
         self._destructure(step.pattern, name)

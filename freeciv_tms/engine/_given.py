@@ -6,6 +6,7 @@ making it once, so a log can be undone however far its last edit got.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from itertools import compress, islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -57,6 +58,16 @@ _class_of = itemgetter(0)
 
 def inverse(log: Log) -> Log:
     return [edit._replace(old=edit.new, new=edit.old) for edit in reversed(log)]  # type: ignore[arg-type]
+
+
+def _difference(before: Statements, after: Statements) -> tuple[Statements, Statements]:
+    """The told rows that go, and those that come. Merging dicts reuses their hashes."""
+    if not before:
+        return {}, after
+    goes = dict.fromkeys(before, True)
+    goes.update(after)
+    new = dict.fromkeys(islice(goes, len(before), None))
+    return dict.fromkeys(compress(goes, goes.values())), new
 
 
 class Given:
@@ -165,10 +176,7 @@ class Given:
     def replace(self, name: str, rows: Statements, log: Log) -> None:
         """The source now tells exactly these rows, and assumes and constrains nothing."""
         said = self.statements.get(source := Source(name), {})
-        new = {row: None for row in rows if row not in said} if said else rows
-        nothing_goes = len(said) + len(new) == len(rows)
-        old = {} if nothing_goes else {row: None for row in said if row not in rows}
-        self.make(Restated(source, old, new), log)
+        self.make(Restated(source, *_difference(said, rows)), log)
         if assumed := self.statements.get(source := Source(name, assumes=True)):
             self.make(Restated(source, dict(assumed), {}), log)
         if name in self._constraints_of:

@@ -19,7 +19,7 @@ from freeciv_tms.engine._compiler import (
 )
 from freeciv_tms.engine._errors import RuleError
 from freeciv_tms.engine._facts import show
-from freeciv_tms.engine._patterns import Bindings, Pattern, Var, variables
+from freeciv_tms.engine._patterns import Bindings, Pattern, Var, is_known, variables
 from freeciv_tms.engine._relations import Relations
 from freeciv_tms.engine._rows import Row, decode
 from freeciv_tms.engine._rules import Rule, describe
@@ -143,13 +143,14 @@ class Matcher:
     @cached_property
     def triggers(self) -> dict[type, "Trigger"]:
         """A trigger for each class of facts that the rule reads."""
-        enclosed: dict[type, list[bool]] = {}
+        triggers: dict[type, Trigger] = {}
         for pattern, around in readings(self.steps):
-            enclosed.setdefault(pattern[0], []).append(bool(around))
-        return {
-            cls: (DeltaTrigger if places == [False] else DiffTrigger)(self, cls)
-            for cls, places in enclosed.items()
-        }
+            cls = pattern[0]
+            if cls in triggers or (around and not _is_blocker(around[0])):
+                triggers[cls] = DiffTrigger(self, cls)
+            else:
+                triggers[cls] = (BlockerTrigger if around else DeltaTrigger)(self, cls)
+        return triggers
 
 
 class Trigger:
@@ -187,11 +188,30 @@ class DeltaTrigger(Trigger):
             self._join(added, self.matcher.level.gained)
 
 
+class BlockerTrigger(DeltaTrigger):
+    """The rule reads the relation once, as the absence of one row: a delta the other way round."""
+
+    @cached_property
+    def _join(self) -> Concluding:
+        steps = self.matcher.steps
+        pattern, (absence,) = next(each for each in readings(steps) if each[0][0] is self.cls)
+        return self.matcher.concluding(pattern, [step for step in steps if step is not absence])
+
+    def run(self, removed: Collection[Row], added: Collection[Row]) -> None:
+        super().run(added, removed)
+
+
+def _is_blocker(step: Absent | Aggregate) -> bool:
+    """Whether a step is the absence of one pattern that has no variable of its own."""
+    lone = step.steps[0] if isinstance(step, Absent) and len(step.steps) == 1 else None
+    return isinstance(lone, Match) and is_known(lone.pattern, step.outer)
+
+
 Groups = list[tuple[Solving, Iterable[Row]]]
 
 
 class DiffTrigger(Trigger):
-    """The rule reads the relation twice, or inside an absence or aggregate.
+    """The rule reads the relation twice, or inside a wider absence or an aggregate.
 
     The matches that the changed rows can touch are listed before the change and again after it,
     and the difference is what came and went.

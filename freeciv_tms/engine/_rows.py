@@ -13,8 +13,8 @@ import functools
 import numbers
 from collections import deque
 from collections.abc import Callable, Collection, Iterable
-from itertools import repeat
-from operator import itemgetter
+from itertools import repeat, starmap
+from operator import iadd
 from sys import getsizeof
 from types import CodeType, FunctionType, MemberDescriptorType
 from typing import Any
@@ -244,12 +244,13 @@ def decode_all(cls: type, rows: Collection[Row], terms: "Terms | None" = None) -
     setters, resets = _setters(cls)
     if len(rows) < 8 or resets:
         return list(map(_DECODERS[cls], rows))
-    facts: list[Any] = list(map(object.__new__, repeat(cls, len(rows))))
+    facts: list[Any] = list(starmap(object.__new__, repeat((cls,), len(rows))))
     term_of = (Terms() if terms is None else terms).__getitem__
+    cells: list[Any] = functools.reduce(iadd, rows, [])
     for position, setter in enumerate(setters, 1):
-        column = list(map(itemgetter(position), rows))
+        column = cells[position :: len(setters) + 1]
         values = map(term_of, column) if tuple in map(type, column) else column
-        deque(map(setter, facts, values), maxlen=0)
+        deque(starmap(setter, zip(facts, values, strict=True)), maxlen=0)
     return facts
 
 
