@@ -83,6 +83,7 @@ def clips(rounds):
         "freeciv_tms": OURS,
         "freeciv_tms, replace": "with_freeciv_tms.OursReplacing",
         "CLIPS, tuned": "with_clips.TunedClips",
+        "CLIPS, log in memory": "with_clips.InMemoryClips",
         "plain Python": PLAIN,
     }
     compare("Empire, 300 cities", "300", players, rounds)

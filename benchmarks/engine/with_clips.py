@@ -1,12 +1,12 @@
-"""The empire workload on CLIPS, driven in the fastest way found.
+"""The empire workload on CLIPS, driven in the fastest ways found (glibc only).
 
 A step goes in as one `eval` of text, and changes come out as a log of watched facts, with
-clipspy's Python routers switched off. CLIPS flushes after every word that it logs, so the C
-library's stdout is pointed at memory (glibc only), which is faster than a file.
-Conclusions rest on `logical` support. CLIPS has no aggregates, so sums are running totals.
+clipspy's Python routers switched off. Conclusions rest on `logical` support. CLIPS has no
+aggregates, so sums are running totals.
 """
 
 import ctypes
+import tempfile
 
 import clips
 
@@ -69,22 +69,19 @@ def _parse(text):
     return (name, city, (action, *rest[:width]), *rest[width:])
 
 
-def _logged(run):
-    """What C code writes to stdout while `run` is called."""
-    libc = ctypes.CDLL(None)
-    libc.open_memstream.restype = ctypes.c_void_p
-    text, size = ctypes.c_char_p(), ctypes.c_size_t()
-    stream = ctypes.c_void_p(libc.open_memstream(ctypes.byref(text), ctypes.byref(size)))
+libc = ctypes.CDLL(None)
+libc.fopen.restype = libc.open_memstream.restype = ctypes.c_void_p
+
+
+def _redirected(stream, run):
+    """Call `run` with the C library's stdout pointed at a stream, and close the stream."""
     stdout = ctypes.c_void_p.in_dll(libc, "stdout")
-    real, stdout.value = stdout.value, stream.value
+    real, stdout.value = stdout.value, stream
     try:
         run()
     finally:
         stdout.value = real
-        libc.fclose(stream)
-    log = text.value.decode()
-    libc.free(text)
-    return log
+        libc.fclose(ctypes.c_void_p(stream))
 
 
 class TunedClips(Player):
@@ -96,14 +93,30 @@ class TunedClips(Player):
             router.deactivate()
         self.clips.eval(f"(watch facts {OUTPUTS})")
 
+    def logged(self, run):
+        with tempfile.NamedTemporaryFile("r") as file:
+            _redirected(libc.fopen(file.name.encode(), b"w"), run)
+            return file.read()
+
     def play(self, step):
         # Asserting a fact that is already there returns its address, so no search is needed.
         retractions = "".join([f"(retract (assert {_text(fact)}))" for fact in step.retract])
         assertions = "".join([f"(assert {_text(fact)})" for fact in step.tell])
-        log = _logged(lambda: self.clips.eval(f"(progn {retractions} {assertions} (run))"))
+        log = self.logged(lambda: self.clips.eval(f"(progn {retractions} {assertions} (run))"))
         balance = {}
         for line in log.splitlines():
             text = line[line.index("(") + 1 : -1]
             balance[text] = balance.get(text, 0) + (1 if line[0] == "=" else -1)
         added = [_parse(text) for text, net in balance.items() if net > 0]
         return added, [_parse(text) for text, net in balance.items() if net < 0]
+
+
+class InMemoryClips(TunedClips):
+    """Logs to memory, which spares the system calls."""
+
+    def logged(self, run):
+        text, size = ctypes.c_char_p(), ctypes.c_size_t()
+        _redirected(libc.open_memstream(ctypes.byref(text), ctypes.byref(size)), run)
+        log = text.value.decode()
+        libc.free(text)
+        return log

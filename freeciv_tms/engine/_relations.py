@@ -111,9 +111,11 @@ class Relation:
         return self.indexes[shape].buckets
 
     def change(self, removed: Collection[Row], added: Added) -> None:
+        """The removed rows may already have left `rows`, all of them, to save a second lookup."""
         rows = self.rows
         for row in removed:
-            del rows[row]
+            if rows.pop(row, None) is None:
+                break
         if isinstance(added, dict):
             rows.update(added)
         else:

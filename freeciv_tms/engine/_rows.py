@@ -227,10 +227,12 @@ def _decoder(cls: type) -> Convert:
     if not attrs.has(cls):
         return lambda row: cls(decode(row[1]))
     setters, resets = _setters(cls)
+    fields = list(enumerate(setters, 1))
 
     def convert(row: Row) -> Any:
         term = object.__new__(cls)
-        for setter, value in zip(setters, row[1:], strict=True):
+        for position, setter in fields:
+            value = row[position]
             setter(term, _DECODERS[value[0]](value) if type(value) is tuple else value)
         for reset in resets:
             reset(term, None)

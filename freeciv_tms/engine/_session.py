@@ -31,6 +31,9 @@ from freeciv_tms.engine._why import Prover
 
 Subscription = tuple[Pattern, Callable[[Changes], object]]
 
+_BULK = 20_000
+"""An update that leaves this many new objects has loaded rows that are there to stay."""
+
 
 class Session:
     def __init__(self, given: Given, handler: Handler | None, budget: int) -> None:
@@ -85,6 +88,8 @@ class Session:
             finally:
                 if collecting:
                     gc.enable()
+            if collecting and gc.get_count()[0] > _BULK:
+                gc.collect(1)  # One walk over a load's rows, instead of one for each generation.
             if self.subscriptions and self._supposed is None:
                 self._deliver(changes)
             return changes

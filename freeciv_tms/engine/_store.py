@@ -174,7 +174,7 @@ class Store:
             rows[row] += added.pop(row)
         removed = []
         for row in lost:
-            count = rows.get(row)
+            count = rows.pop(row, None)
             if count == 1:
                 removed.append(row)
             elif count:
@@ -183,9 +183,10 @@ class Store:
                 raise RuleError(_IMPURE.format(decode(row)))
             elif count := added.pop(row) - 1:
                 added[row] = count
-        if removed and cls in self._recursive_writers:
-            rows.update(dict.fromkeys(removed, 0))
-            removed = [row for row in removed if not self._stands(row)]
+        if removed and (cls in self._diffs or cls in self._recursive_writers):
+            rows.update(dict.fromkeys(removed, 0))  # These have joins to run on the old rows.
+            if cls in self._recursive_writers:
+                removed = [row for row in removed if not self._stands(row)]
         self._revise(cls, removed, added)
 
     def _settle_recursion(self, level: Level, budget: float) -> float:
