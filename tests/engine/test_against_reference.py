@@ -244,4 +244,4 @@ class Machine(RuleBasedStateMachine):
 
 
 TestMachine = Machine.TestCase
-TestMachine.settings = settings(max_examples=60, stateful_step_count=25)
+TestMachine.settings = settings(max_examples=200, stateful_step_count=25)
