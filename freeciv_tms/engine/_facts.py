@@ -140,10 +140,14 @@ def sentence(term: object) -> str:
     if not template:
         return show(term)
     values = {
-        name: Blank(f"any {name}") if (value := getattr(term, name)) is ANY else value
+        name: _any(name) if (value := getattr(term, name)) is ANY else value
         for name in field_names(type(term))
     }
     return fill(template, values)
+
+
+def _any(field: str) -> Blank:
+    return Blank(f"any {field.replace('_', ' ')}")
 
 
 @per_class

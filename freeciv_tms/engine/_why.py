@@ -110,10 +110,11 @@ class Prover:
         self, matcher: Matcher, step: Aggregate, bindings: Bindings, depth: float = math.inf
     ) -> Explanation:
         value = decode(bindings[step.pattern])
+        words = f"{value:.6g}" if type(value) is float else fill("{value}", {"value": value})
         return Explanation(
             kind="aggregate",
             holds=True,
-            sentence=f"{name_aggregate(step, bindings)} is {fill('{value}', {'value': value})}.",
+            sentence=f"{name_aggregate(step, bindings)} is {words}.",
             value=value,
             premises=tuple(self.why(row, depth) for row in ranged_over(matcher, step, bindings)),
         )
@@ -161,7 +162,7 @@ def _conditions(steps: Sequence[Step], bindings: Bindings) -> str:
     phrases = []
     for step in steps:
         if isinstance(step, Match):
-            words = sentence(display(substitute(step.pattern, bindings), _some))
+            words = sentence(display(substitute(step.pattern, bindings), _placeholder))
             phrases.append(words.removesuffix("."))
         elif isinstance(step, Test):
             phrases.append(bare(write(step.expression, bindings)))
@@ -182,9 +183,9 @@ def write_value(step: Bind, bindings: Bindings) -> str:
     return f"one_of({value})" if step.each else value
 
 
-def _some(var: Var) -> Blank:
+def _placeholder(var: Var) -> Blank:
     name = var.name.lstrip("_")
-    return Blank(f"some {name}") if name.isidentifier() else ANY
+    return Blank(f"<{name}>") if name.isidentifier() else ANY
 
 
 def bare(expression: str) -> str:

@@ -45,7 +45,7 @@ def test_why_reads_as_sentences(kb):
         "  Ur holds.",
         "  | Ur pays a lot.  [town.costly]",
         "    Ur has size 5.  [game]",
-        '    The total upkeep over "Ur pays some upkeep for unit any number" is 4.',
+        '    The total upkeep over "Ur pays <upkeep> for unit any number" is 4.',
         "      Ur pays 2 for unit 1.  [game]",
         "      Ur pays 2 for unit 2.  [game]",
         "  Ur has size 5.  [game]",
@@ -104,7 +104,7 @@ def test_why_not_follows_a_miss_down_to_the_aggregate(kb):
         "      costly would conclude it, but for this:",
         "      | Ur pays a lot.  [town.costly]",
         "        The test 2 > 3 fails.",
-        '          The total upkeep over "Ur pays some upkeep for unit any number" is 2.',
+        '          The total upkeep over "Ur pays <upkeep> for unit any number" is 2.',
         "            Ur pays 2 for unit 1.  [game]",
     ]
 
