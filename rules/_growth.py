@@ -52,8 +52,6 @@ from freeciv_tms.rules._expansion import Expanding
 
 pack = Pack("growth")
 
-CITIES_PER_WORKER = 2
-
 RESERVE = 60
 """The gold that is kept for settlers and against raids."""
 
@@ -128,12 +126,12 @@ def make_room(city: City, building: Building, size: int, limit: int) -> Rule:
 
 @pack.rule
 def worker(city: City, unit_type: UnitType, left: int, kind: UnitType, lacking: int) -> Rule:
-    """There is land to improve, and we are {lacking} short of workers for our cities."""
+    """There is land to improve, and we are {lacking} short of a worker for each city."""
     workers = count(OwnUnit(ANY, kind), UnitRole(kind, "worker"), absent(UnitRole(kind, "settler")))
     return when(
         TurnsLeft(left),
         left >= LATE,
-        lacking == count(CityAt(ANY, ANY)) // CITIES_PER_WORKER - workers,
+        lacking == count(CityAt(ANY, ANY)) - workers,
         lacking > 0,
         UnitRole(unit_type, "worker"),
         CitizenCost(unit_type, 0),
@@ -189,7 +187,7 @@ def finish(city: City, building: Building, stock: int) -> Rule:
     return when(
         Producing(city, building),
         CanBuild(city, building),
-        absent(BuildingKind(building, "coinage")),
+        Helps(building, ANY),
         Invested(city, stock),
         stock >= 10,
     ).then(*producing(Build(city, building), "progress", 7))

@@ -173,11 +173,11 @@ class Agent:
 
 
 def _stage(proposal: Proposal) -> int:
-    """The nation sets the terms for the cities, and a city buys what it has chosen to make."""
+    """The nation sets the cities' terms, a city buys what it has chosen, and scouts go ahead."""
     match proposal.action:
         case facts.Revolution() | facts.SetRates() | facts.Research():
             return 0
-        case facts.Buy():
+        case facts.Buy() | facts.Explore():
             return 2
         case action:
             return 3 if hasattr(action, "unit") or hasattr(action, "tile") else 1
@@ -187,6 +187,7 @@ def _is_news(old: Game, new: Game) -> bool:
     """Whether something has come about that our orders alone do not account for in detail."""
     return (
         old.cities.keys() != new.cities.keys()
+        or (not new.cities and len(old.map.tiles) != len(new.map.tiles))  # the capital's site
         or old.units.keys() != new.units.keys()
         or old.foreign_cities.keys() != new.foreign_cities.keys()
         or old.foreign_units.keys() != new.foreign_units.keys()

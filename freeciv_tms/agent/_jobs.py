@@ -15,10 +15,10 @@ from freeciv_tms.engine import Fact
 from freeciv_tms.game import Game, Position, Unit, Work
 from freeciv_tms.terrain import QualitativeMap, Traveller
 
-FOOD, SHIELD, TRADE = 4, 2, 1.5
+FOOD, SHIELD, TRADE = 8, 2, 1.5
 """What one more of each is worth on a tile."""
 
-UNWORKED = 0.3
+UNWORKED = 0.5
 """The share of that worth for a tile that no citizen works yet."""
 
 RANGES = (9, 50)

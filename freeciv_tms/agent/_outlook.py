@@ -156,10 +156,12 @@ def _traits(ruleset: Ruleset) -> list[Fact]:
 
 
 def _named(ruleset: Ruleset, kind: str, effect_type: str, output: str | None = None) -> list[str]:
-    """The buildings or governments that some effect of this type, for this output, asks for."""
+    """The buildings or governments that bring an effect of this type, for this output, unaided."""
     names: set[str] = set()
     for effect in ruleset.effects_of(effect_type):
         asked = {(req.kind, req.name) for req in effect.reqs if req.present}
-        if effect.value > 0 and (output is None or ("OutputType", output) in asked):
-            names.update(name for its_kind, name in asked if its_kind == kind)
+        causes = [each for each in asked if each[0] in ("Building", "Gov")]
+        fitting = output is None or ("OutputType", output) in asked
+        if effect.value > 0 and fitting and len(causes) == 1:
+            names.update(name for its_kind, name in causes if its_kind == kind)
     return sorted(names)

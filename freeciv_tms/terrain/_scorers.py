@@ -71,7 +71,7 @@ class GrowthScorer:
     """
 
     name: ClassVar[str] = "growth"
-    food: float = 3
+    food: float = 8
     shield: float = 2
     trade: float = 1
     workers: tuple[float, ...] = (1, 0.7, 0.3, 0.1)

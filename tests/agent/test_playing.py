@@ -102,7 +102,8 @@ def test_a_pack_steers_the_agent_and_may_read_the_qualitative_map():
 
     with seated() as client:
         log = play(client, 5, packs=[*PACKS, pack])
-        assert {city.production.name for city in client.game.cities.values()} == {"Barracks"}
+        cities = client.game.cities.values()
+    assert cities and all("Barracks" in {city.production.name, *city.buildings} for city in cities)
     assert "The unknown is frightening" in str(of(Build, log)[0])
 
 
