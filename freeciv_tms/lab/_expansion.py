@@ -26,6 +26,7 @@ class Expansion(Paired):
 
     turns: int = option(80, "Turns to play.", least=1)
     rivals: int = option(0, "Other players, of the hard AI.", least=0)
+    deadline: bool = option(True, "Tell the agent which turn is the last.")
     ruleset: str = option("classic", "A name, or a modpack's directory.")
     server: str | None = option(None, "The Freeciv server to run.")
 
@@ -40,7 +41,8 @@ class Expansion(Paired):
             if arm == "hard":
                 server.hand_over(client.user, "hard")
             client.start()
-            agent = Agent(client, last_turn=self.turns) if arm == "agent" else None
+            last_turn = self.turns if self.deadline else None
+            agent = Agent(client, last_turn=last_turn) if arm == "agent" else None
             while True:
                 if agent:
                     agent.play_turn()

@@ -1,4 +1,7 @@
-"""The experiment `government-games`: what the government search is worth in play."""
+"""The experiment `government-games`: what the government search is worth in play.
+
+Neither arm is told the last turn, since only the rules of thumb have a way to make use of it.
+"""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -34,7 +37,7 @@ class GovernmentGames(Paired):
             connect(server.port) as client,
         ):
             client.start()
-            agent = Agent(client, style=style, last_turn=self.turns)
+            agent = Agent(client, style=style)
             agent.play_turn()
             while client.game.turn < self.turns and client.end_turn():
                 agent.play_turn()
