@@ -6,6 +6,7 @@ Times are CPU seconds of whole processes, the least of several runs.
 """
 
 import argparse
+import compileall
 import lzma
 import os
 import re
@@ -15,6 +16,8 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import freeciv_tms
+from freeciv_tms import rules
 from freeciv_tms.client import private_server
 from freeciv_tms.game import load_game
 
@@ -26,13 +29,10 @@ READ = (
 
 
 def children_time(run: Callable[[], object]) -> float:
-    def once() -> float:
-        before = os.times()
-        run()
-        after = os.times()
-        return sum(after[2:4]) - sum(before[2:4])
-
-    return min(once() for _ in range(RUNS))
+    before = os.times()
+    run()
+    after = os.times()
+    return sum(after[2:4]) - sum(before[2:4])
 
 
 def python(*arguments: str) -> str:
@@ -65,8 +65,13 @@ def main() -> None:
         with private_server(save=options.save, program=options.server):
             pass
 
+    for package in (freeciv_tms, rules):  # as an install does
+        compileall.compile_dir(package.__path__[0], quiet=1)
     advise = ("-c", "from freeciv_tms.cli import main; main()", "advise", str(options.save))
-    server, ours = children_time(load_in_server), children_time(lambda: python(*advise))
+    pairs = [
+        (children_time(load_in_server), children_time(lambda: python(*advise))) for _ in range(RUNS)
+    ]
+    server, ours = map(min, zip(*pairs, strict=True))
     print(f"server, load and quit  {server:6.2f} s")
     print(f"freeciv-tms advise     {ours:6.2f} s  {ours / server:.2f} of the server's")
 

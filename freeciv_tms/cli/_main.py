@@ -1,5 +1,7 @@
 """The command group. A command's module is imported only when that command is asked for."""
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -8,6 +10,8 @@ import click
 from freeciv_tms._errors import Error
 
 COMMANDS = ("advise", "cities", "whatif", "repl", "report", "check", "play", "experiment")
+BRIEF = ("advise", "cities", "whatif", "report")
+"""Commands that end before garbage matters. The cycle collector would add a fifth to their time."""
 
 
 class BadInput(click.ClickException):
@@ -25,6 +29,15 @@ class Commands(click.Group):
             return None
         command: click.Command = import_module(f"freeciv_tms.cli._{cmd_name}").command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] in BRIEF and gc.isenabled():
+            gc.disable()
+            ctx.call_on_close(gc.enable)
+            atexit.register(gc.freeze)  # Spares the collection that Python makes as it exits.
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
