@@ -6,11 +6,13 @@
 `games` plays each seed in classic and civ2civ3 against four hard rivals. Each turn it holds the
 city model against the server's figures, and the agent's beliefs against those of a new agent. Then
 `freeciv-tms play` plays the same seed in another process, and must make the same decisions.
+The opponent model's `Lookout` remembers past turns on purpose, so the two agents share one.
 `memory` plays alone on a small map, where the empire stops growing long before the game ends.
 """
 
 import argparse
 import collections
+import functools
 import gc
 import itertools
 import json
@@ -24,9 +26,10 @@ from typing import Any
 
 import attrs
 
-from freeciv_tms.agent import Agent
+from freeciv_tms.agent import Agent, Style
 from freeciv_tms.client import Client, connect, private_server
 from freeciv_tms.economy import Economy
+from freeciv_tms.learning import Lookout
 
 RULESETS = ("classic", "civ2civ3")
 
@@ -57,9 +60,9 @@ class Audit:
                 if ours[key] != told[key]
             ]
 
-    def check_beliefs(self, client: Client, agent: Agent, last_turn: int) -> None:
-        agent.advisor.update(client.game)
-        kept, fresh = set(agent.advisor.kb), set(Agent(client, last_turn=last_turn).advisor.kb)
+    def check_beliefs(self, client: Client, veteran: Agent, newcomer: Agent) -> None:
+        veteran.advisor.update(client.game)
+        kept, fresh = set(veteran.advisor.kb), set(newcomer.advisor.kb)
         self.beliefs_checked += len(fresh)
         self.wrong_beliefs += [
             f"turn {client.game.turn}: {'stale' if fact in kept else 'missing'} {fact!r}"
@@ -74,7 +77,10 @@ def audit(program: str | None, ruleset: str, seed: int, turns: int, rivals: int 
         connect(server.port, patience=600) as client,
     ):
         client.start()
-        agent = Agent(client, last_turn=turns)
+        new_agent = functools.partial(
+            Agent, client, last_turn=turns, style=Style(lookout=False), observers=[Lookout()]
+        )
+        agent = new_agent()
         while True:
             found.check_figures(client)
             for decision in agent.play_turn():
@@ -85,7 +91,7 @@ def audit(program: str | None, ruleset: str, seed: int, turns: int, rivals: int 
                     if not each
                 ]
             found.check_figures(client)
-            found.check_beliefs(client, agent, turns)
+            found.check_beliefs(client, agent, new_agent())
             if client.game.turn >= turns or not client.end_turn():
                 break
         found.version = "{}.{}".format(*client.game.ruleset.version)

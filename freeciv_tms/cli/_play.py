@@ -195,7 +195,7 @@ def _standing(client: Client) -> dict[str, Any]:
         "cities": len(game.cities),
         "citizens": sum(city.size for city in game.cities.values()),
         "techs": len(game.player.techs) + game.player.future_techs,
-        "score": client.score,
+        "score": game.player.score,
         "orders": dict(client.tally),
     }
 

@@ -66,11 +66,6 @@ class Client:
             return self._seated().game
 
     @property
-    def score(self) -> int:
-        """Our score, which the server works out at the start of each turn."""
-        return self.game.player.score
-
-    @property
     def tally(self) -> Mapping[str, int]:
         """How many orders so far were "applied", "refused" and "stale"."""
         return self._tally.copy()

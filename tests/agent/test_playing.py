@@ -20,7 +20,9 @@ from freeciv_tms.facts import (
     ChokePoint,
     CityAt,
     Disband,
+    Explore,
     Frontier,
+    Helps,
     Improve,
     MendFamine,
     MendRevolt,
@@ -79,6 +81,18 @@ def test_the_agent_explores_settles_and_works_the_land(ruleset):
         job.action.extra in game.map.tiles[job.action.tile].extras for job in of(Improve, log)
     )
     assert first.extra in of(Improve, log)[0].reason
+
+
+def test_scouts_look_around_before_the_capital_is_founded():
+    with seated(ruleset="civ2civ3", seed=6) as client:
+        kinds = [type(decision.action) for decision in play(client, 1)]
+    assert kinds.index(Explore) < kinds.index(Settle)
+
+
+def test_a_building_that_calms_only_beside_a_wonder_is_not_taken_for_a_remedy():
+    with seated(ruleset="civ2civ3") as client:
+        calming = {fact.building for fact in Agent(client).advisor.kb.query(Helps(ANY, "luxury"))}
+    assert "Temple" in calming and "City Walls" not in calming
 
 
 def test_the_papers_ways_and_the_servers_explorer_can_be_chosen():

@@ -153,7 +153,7 @@ def test_the_game_ends_at_its_last_turn(version):
         news = [message for message in t.client.messages() if message.tile == city.position]
         assert [message.text for message in news] == [f"You have founded {city.name}."]
         assert [t.client.end_turn() for _ in range(4)] == [True, True, False, False]
-        assert t.client.score > 0
+        assert t.client.game.player.score > 0
 
 
 @every_version
