@@ -1,6 +1,8 @@
 """What a city lacks day by day, and the arrangement of citizens that mends it."""
 
-from freeciv_tms.engine import ANY, Pack, Rule, absent, when
+import attrs
+
+from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, one_of, when
 from freeciv_tms.facts import (
     Arrange,
     BetterArrangement,
@@ -19,12 +21,22 @@ from freeciv_tms.facts import (
     Specialist,
     Surplus,
     Tile,
+    Works,
 )
 
 pack = Pack("citizens")
 
 SOON = 5
 """A granary that lasts fewer turns than this is an emergency in the making."""
+
+
+@attrs.frozen
+class Cedes(Fact):
+    """{city} works {tile}, for which {neighbour} has a better use."""
+
+    city: City
+    tile: Tile
+    neighbour: City
 
 
 @pack.rule
@@ -75,7 +87,35 @@ def rearrange(
 ) -> Rule:
     """Placed anew, the citizens of {city} serve its needs and goals better."""
     action = Arrange(city, tiles, specialists)
-    return when(BetterArrangement(action)).then(Plan(action), PlanTime(action, 0))
+    return when(BetterArrangement(action), absent(Cedes(city, ANY, ANY))).then(
+        Plan(action), PlanTime(action, 0)
+    )
+
+
+@pack.rule
+def contested_tile(city: City, tile: Tile, neighbour: City, tiles: tuple[Tile, ...]) -> Rule:
+    """The best arrangement of {neighbour} takes in {tile}."""
+    return when(
+        BetterArrangement(Arrange(neighbour, tiles, ANY)),
+        tile == one_of(tiles),
+        Works(city, tile),
+        city != neighbour,
+    ).then(Cedes(city, tile, neighbour))
+
+
+@pack.rule
+def make_way(
+    city: City,
+    tiles: tuple[Tile, ...],
+    specialists: tuple[tuple[Specialist, int], ...],
+    tile: Tile,
+    neighbour: City,
+) -> Rule:
+    """Rearranged, {city} leaves {tile} to {neighbour}, and the empire gains on the whole."""
+    action = Arrange(city, tiles, specialists)
+    return when(BetterArrangement(action), Cedes(city, tile, neighbour)).then(
+        Plan(action), PlanTime(action, 0)
+    )
 
 
 @pack.rule

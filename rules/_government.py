@@ -109,8 +109,8 @@ def revolution(
 def research_a_government(
     future: Regime, government: Government, tech: Tech, turns: int, best: Regime, new: int, old: int
 ) -> Rule:
-    """{tech} opens the way to {government}, which would be worth {new} a turn to us, anarchy
-    included, against {old} for the best that we can have now."""
+    """Knowing {tech}, we could adopt {government}, which would be worth {new} a turn to us,
+    anarchy included, against {old} for the best that we can have now."""
     found, action = FutureRegime(future, tech), Research(tech)
     return when(
         found,

@@ -27,6 +27,7 @@ from freeciv_tms.facts import (
     KeepsOrder,
     MaxSize,
     MissingTech,
+    OwnUnit,
     Plan,
     PlanNeed,
     PlanTime,
@@ -43,6 +44,7 @@ from freeciv_tms.facts import (
     Train,
     TravelTime,
     Unit,
+    UnitAt,
     UnitType,
     UnrestAhead,
 )
@@ -170,12 +172,18 @@ def train_for_martial_law(
 
 
 @pack.rule
-def garrison_for_martial_law(city: City, luxury: int, weight: int, unit: Unit, turns: int) -> Rule:
-    """{city} wants {luxury} luxury to keep order, and unit {unit} is near enough to impose it."""
+def garrison_for_martial_law(
+    city: City, luxury: int, weight: int, unit: Unit, unit_type: UnitType, tile: Tile, turns: int
+) -> Rule:
+    """{city} wants {luxury} luxury to keep order, and our {unit_type} at {tile} can impose it."""
     need, action = CityBuildNeed(city, "luxury", luxury, weight), Garrison(city, unit)
-    return when(need, Gain(action, "luxury", ANY), TravelTime(action, turns)).then(
-        Plan(action), PlanNeed(action, need), PlanTime(action, turns)
-    )
+    return when(
+        need,
+        Gain(action, "luxury", ANY),
+        TravelTime(action, turns),
+        OwnUnit(unit, unit_type),
+        UnitAt(unit, tile),
+    ).then(Plan(action), PlanNeed(action, need), PlanTime(action, turns))
 
 
 @pack.rule

@@ -34,6 +34,8 @@ from freeciv_tms.facts import (
     Player,
     ResearchRequest,
     Resource,
+    Settle,
+    SiteFor,
     Suits,
     Surplus,
     Tech,
@@ -53,6 +55,9 @@ pack = Pack("worklist")
 
 NEAR = 4
 """A request for research looks this many discoveries ahead."""
+
+SETTLING = 6
+"""The weight of the need to put a settler to use."""
 
 TILES_A_CITY = 12
 """The free land that warrants one more settler."""
@@ -145,6 +150,14 @@ def train_settlers(
         tiles >= TILES_A_CITY * (1 + on_their_way + better_fed),
         CityGoal(city, "growth", weight),
     ).then(need, Plan(action), PlanNeed(action, need))
+
+
+@pack.rule
+def use_settlers(unit: Unit, site: Tile) -> Rule:
+    """Unit {unit} can found a city, and of the open sites {site} suits it best."""
+    need = EmpireNeed("expansion", count(SiteFor(ANY, ANY, ANY, ANY)), SETTLING)
+    action = Settle(unit, site)
+    return when(Plan(action)).then(need, PlanNeed(action, need))
 
 
 @pack.rule

@@ -50,6 +50,7 @@ DECISION = "the decision"
 RESERVE = 20
 """The treasury must be able to bear a deficit for this many turns."""
 
+_ONE_CITIZEN = "One citizen can work {}."
 _ONE_USE = "The tile {} gets one job at a time, and none if its citizen leaves."
 
 
@@ -108,9 +109,10 @@ class _Decision:
                 yield f"{city} has one worklist."
             case Reassign(city) | Arrange(city):
                 yield f"The citizens of {city} are placed once."
-                yield from (f"One citizen can work {tile}." for tile in self._new_tiles(action))
+                yield from map(_ONE_CITIZEN.format, self._new_tiles(action))
                 yield from map(_ONE_USE.format, self._old_tiles(action))
-            case ImproveAndMove(old=old):
+            case ImproveAndMove(tile=new, old=old):
+                yield _ONE_CITIZEN.format(new)
                 yield _ONE_USE.format(old)
             case Research():
                 yield "There is one research goal."

@@ -195,7 +195,7 @@ class RivalDistance(Fact):
 
 @attrs.frozen
 class EnemyNear(Fact):
-    """Enemy {unit_type} of {player} can be seen on or next to {tile}."""
+    """An enemy can be seen on or next to {tile}: {unit_type} of {player}."""
 
     tile: Tile
     player: Player

@@ -5,7 +5,7 @@ from collections import Counter
 import attrs
 import pytest
 
-from freeciv_tms import load_game, rules
+from freeciv_tms import Advisor, Game, load_game, rules
 from freeciv_tms.advisor import AdviceError, best_together, brief
 from freeciv_tms.engine import ANY, Not
 from freeciv_tms.facts import (
@@ -14,11 +14,13 @@ from freeciv_tms.facts import (
     Buy,
     Chosen,
     Garrison,
+    ImproveAndMove,
     Income,
     Knows,
     Pinned,
     Reassign,
     Research,
+    Settle,
     Train,
     Vetoed,
     WorkerNeed,
@@ -55,8 +57,31 @@ def test_the_chosen_plans_go_together(save):
         worked[action.city] = set(action.tiles)
     for action in actions(chosen, Reassign):
         worked[action.city] ^= {p for p in (action.old, action.new) if isinstance(p, tuple)}
+    for action in actions(chosen, ImproveAndMove):
+        assert action.tile not in worked[action.city]
+        worked[action.city] ^= {action.old, action.tile}
     assert max(Counter(tile for tiles in worked.values() for tile in tiles).values()) == 1
     assert {fact.action for fact in advisor.kb.query(Chosen)} == set(actions(chosen))
+
+
+def test_every_settler_with_a_site_is_sent_to_it():
+    land = [{"position": [x, y], "terrain": "Grassland"} for x in range(14) for y in range(9)]
+    game = Game.from_dict(
+        {
+            "turn": 1,
+            "grid": {"width": 20, "height": 20},
+            "tiles": land,
+            "player": {"number": 0, "name": "Hammurabi", "government": "Despotism"},
+            "units": [{"id": x, "type": "Settlers", "position": [x, 4]} for x in (3, 9)],
+        }
+    )
+    assert {each.unit for each in actions(Advisor(game).decide(), Settle)} == {3, 9}
+
+
+def test_a_city_that_loses_by_a_new_arrangement_says_who_gains():
+    plans = [each for each in advise().plans("Sankt-Peterburg") if isinstance(each.action, Arrange)]
+    assert plans[0].worth < 0
+    assert "leaves (6, 18) to Tver" in plans[0].reason
 
 
 def test_a_city_in_disorder_comes_first_and_is_calmed():

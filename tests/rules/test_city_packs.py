@@ -187,7 +187,7 @@ def test_work_stops_while_an_enemy_is_next_to_the_tile():
     )
     advisor.update(attrs.evolve(game, foreign_units={999: raider}))
     assert job not in planned(advisor)
-    assert "Enemy Legion" in str(advisor.kb.why_withdrawn(Plan(job)))
+    assert "Legion of Emilio" in str(advisor.kb.why_withdrawn(Plan(job)))
     advisor.update(game)
     assert job in planned(advisor)
 
