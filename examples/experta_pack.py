@@ -5,7 +5,7 @@ freeciv-tms advise --pack examples/experta_pack.py
 
 from freeciv_tms import Advisor, load_game, rules
 from freeciv_tms.bridges import ExpertaPack, import_experta
-from freeciv_tms.facts import Build, Plan
+from freeciv_tms.facts import Build, Plan, PlanBenefit
 
 import_experta()
 
@@ -39,6 +39,7 @@ class Drill(KnowledgeEngine):
     def barracks(self, city):
         """{city} can spare the shields for Barracks."""
         self.declare(Plan(Build(city, "Barracks")))
+        self.declare(PlanBenefit(Build(city, "Barracks"), 2, "defence"))
 
 
 pack = ExpertaPack(Drill)

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
+import attrs
+
 from freeciv_tms import rules
 from freeciv_tms.advisor._decider import DECISION, Decider, best_together
 from freeciv_tms.advisor._errors import AdviceError
@@ -37,9 +39,9 @@ class Advisor:
         observers: Iterable[Observer] | None = None,
         forecasts: Collection[type[Action]] | None = None,
     ) -> None:
-        self._kb = KnowledgeBase(*{pack.name: pack for pack in (rules.basics, *packs)}.values())
+        self._kb = KnowledgeBase(*_with_basics(packs))
         self._observers = _by_source(standard_observers() if observers is None else observers)
-        self._forecasts = forecasts
+        self._forecasts = None if forecasts is None else _kinds_of_action(forecasts)
         self._keys: dict[str, object] = {}
         wishes = {**DEFAULT_GOALS, **(goals or {})}
         self._follow(game, {(None, goal): _checked(goal, n) for goal, n in wishes.items()})
@@ -94,6 +96,8 @@ class Advisor:
 
         Each choice is believed as `Chosen(action)` until the next update or decision.
         """
+        if not callable(decider):
+            raise AdviceError(f"a decision-maker is a function of (proposals, kb), not {decider!r}")
         kb = self._kb
         kb.replace(DECISION, ())
         offered = Proposals(p for p in self.plans() if kb.truth(Chosen(p.action)) is not False)
@@ -108,6 +112,7 @@ class Advisor:
 
         It leaves no trace, and the action need not be legal. Observers are not asked again.
         """
+        action = self._spelled(action)
         named = getattr(action, "city", None)
         city = None if named is None else self.game.cities[self._id_of(named)]
         view = self._viewing(applied(self.game, action, city), self._goals)
@@ -137,11 +142,11 @@ class Advisor:
 
     def veto(self, action: Action) -> None:
         """Never choose this action, on this turn or later, until `allow` is called."""
-        self._kb.update(tell=[Vetoed(action)], replace={DECISION: ()})
+        self._kb.update(tell=[Vetoed(self._spelled(action))], replace={DECISION: ()})
 
     def allow(self, action: Action) -> None:
         """Lift a veto."""
-        self._kb.update(retract=[Vetoed(action)], replace={DECISION: ()})
+        self._kb.update(retract=[Vetoed(self._spelled(action))], replace={DECISION: ()})
 
     def pin(self, city: int | str) -> None:
         """Choose no plan for this city, and take no tile from it, until `unpin` is called."""
@@ -154,7 +159,7 @@ class Advisor:
         self.update(self.game)
 
     def to_json(self, *, city: int | str | None = None) -> dict[str, Any]:
-        """Every plan, or one city's, as `freeciv-tms advise --json` prints them after deciding."""
+        """Every plan, or one city's, in the form of `freeciv-tms advise --json`. Decide first."""
         game, chosen = self.game, {fact.action for fact in self._kb.query(Chosen)}
         return {
             "turn": game.turn,
@@ -165,6 +170,11 @@ class Advisor:
         }
 
     def _follow(self, game: Game, goals: _Goals) -> Changes:
+        if not isinstance(game, Game):
+            raise AdviceError(
+                f"an advisor needs a Game, not a {type(game).__name__}; make one with"
+                " load_game(path) or Game.from_dict(data)"
+            )
         view = self._viewing(game, goals)
         facts, keys = self._differences(view)
         facts |= {source: list(observe(game)) for source, observe in self._observers.items()}
@@ -204,6 +214,20 @@ class Advisor:
                 kb.assume(Chosen(each.action), source=DECISION, reason=each.reason)
         return chosen
 
+    def _spelled(self, action: Action) -> Action:
+        """The action as plans have it: its city may have been given by id, or in another case."""
+        if isinstance(action, Proposal | Plan):
+            raise AdviceError(f"give the `.action` of a {type(action).__name__}, not the whole")
+        if Plan(action) in self._kb or Vetoed(action) in self._kb:
+            return action
+        if not attrs.has(type(action)):
+            raise AdviceError(f"{action!r} is not an action, such as Build(city, building)")
+        city = getattr(action, "city", None)
+        if city is None or city in self._view.names.values():
+            return action
+        named: dict[str, Any] = {"city": self.city(city)}
+        return attrs.evolve(action, **named)
+
     def _id_of(self, which: int | str) -> int:
         names = self._view.names
         called = (id for id in self.game.cities if names[id] == which)
@@ -218,10 +242,33 @@ def _checked(goal: str, weight: int) -> int:
     return int(weight)
 
 
+def _with_basics(packs: Iterable[Pack]) -> Iterable[Pack]:
+    """Of two packs with one name, the later holds."""
+    if isinstance(packs, Pack):
+        raise AdviceError("packs is a list; to add to the built-in ones, give [*rules.ALL, pack]")
+    by_name = {rules.basics.name: rules.basics}
+    for pack in packs:
+        if not isinstance(pack, Pack):
+            raise AdviceError(f"{pack!r} is not a Pack, such as rules.happiness")
+        by_name[pack.name] = pack
+    return by_name.values()
+
+
+def _kinds_of_action(kinds: Iterable[type[Action]]) -> frozenset[type[Action]]:
+    for kind in (found := frozenset(kinds)):
+        if not (isinstance(kind, type) and issubclass(kind, Action)):
+            raise AdviceError(f"forecasts are classes of actions, such as Build, not {kind!r}")
+    return found
+
+
 def _by_source(observers: Iterable[Observer]) -> dict[str, Observer]:
     """Each observer under the name by which `why` cites it."""
     sources: dict[str, Observer] = {}
     for observer in observers:
+        if isinstance(observer, type) or not callable(observer):
+            raise AdviceError(
+                f"{observer!r} is no observer: give a function of a Game, or an instance"
+            )
         name = getattr(observer, "__name__", type(observer).__name__)
         sources[f"{name} {len(sources) + 1}" if name in sources else name] = observer
     return sources

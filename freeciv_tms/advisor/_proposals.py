@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from html import escape
-from typing import Any
+from typing import Any, SupportsIndex, overload
 
 import attrs
 
+from freeciv_tms.advisor._errors import AdviceError
 from freeciv_tms.advisor._worth import EMERGENCY, weight_of, worth
 from freeciv_tms.engine import Explanation, Fact, KnowledgeBase, sentence
 from freeciv_tms.facts import (
@@ -82,6 +83,15 @@ class Proposal:
 class Proposals(list[Proposal]):
     """A list that prints one proposal a line, and as a table in a notebook."""
 
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Proposal: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Proposals": ...
+    def __getitem__(self, index: SupportsIndex | slice) -> "Proposal | Proposals":
+        if isinstance(index, slice):
+            return Proposals(super().__getitem__(index))
+        return super().__getitem__(index)
+
     def __repr__(self) -> str:
         return "[" + ",\n ".join(map(repr, self)) + "]"
 
@@ -106,11 +116,15 @@ def gather(
     """Every plan that is believed. Figures from several rules add up; the longest time holds."""
     turns: dict[Action, int] = {}
     for time in kb.query(PlanTime):
+        if not isinstance(time.turns, int | float):
+            raise _misstated(kb, time, "PlanTime(action, turns), with a number of turns")
         turns[time.action] = max(time.turns, turns.get(time.action, 0))
     needs: dict[Action, list[Fact]] = defaultdict(list)
     for link in kb.query(PlanNeed):
+        if not isinstance(link.need, Fact):
+            raise _misstated(kb, link, "PlanNeed(action, need), with a fact such as a CityNeed")
         needs[link.action].append(link.need)
-    costs, benefits = _sums(kb.query(PlanCost)), _sums(kb.query(PlanBenefit))
+    costs, benefits = _sums(kb, kb.query(PlanCost)), _sums(kb, kb.query(PlanBenefit))
     goals = _goals(kb)
 
     def proposal(action: Action) -> Proposal:
@@ -153,12 +167,24 @@ def _json(value: object) -> object:
     return value if isinstance(value, str | int | float | None) else str(value)
 
 
-def _sums(figures: Iterable[PlanCost | PlanBenefit]) -> dict[Action, dict[str, int]]:
+def _sums(
+    kb: KnowledgeBase, figures: Iterable[PlanCost | PlanBenefit]
+) -> dict[Action, dict[str, int]]:
     sums: dict[Action, dict[str, int]] = defaultdict(dict)
     for figure in figures:
+        if not isinstance(figure.amount, int | float):
+            form = f"{type(figure).__name__}(action, amount, resource), the number first"
+            raise _misstated(kb, figure, form)
         amounts = sums[figure.action]
         amounts[figure.resource] = amounts.get(figure.resource, 0) + figure.amount
     return sums
+
+
+def _misstated(kb: KnowledgeBase, fact: Fact, form: str) -> AdviceError:
+    """A fact of the protocol that cannot be weighed, blamed on the rule that concluded it."""
+    rule = kb.why(fact, depth=1).rule
+    author = f"rule {rule.pack}.{rule.name} ({rule.file}:{rule.line}): " if rule else ""
+    return AdviceError(f"{author}{fact!r} is not of the form {form}")
 
 
 def _goals(kb: KnowledgeBase) -> dict[City | None, dict[Goal, int]]:

@@ -47,6 +47,8 @@ from freeciv_tms.facts import (
 )
 from freeciv_tms.game import Game, Position, Work
 
+_UNHEARD_OF = "No city can produce it."
+
 
 @attrs.frozen(kw_only=True, repr=False)
 class WhatIf:
@@ -114,9 +116,13 @@ def applied(game: Game, action: Action, city: model.City | None) -> Game:
     ruleset, player = game.ruleset, game.player
     match action, city:
         case Build(building=building), model.City(id=id):
-            return Economy(game).with_building(id, _named(ruleset.buildings, building)).game
+            return (
+                Economy(game)
+                .with_building(id, _named(ruleset.buildings, building, "building"))
+                .game
+            )
         case Train(unit_type=kind), model.City() as home:
-            return _with_unit(game, home, _named(ruleset.unit_types, kind))
+            return _with_unit(game, home, _named(ruleset.unit_types, kind, "unit type"))
         case Buy(name, item), model.City():
             made = Build(name, Building(item))
             return applied(
@@ -133,9 +139,12 @@ def applied(game: Game, action: Action, city: model.City | None) -> Game:
             return applied(_improved(game, tile, extra), Reassign(name, old, tile), city)
         case Clean(tile=tile, extra=extra), _:
             found = _known(game, tile)
+            _named(ruleset.extras, extra, "extra")
             return game.with_tiles({tile: attrs.evolve(found, extras=found.extras - {extra})})
         case ChangeTerrain(tile=tile, terrain=terrain), _:
-            bare = attrs.evolve(_known(game, tile), terrain=_named(ruleset.terrains, terrain))
+            bare = attrs.evolve(
+                _known(game, tile), terrain=_named(ruleset.terrains, terrain, "terrain")
+            )
             return game.with_tiles({tile: next((w.result for w in _works(game, action)), bare)})
         case Reassign(old=old, new=new), model.City() as town:
             posts = posts_of(town)
@@ -146,12 +155,13 @@ def applied(game: Game, action: Action, city: model.City | None) -> Game:
         case Arrange(tiles=tiles, specialists=staff), model.City() as town:
             return _placed(game, town, Arrangement(frozenset(tiles), dict(staff)))
         case Research(tech), _:
-            techs = player.techs.union(ruleset.path_to(_named(ruleset.techs, tech)))
+            techs = player.techs.union(ruleset.path_to(_named(ruleset.techs, tech, "tech")))
             return attrs.evolve(game, player=attrs.evolve(player, techs=techs))
         case SetRates(tax, luxury, science), _:
             return Economy(game).under(rates=model.Rates(tax, luxury, science)).game
         case Revolution(government), _:
-            return Economy(game).under(government=_named(ruleset.governments, government)).game
+            _named(ruleset.governments, government, "government")
+            return Economy(game).under(government=government).game
     raise AdviceError(f"the model cannot tell what it would change to {action}")
 
 
@@ -159,10 +169,12 @@ def obstacle(game: Game, kb: KnowledgeBase, action: Action) -> str | None:
     """Why the action cannot be begun now, or None if it can."""
     match action:
         case Build(city, building) if CanBuild(city, building) not in kb:
-            built = HasBuilding(city, building), WonderBuilt(building), Obsolete(city, building)
-            return _first(kb, [*built, *_lacks(city, building)])
+            bars = [HasBuilding(city, building), Obsolete(city, building), *_lacks(city, building)]
+            if game.ruleset.buildings[building].genus == "SmallWonder":
+                return _first(kb, bars)  # One that stands elsewhere, like the palace, can be moved.
+            return _first(kb, [bars[0], WonderBuilt(building), *bars[1:]]) or _UNHEARD_OF
         case Train(city, kind) if CanTrain(city, kind) not in kb:
-            return _first(kb, [*_lacks(city, kind), ReplacedBy(kind, ANY)])
+            return _first(kb, [*_lacks(city, kind), ReplacedBy(kind, ANY)]) or _UNHEARD_OF
         case Buy() if Plan(action) not in kb and not _affordable(kb, action):
             return "It is not in production, or the treasury cannot pay for it."
         case Improve() | ImproveTwice() | ImproveAndMove() | Clean() | ChangeTerrain():
@@ -170,6 +182,10 @@ def obstacle(game: Game, kb: KnowledgeBase, action: Action) -> str | None:
                 return f"No worker of ours may do that at {action.tile}."
         case SetRates() if max(attrs.astuple(action)) > (cap := Economy(game).max_rate):
             return f"{game.player.government} allows no rate above {cap}%."
+        case Research(tech) if tech in game.player.techs:
+            return f"We know {tech} already."
+        case Revolution(government) if government == game.player.government:
+            return f"Our government is {government} already."
         case Revolution(government) if not game.meets(game.ruleset.governments[government].reqs):
             return f"We have not met the requirements of {government}."
     return None
@@ -179,9 +195,8 @@ def _lacks(city: City, item: Building | UnitType) -> list[Fact]:
     return [MissingTech(item, ANY), MissingBuilding(city, item, ANY), Barred(city, item, ANY)]
 
 
-def _first(kb: KnowledgeBase, patterns: Iterable[Fact]) -> str:
-    found = (sentence(fact) for pattern in patterns for fact in kb.query(pattern))
-    return next(found, "No city can produce it.")
+def _first(kb: KnowledgeBase, patterns: Iterable[Fact]) -> str | None:
+    return next((sentence(fact) for pattern in patterns for fact in kb.query(pattern)), None)
 
 
 def _affordable(kb: KnowledgeBase, action: Buy) -> bool:
@@ -202,11 +217,11 @@ def _works(
     return [w for w in works if w.extra == extra and (w.activity == "clean") == cleaning]
 
 
-def _named(known: Iterable[str], name: str) -> str:
+def _named(known: Iterable[str], name: str, kind: str) -> str:
     if name not in known:
         close = difflib.get_close_matches(name, known, n=1)
         hint = f"; did you mean {close[0]!r}?" if close else ""
-        raise AdviceError(f"the ruleset has no {name!r} of that kind{hint}")
+        raise AdviceError(f"the ruleset has no {kind} {name!r}{hint}")
     return name
 
 
@@ -218,7 +233,7 @@ def _known(game: Game, tile: Position) -> model.Tile:
 
 def _improved(game: Game, tile: Position, extra: str) -> Game:
     _known(game, tile)
-    return game.with_tiles({tile: game.improved(tile, _named(game.ruleset.extras, extra))})
+    return game.with_tiles({tile: game.improved(tile, _named(game.ruleset.extras, extra, "extra"))})
 
 
 def _with_unit(game: Game, home: model.City, kind: str) -> Game:

@@ -9,7 +9,7 @@ import click
 from freeciv_tms.advisor import Advisor, Proposal
 from freeciv_tms.cli import _setup
 from freeciv_tms.cli._plugins import load_decider
-from freeciv_tms.cli._terminal import console, printable
+from freeciv_tms.cli._terminal import console, printable, prints_aside
 from freeciv_tms.facts import (
     Blob,
     ChokePoint,
@@ -57,27 +57,29 @@ def command(
     Without SAVE, the sample game is used.
     """
     game = load_game(save, player, data_dir=data_dir)
-    advisor = _setup.make_advisor(game, packs, goals, opponent_model)
-    advisor.decide(load_decider(decider))
-    if why is not None:
-        _explain(advisor, advisor.plans(city), why, as_json)
-    elif as_json:
-        world = {"threats": _threats(advisor), "land": _land(advisor)}
-        click.echo(json.dumps(advisor.to_json(city=city) | world))
+    with prints_aside():
+        advisor = _setup.make_advisor(game, packs, goals, opponent_model)
+        advisor.decide(load_decider(decider))
+        if why is not None:
+            answer = _explained(advisor, advisor.plans(city), why, as_json)
+        elif as_json:
+            world = {"threats": _threats(advisor), "land": _land(advisor)}
+            answer = json.dumps(advisor.to_json(city=city) | world)
+    if why is not None or as_json:
+        click.echo(answer)
     else:
         _print(advisor, advisor.plans(city), None if everything or city else top)
 
 
-def _explain(advisor: Advisor, plans: Sequence[Proposal], number: int, as_json: bool) -> None:
+def _explained(advisor: Advisor, plans: Sequence[Proposal], number: int, as_json: bool) -> str:
     if not 1 <= number <= len(plans):
         raise click.BadParameter(f"the plans run from 1 to {len(plans)}", param_hint="--why")
     kb, action = advisor.kb, plans[number - 1].action
     proof = kb.why(Plan(action))
     choice = kb.why(Chosen(action)) if Chosen(action) in kb else kb.why_not(Chosen(action))
     if as_json:
-        click.echo(json.dumps({"plan": proof.to_json(), "choice": choice.to_json()}))
-    else:
-        click.echo(printable(f"{proof}\n\n{choice}"))
+        return json.dumps({"plan": proof.to_json(), "choice": choice.to_json()})
+    return printable(f"{proof}\n\n{choice}")
 
 
 def _threats(advisor: Advisor) -> list[dict[str, Any]]:

@@ -8,14 +8,13 @@ import click
 from freeciv_tms.cli import _setup
 from freeciv_tms.cli._check_source import Finding, examine
 from freeciv_tms.cli._check_trial import Trial
-from freeciv_tms.cli._terminal import printable
+from freeciv_tms.cli._terminal import printable, prints_aside
 from freeciv_tms.game import load_game
 
 
 @click.command("check")
 @click.argument("pack")
 @click.argument("saves", nargs=-1, metavar="[SAVE]...")
-@click.option("--save", "more_saves", multiple=True, metavar="SAVE", help="The same as a SAVE.")
 @_setup.player_option
 @click.option(
     "--pack", "others", metavar="FILE", multiple=True, help="Another pack that this one builds on."
@@ -25,7 +24,6 @@ from freeciv_tms.game import load_game
 def command(
     pack: str,
     saves: tuple[str, ...],
-    more_saves: tuple[str, ...],
     player: str | None,
     others: tuple[str, ...],
     data_dir: str | None,
@@ -36,14 +34,15 @@ def command(
     Without a SAVE it is tried on the sample game. The exit status is 2 if there is an error, and 0
     if there are only warnings.
     """
-    loaded, findings = examine(pack)
     summaries = []
-    if loaded is not None:
-        trial = Trial(loaded, pack)
-        paths: tuple[str | None, ...] = (*saves, *more_saves) or (None,)
-        for path in paths:
-            trial.run(_setup.make_advisor(load_game(path, player, data_dir=data_dir), others), path)
-        findings, summaries = findings + trial.findings(), trial.summaries
+    with prints_aside():
+        loaded, findings = examine(pack)
+        if loaded is not None:
+            trial = Trial(loaded, pack)
+            for path in saves or (None,):
+                game = load_game(path, player, data_dir=data_dir)
+                trial.run(_setup.make_advisor(game, others), path)
+            findings, summaries = findings + trial.findings(), trial.summaries
     findings = sorted(set(findings))
     errors = sum(finding.is_error for finding in findings)
     if as_json:

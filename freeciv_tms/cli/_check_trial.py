@@ -1,12 +1,13 @@
 """What trying a pack on games shows: names that they lack, and rules that never fire."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from freeciv_tms._errors import Error
-from freeciv_tms.advisor import Advisor
+from freeciv_tms.advisor import Advisor, Proposal
 from freeciv_tms.cli._check_source import Finding, about, from_error
 from freeciv_tms.cli._names import strays
-from freeciv_tms.engine import Fact, Pack, Rule
+from freeciv_tms.engine import Fact, KnowledgeBase, Pack, Rule
+from freeciv_tms.facts import Build, CanBuild, CanTrain, Plan, Train
 
 
 class Trial:
@@ -38,6 +39,7 @@ class Trial:
             f"In {where}, {len(fired)} of {len(pack.rules)} rules fire. Plans: {len(plans)}"
             f" proposed, {sum(plan.action in chosen for plan in plans)} chosen."
         )
+        self._findings += _illegal(kb, (plan for plan in plans if plan.pack == pack.name))
         if plans and all(plan.worth <= 0 for plan in plans):
             message = (
                 f"none of its plans, such as to {plans[0].action}, is worth its cost, so none can"
@@ -68,3 +70,24 @@ class Trial:
             listed = " or ".join(map(repr, dict.fromkeys(unmatched)))
             return f"nothing matches {listed}; check the pattern, or try a save where it applies"
         return "each pattern matches, but not together with its tests; ask `why not` in the repl"
+
+
+def _illegal(kb: KnowledgeBase, plans: Iterable[Proposal]) -> Iterable[Finding]:
+    """For each rule, its best plan to produce what the city cannot."""
+    found: dict[Rule, Finding] = {}
+    for plan in plans:
+        condition: Fact
+        match plan.action:
+            case Build(city, building):
+                condition = CanBuild(city, building)
+            case Train(city, unit_type):
+                condition = CanTrain(city, unit_type)
+            case _:
+                continue
+        if condition not in kb and (rule := kb.why(Plan(plan.action), depth=1).rule):
+            message = (
+                f"it plans to {plan.action}, which the city cannot do; put"
+                f" {type(condition).__name__} among its conditions"
+            )
+            found.setdefault(rule, about(rule, "warning", message))
+    return found.values()

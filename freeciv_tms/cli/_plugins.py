@@ -68,7 +68,7 @@ def _load(spec: str, default: str, group: str) -> object:
             module = _import(place, group)
     except PluginError:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise PluginError(_located(place, error)) from error
     if not hasattr(module, name):
         raise PluginError(f"{place}: it defines no `{name}`")
@@ -84,6 +84,8 @@ def _run_file(path: Path) -> ModuleType:
     module = ModuleType(f"freeciv_tms_plugin_{path.stem}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
+    if (folder := str(path.resolve().parent)) not in sys.path:
+        sys.path.append(folder)  # Last, so that the modules beside it hide no installed one.
     exec(compile(source, str(path), "exec"), vars(module))
     return module
 
@@ -107,7 +109,7 @@ def _import(name: str, group: str) -> ModuleType:
     raise PluginError(f"{name}: no such file, module or entry point (installed: {installed})")
 
 
-def _located(place: str, error: Exception) -> str:
+def _located(place: str, error: BaseException) -> str:
     """The error with the line of the user's file that led to it."""
     if isinstance(error, SyntaxError):
         return f"{error.filename or place}:{error.lineno or 1}: {error.msg}"

@@ -14,7 +14,7 @@ from freeciv_tms.cli._repl_screen import Cell
 from freeciv_tms.cli._repl_session import ReplError, Result, Session
 from freeciv_tms.cli._repl_subjects import facts_of, is_open, whole_facts_of
 from freeciv_tms.engine import ANY, Explanation, Fact, KnowledgeBase, NotBelieved, sentence
-from freeciv_tms.facts import Action, Chosen, Plan, PlanNeed
+from freeciv_tms.facts import Action, Chosen, Knows, Plan, PlanNeed, Research
 
 topic = Topic("Beliefs")
 
@@ -79,6 +79,10 @@ def why_not(session: Session, text: str) -> None:
     """
     kb = _beliefs(session, text)
     for pattern in facts_of(session, text):
+        match pattern:
+            case Plan(Research(tech)) if not is_open(pattern) and Knows(tech) in kb:
+                session.screen.say(f"We know {tech} already.")
+                continue
         found = next(iter(kb.query(pattern)), None)
         if isinstance(found, Plan):
             session.chosen()

@@ -1,5 +1,7 @@
 """Writing to a terminal so that the names in a save stay text."""
 
+import sys
+from contextlib import AbstractContextManager, redirect_stdout
 from typing import TYPE_CHECKING
 
 import click
@@ -18,6 +20,11 @@ def console() -> "Console":
     from rich.console import Console
 
     return Console(markup=False, emoji=False, highlight=False)
+
+
+def prints_aside() -> AbstractContextManager[object]:
+    """Send to stderr what users' packs and decision-makers print, as stdout may hold JSON."""
+    return redirect_stdout(sys.stderr)
 
 
 def warn(message: str) -> None:

@@ -1,12 +1,14 @@
 """`freeciv-tms whatif`: a city before and after one building or tile improvement."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import click
 
+from freeciv_tms.advisor import city_names
 from freeciv_tms.cli import _setup
-from freeciv_tms.cli._terminal import printable
+from freeciv_tms.cli._hints import did_you_mean
+from freeciv_tms.cli._terminal import printable, prints_aside
 from freeciv_tms.facts import Action, Build, Building, Extra, Improve, Tile
 from freeciv_tms.game import Game, NotFound, load_game, load_games
 
@@ -15,7 +17,7 @@ def _tile(ctx: click.Context, param: click.Parameter, text: str | None) -> Tile 
     if text is None:
         return None
     try:
-        x, y = map(int, text.split(","))
+        x, y = map(int, text.strip("()[] ").split(","))
     except ValueError:
         raise click.BadParameter(f"{text!r} is not like 12,7") from None
     return Tile((x, y))
@@ -52,27 +54,28 @@ def command(
         game = _owners_game(load_games(save, data_dir=data_dir).values(), city, save)
     else:
         game = load_game(save, player, data_dir=data_dir)
-    advisor = _setup.make_advisor(game, packs)
-    name, ruleset = advisor.city(city), game.ruleset
+    name, ruleset = city_names(game)[game.city(city).id], game.ruleset
     action: Action
     if tile and extra:
         action = Improve(name, tile, Extra(_rule_name(ruleset.extras, extra)))
     else:
         action = Build(name, Building(_rule_name(ruleset.buildings, build or "")))
-    outcome = advisor.what_if(action)
+    with prints_aside():
+        advisor = _setup.make_advisor(game, packs)
+        outcome = advisor.what_if(action)
     if as_json:
         click.echo(json.dumps({**outcome.to_json(), "exact": not advisor.warnings}))
     else:
         click.echo(printable(outcome))
 
 
-def _owners_game(games: Iterable[Game], city: str, save: str | None) -> Game:
+def _owners_game(games: Collection[Game], city: str, save: str | None) -> Game:
     for game in games:
         if any(city.casefold() in (str(c.id), c.name.casefold()) for c in game.cities.values()):
             return game
-    raise NotFound(
-        f"{save or 'the sample game'}: no city {city!r}; `freeciv-tms cities` lists them"
-    )
+    names = (each.name for game in games for each in game.cities.values())
+    hint = did_you_mean(city, names) or "; `freeciv-tms cities` lists them"
+    raise NotFound(f"{save or 'the sample game'}: no city {city!r}{hint}")
 
 
 def _rule_name(names: Iterable[str], typed: str) -> str:

@@ -65,6 +65,8 @@ def choose_government(
     Governments that wait only for techs named in `research` are tried too, outside the limit.
     Rates beyond the government's cap, as Freeciv's AI sets them, count as the nearest legal ones.
     """
+    if not isinstance(economy, Economy):
+        raise EconomyError(f"give Economy(game), not a {type(economy).__name__}")
     if difficulty not in _PERCENT_EVALUATED:
         levels = ", ".join(_PERCENT_EVALUATED)
         raise EconomyError(f"the difficulty is one of {levels}, not {difficulty!r}")

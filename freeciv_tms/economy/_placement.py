@@ -14,6 +14,7 @@ import attrs
 from freeciv_tms.economy._aims import DISORDER, POINT, Aims, merits
 from freeciv_tms.economy._city import CityModel
 from freeciv_tms.economy._economy import Economy
+from freeciv_tms.economy._errors import EconomyError
 from freeciv_tms.economy._optimum import Job, Market, optimum
 from freeciv_tms.economy._outputs import FOOD, Outputs
 from freeciv_tms.economy._report import Arrangement, CityReport
@@ -119,6 +120,8 @@ def place(model: CityModel, aims: Aims = DEFAULT_AIMS) -> Placement:
 
     Where upkeep or the minimums cannot be met it is the nearest one, and names what falls short.
     """
+    if not isinstance(model, CityModel):
+        raise EconomyError(f"give Economy(game).city(name), not a {type(model).__name__}")
     foreman = Foreman(model, aims)
     return foreman.placement(foreman.best(model.workable).arrangement)
 

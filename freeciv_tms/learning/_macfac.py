@@ -23,6 +23,8 @@ def retrieve(
     """
     if limit < 1:
         raise AnalogyError(f"the limit must be at least 1, not {limit}")
+    if not isinstance(memory, Mapping):
+        raise AnalogyError("the memory maps keys to descriptions; give dict(enumerate(a_list))")
     called = heapq.nlargest(limit, memory, key=lambda key: content_overlap(probe, memory[key]))
     chosen = [(key, analogy) for key in called for analogy in match(memory[key], probe, limit=1)]
     return sorted(chosen, key=lambda reminding: -reminding[1].score)

@@ -124,6 +124,9 @@ def match(base: Description, target: Description, *, limit: int = 3) -> list[Ana
     """The best analogies from `base` to `target`, best first: at most `limit`, perhaps none."""
     if limit < 1:
         raise AnalogyError(f"the limit must be at least 1, not {limit}")
+    for each in (base, target):
+        if not isinstance(each, Description):
+            raise AnalogyError(f"match takes Description(statements), not a {type(each).__name__}")
     kernels = ranked_kernels(base, target)
     analogies: list[Analogy] = []
     used: set[Pair] = set()

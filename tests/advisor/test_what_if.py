@@ -7,6 +7,7 @@ from freeciv_tms.advisor import AdviceError
 from freeciv_tms.facts import (
     Arrange,
     Build,
+    Clean,
     Garrison,
     Improve,
     ImproveAndMove,
@@ -69,6 +70,8 @@ def test_research_brings_new_plans():
         (Improve("Tver", (7, 19), "Railroad"), "No worker"),
         (SetRates(0, 0, 100), "above 70%"),
         (Revolution("Democracy"), "requirements"),
+        (Revolution("Monarchy"), "already"),
+        (Research("Writing"), "already"),
     ],
 )
 def test_legality_is_reported_and_not_required(action, obstacle):
@@ -81,6 +84,7 @@ def test_legality_is_reported_and_not_required(action, obstacle):
     ("action", "message"),
     [
         (Build("Tver", "Tempel"), "did you mean 'Temple'"),
+        (Clean("Tver", (7, 19), "Polution"), "no extra 'Polution'"),
         (Improve("Tver", (900, 900), "Road"), "no tile"),
         (Reassign("Tver", "taxman", "elvis"), "no citizen"),
         (Worklist("Tver", ("Temple",)), "cannot tell"),
@@ -91,9 +95,16 @@ def test_nonsense_is_refused(action, message):
         advise().what_if(action)
 
 
+@pytest.mark.parametrize("city", ["Moskva", "moskva", 131])
+def test_the_palace_can_move_to_a_city_however_it_is_named(city):
+    outcome = advise().what_if(Build(city, "Palace"))
+    assert outcome.action == Build("Moskva", "Palace")
+    assert outcome.legal
+
+
 def test_names_stay_text_in_a_notebook():
     advisor = advise(with_city(sample(), "Tver", name="<b>x"))
     plans = advisor.plans("<b>x")
-    for html in (plans._repr_html_(), attrs.evolve(plans[0], reason="<b>")._repr_html_()):
+    for html in (plans[:3]._repr_html_(), attrs.evolve(plans[0], reason="<b>")._repr_html_()):
         assert "&lt;b&gt;x" in html
         assert "<b>" not in html

@@ -1,6 +1,7 @@
 """`advise` and `whatif`, and the loading of users' packs and decision-makers."""
 
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -58,6 +59,20 @@ def test_a_decider_replaces_the_default():
     assert not any("gold" in plan["costs"] for plan in chosen[1:])
 
 
+@pytest.mark.parametrize(
+    "command",
+    [["advise", "--pack"], ["whatif", "--city", "Tver", "--build", "Temple", "--pack"], ["check"]],
+)
+def test_a_pack_may_print_and_import_its_neighbours(tmp_path, monkeypatch, command):
+    monkeypatch.setattr("sys.path", [*sys.path])
+    (tmp_path / "chatter.py").write_text("WORD = 'hello'")
+    source = f"{WALLS.read_text()}\nimport chatter\nprint(chatter.WORD)\n"
+    (tmp_path / "mine.py").write_text(source)
+    result = run(*command, tmp_path / "mine.py", "--json")
+    assert json.loads(result.stdout)
+    assert result.stderr == "hello\n"
+
+
 def test_an_installed_pack_is_found_by_its_entry_point(tmp_path, monkeypatch):
     (tmp_path / "masonry.py").write_text(WALLS.read_text())
     info = tmp_path / "masonry-1.0.dist-info"
@@ -75,6 +90,7 @@ def test_an_installed_pack_is_found_by_its_entry_point(tmp_path, monkeypatch):
         ("--pack", "pack = (\n", "mine.py:1:"),
         ("--pack", "\nimport no_such_module\n", "mine.py:2: ModuleNotFoundError"),
         ("--pack", "rules = 1\n", "defines no `pack`"),
+        ("--pack", "raise SystemExit\n", "mine.py:1: SystemExit"),
         ("--pack", "pack = 1\n", "pack = Pack("),
         ("--decider", "decide = 1\n", "not a function"),
         ("--decider", "def decide(plans, kb):\n    return 1 / 0\n", "mine.py:2: ZeroDivisionError"),
@@ -99,7 +115,9 @@ def test_a_broken_plugin_is_named_with_its_line(tmp_path, option, source, messag
         (["advise", "--why", "9999"], "run from 1"),
         (["whatif", "--city", "Tver"], "either --build"),
         (["whatif", "--city", "9999", "--build", "Temple"], "no city '9999'"),
+        (["whatif", "--city", "Twer", "--build", "Temple"], "did you mean 'Tver'"),
         (["whatif", "--city", "Tver", "--build", "Tempel"], "Temple"),
+        (["whatif", "--city", "Tver", "--tile", "(99, 9)", "--extra", "Road"], "no tile (99, 9)"),
         (["whatif", "--city", "Tver", "--tile", "7", "--extra", "Road"], "12,7"),
     ],
 )

@@ -33,6 +33,7 @@ def test_a_sound_pack_passes_with_a_tally(tmp_path):
         ({'"defence"': '"defense"'}, "walls.py:22: error: wall: 'defense' is not a resource"),
         ({"@pack.rule\ndef wall": "def wall"}, "walls.py:22: error: wall: it is not in the pack"),
         ({"def wall": "def near"}, "walls.py:17: error: near: the rule at line 23 replaces it"),
+        ({'9, "defence"': '"defence", 9'}, "walls.py:22: error: wall: PlanBenefit(Build("),
         ({"steps <= 4": "1 // (steps - 4) > 0"}, "walls.py:16: error: "),
     ],
 )
@@ -62,3 +63,9 @@ def test_a_rule_that_never_fires_is_a_warning(tmp_path):
     assert result.exit_code == 0
     assert "walls.py:16: warning: near: it never fires: each pattern matches" in result.stdout
     assert "wall: it never fires: nothing matches Frontline(ANY)" in result.stdout
+
+
+def test_a_plan_for_what_the_city_cannot_build_is_a_warning(tmp_path):
+    result = check(tmp_path, {'= Build(city, "City Walls")': '= Build(city, "Factory")'})
+    assert "walls.py:22: warning: wall: it plans to build Factory in " in result.stdout
+    assert result.stdout.endswith("no errors, 1 warning\n")

@@ -214,3 +214,7 @@ def test_a_live_game_is_queried_and_a_plan_carried_out():
     assert done.startswith("Ordered: ")
     assert ended.startswith("Turn 2")
     assert turn.endswith("1 2\n")
+
+
+def test_a_known_tech_is_not_traced_through_the_rules():
+    assert session("why not Writing") == ["We know Writing already.\n"]
