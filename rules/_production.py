@@ -8,13 +8,16 @@ from freeciv_tms.facts import (
     Build,
     Building,
     BuildingKind,
+    BuildRate,
     Buy,
     BuyPrice,
     CanBuild,
     CanTrain,
+    CitizenCost,
     City,
     CityBuildNeed,
     CityGoal,
+    CitySize,
     Gain,
     Invested,
     Loss,
@@ -43,6 +46,14 @@ class Hastens(Fact):
 
     purchase: Buy
     making: Action
+
+
+@attrs.frozen
+class NearlyDone(Fact):
+    """{city} finishes {item} next turn."""
+
+    city: City
+    item: Building | UnitType
 
 
 @attrs.frozen
@@ -81,7 +92,9 @@ def finish_building(city: City, building: Building, shields: int, stock: int) ->
 
 
 @pack.rule
-def finish_unit(city: City, unit_type: UnitType, shields: int, stock: int) -> Rule:
+def finish_unit(
+    city: City, unit_type: UnitType, shields: int, stock: int, citizens: int, size: int
+) -> Rule:
     """{city} has already put {stock} shields into {unit_type}, of {shields}."""
     action = Train(city, unit_type)
     return when(
@@ -90,23 +103,36 @@ def finish_unit(city: City, unit_type: UnitType, shields: int, stock: int) -> Ru
         ShieldCost(unit_type, shields),
         Invested(city, stock),
         2 * stock >= shields,
+        absent(CitizenCost(unit_type, citizens), CitySize(city, size), size <= citizens),
     ).then(Plan(action), PlanBenefit(action, stock, "progress"))
 
 
 @pack.rule
+def nearly_done(city: City, item: Building | UnitType, shields: int, stock: int, rate: int) -> Rule:
+    """{item} costs {shields} shields; {city} has {stock} and makes {rate} a turn."""
+    return when(
+        Producing(city, item),
+        ShieldCost(item, shields),
+        Invested(city, stock),
+        BuildRate(city, rate),
+        stock + rate >= shields,
+    ).then(NearlyDone(city, item))
+
+
+@pack.rule
 def building_in_hand(city: City, building: Building) -> Rule:
-    """{city} is producing {building}."""
-    return when(Producing(city, building), BuildingKind(building, ANY)).then(
-        Hastens(Buy(city, building), Build(city, building))
-    )
+    """{city} is producing {building}, and would not finish it next turn."""
+    return when(
+        Producing(city, building), BuildingKind(building, ANY), absent(NearlyDone(city, building))
+    ).then(Hastens(Buy(city, building), Build(city, building)))
 
 
 @pack.rule
 def unit_in_hand(city: City, unit_type: UnitType) -> Rule:
-    """{city} is producing {unit_type}."""
-    return when(Producing(city, unit_type), Trainable(unit_type)).then(
-        Hastens(Buy(city, unit_type), Train(city, unit_type))
-    )
+    """{city} is producing {unit_type}, and would not finish it next turn."""
+    return when(
+        Producing(city, unit_type), Trainable(unit_type), absent(NearlyDone(city, unit_type))
+    ).then(Hastens(Buy(city, unit_type), Train(city, unit_type)))
 
 
 @pack.rule

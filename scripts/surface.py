@@ -14,7 +14,6 @@ import click
 import freeciv_tms
 from freeciv_tms.cli import main
 
-
 # Users are handed these and never make them, so their constructors are not promised.
 HANDED_OUT = {
     "Analogy", "Changes", "CityModel", "CityReport", "Client", "Constraint", "Decision",

@@ -66,8 +66,8 @@ def kind_of(building: model.Building) -> Kind:
 def roles_of(unit_type: model.UnitType) -> Iterator[Role]:
     if unit_type.is_military and "CanOccupyCity" in unit_type.class_flags and not unit_type.fuel:
         yield "soldier"
-    if unit_type.roles & {"DefendOk", "DefendGood"}:
-        yield "defender"
+        if unit_type.roles & {"DefendOk", "DefendGood"}:  # Ships and aircraft have these too.
+            yield "defender"
     if "Cities" in unit_type.flags:
         yield "settler"
     if "Settlers" in unit_type.flags and not unit_type.capacity:  # A ship can only lay buoys.

@@ -6,7 +6,7 @@ import sys
 import click
 
 from freeciv_tms.cli import _setup
-from freeciv_tms.cli._check_source import Finding, examine
+from freeciv_tms.cli._check_source import examine
 from freeciv_tms.cli._check_trial import Trial
 from freeciv_tms.cli._terminal import printable, prints_aside
 from freeciv_tms.game import load_game
@@ -45,23 +45,20 @@ def command(
             findings, summaries = findings + trial.findings(), trial.summaries
     findings = sorted(set(findings))
     errors = sum(finding.is_error for finding in findings)
+    for finding in findings:
+        if finding.is_error or not as_json:
+            click.echo(printable(finding), err=finding.is_error)
     if as_json:
         listed = [finding._asdict() for finding in findings]
         click.echo(json.dumps({"ok": not errors, "findings": listed, "trials": summaries}))
     else:
-        _print(findings, summaries)
+        for summary in summaries:
+            click.echo(printable(summary))
         click.echo(
             f"{pack}: {_count(errors, 'error')}, {_count(len(findings) - errors, 'warning')}"
         )
     if errors:
         sys.exit(2)
-
-
-def _print(findings: list[Finding], summaries: list[str]) -> None:
-    for finding in findings:
-        click.echo(printable(finding), err=finding.is_error)
-    for summary in summaries:
-        click.echo(printable(summary))
 
 
 def _count(number: int, noun: str) -> str:

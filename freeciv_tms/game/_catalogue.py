@@ -37,6 +37,8 @@ def load_ruleset(
 
     `data_dir` is a folder that holds the ruleset's folder, or is that folder itself.
     """
+    if not (isinstance(version, tuple) and [*map(type, version)] == [int, int]):
+        raise ReadError(f"a version is a pair such as (3, 1), not {version!r}")
     others = []
     for found, load in _candidates(name, version, data_dir):
         if found == version:

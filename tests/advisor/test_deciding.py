@@ -26,7 +26,8 @@ from freeciv_tms.facts import (
     WorkerNeed,
     Worklist,
 )
-from tests.advisor.games import advise, knowing, sample, with_player
+from freeciv_tms.game import Production
+from tests.advisor.games import advise, knowing, sample, with_city, with_player
 from tests.game.saves import BY_VERSION, CLASSIC
 
 TEMPLE = Build("Yekaterinburg", "Temple")
@@ -118,7 +119,10 @@ def test_an_empty_treasury_takes_on_no_upkeep():
 
 
 def test_what_is_bought_is_also_produced_and_paid_for():
-    advisor = advise(with_player(sample(), gold=300))
+    begun = with_city(
+        sample(), "Bryansk", production=Production("unit", "Pikemen"), shield_stock=10
+    )
+    advisor = advise(with_player(begun, gold=300))
     chosen = advisor.decide()
     purchases = [each for each in chosen if isinstance(each.action, Buy)]
     assert 0 < sum(each.costs["price"] for each in purchases) <= 300

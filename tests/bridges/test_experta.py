@@ -277,5 +277,5 @@ def test_importing_experta_leaves_no_trace():
 def test_the_example_proposes_a_plan_and_explains_it(capsys):
     runpy.run_path(str(Path(__file__).parents[2] / "examples/experta_pack.py"), run_name="__main__")
     proof = capsys.readouterr().out
-    assert "| Bryansk can spare the shields for Barracks.  [Drill.barracks]" in proof
+    assert "| Bryansk can spare the shields for Barracks.  [Drill.barracks#1]" in proof
     assert "Not so: Bryansk is in disorder, any luxury" in proof

@@ -48,6 +48,7 @@ def test_every_faulty_rule_is_reported_at_once(tmp_path):
     document = json.loads(result.stdout)
     assert not document["ok"]
     assert [finding["line"] for finding in document["findings"]] == [16, 22]
+    assert "walls.py:16: error" in result.stderr
 
 
 def test_a_name_that_the_ruleset_lacks_is_an_error_against_a_save(tmp_path):

@@ -102,3 +102,8 @@ def test_a_save_cannot_name_a_ruleset_outside_the_data_folders(modpack, tmp_path
     for name in ("../data/mine", str(modpack)):
         with pytest.raises(ReadError, match="neither a stock one"):
             load_ruleset(name, data_dir=tmp_path / "other")
+
+
+def test_a_version_as_text_is_refused():
+    with pytest.raises(ReadError, match=r"such as \(3, 1\)"):
+        load_ruleset("classic", version="3.1")

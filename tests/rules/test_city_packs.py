@@ -9,6 +9,7 @@ from freeciv_tms.engine import ANY, KnowledgeBase
 from freeciv_tms.facts import (
     BestDefender,
     Build,
+    Buy,
     CanBuild,
     CanTrain,
     ChangeTerrain,
@@ -38,7 +39,7 @@ from freeciv_tms.facts import (
     WorkerNeed,
     Worklist,
 )
-from freeciv_tms.game import Unit
+from freeciv_tms.game import Production, Unit
 from tests.advisor.games import (
     advise,
     knowing,
@@ -201,6 +202,27 @@ def test_an_undefended_city_trains_its_best_defender():
 
     assert "defence" in proposal(advise(), Train("Bryansk", "Pikemen")).benefits
     assert defenders(knowing(sample(), "Gunpowder")) == ["Musketeers"]
+
+
+def test_a_ship_is_no_defender():
+    kb = advise(knowing(sample(), "Steel")).kb
+    assert CanTrain("Tver", "Cruiser") in kb
+    assert kb.query(BestDefender("Tver", ANY)) == [BestDefender("Tver", "Musketeers")]
+
+
+@pytest.mark.parametrize(("stock", "bought"), [(10, True), (19, False)])
+def test_nothing_is_bought_that_is_ready_next_turn_anyway(stock, bought):
+    pikemen = Production("unit", "Pikemen")
+    game = with_city(sample(), "Bryansk", production=pikemen, changed_from=None, shield_stock=stock)
+    assert (Buy("Bryansk", "Pikemen") in planned(advise(with_player(game, gold=500)))) == bought
+
+
+def test_settlers_in_hand_wait_for_a_citizen_to_spare():
+    settlers = Production("unit", "Settlers")
+    game = with_city(sample(), "Bryansk", production=settlers, changed_from=None, shield_stock=30)
+    assert Train("Bryansk", "Settlers") in planned(advise(game))
+    hamlet = with_city(game, "Bryansk", size=1, worked=frozenset(), specialists={"elvis": 1})
+    assert Train("Bryansk", "Settlers") not in planned(advise(hamlet))
 
 
 def test_settlers_need_citizens_to_spare_and_land_to_settle():
