@@ -59,6 +59,9 @@ def command(
     game = load_game(save, player, data_dir=data_dir)
     with prints_aside():
         advisor = _setup.make_advisor(game, packs, goals, opponent_model)
+        if city is not None:
+            with _setup.asking_about(save):
+                city = advisor.city(city)
         advisor.decide(load_decider(decider))
         if why is not None:
             answer = _explained(advisor, advisor.plans(city), why, as_json)

@@ -1,16 +1,17 @@
 """The options that commands share, and the advisor that they make from them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import cast
 
 import click
 
 from freeciv_tms import rules
-from freeciv_tms.advisor import Advisor, standard_observers
+from freeciv_tms.advisor import AdviceError, Advisor, standard_observers
 from freeciv_tms.cli._plugins import load_packs
 from freeciv_tms.cli._terminal import warn
 from freeciv_tms.facts import Goal
-from freeciv_tms.game import Game
+from freeciv_tms.game import Game, NotFound
 from freeciv_tms.learning import Lookout, OpponentModel
 
 
@@ -56,6 +57,15 @@ opponent_model_option = click.option(
     help="Foresee wars with a model from `experiment opponent-model --save-model`.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+
+
+@contextmanager
+def asking_about(save: str | None) -> Iterator[None]:
+    """Name the save when it lacks what was asked about."""
+    try:
+        yield
+    except (NotFound, AdviceError) as error:
+        raise type(error)(f"{save or 'the sample game'}: {error}") from error
 
 
 def make_advisor(

@@ -51,10 +51,12 @@ def command(
     if (build is None) == (tile is None) or (tile is None) != (extra is None):
         raise click.UsageError("give either --build NAME, or --tile X,Y with --extra NAME")
     if player is None:
-        game = _owners_game(load_games(save, data_dir=data_dir).values(), city, save)
+        games = list(load_games(save, data_dir=data_dir).values())
     else:
-        game = load_game(save, player, data_dir=data_dir)
-    name, ruleset = city_names(game)[game.city(city).id], game.ruleset
+        games = [load_game(save, player, data_dir=data_dir)]
+    with _setup.asking_about(save):
+        game = _owners_game(games, city) if player is None else games[0]
+        name, ruleset = city_names(game)[game.city(city).id], game.ruleset
     action: Action
     if tile and extra:
         action = Improve(name, tile, Extra(_rule_name(ruleset.extras, extra)))
@@ -62,20 +64,21 @@ def command(
         action = Build(name, Building(_rule_name(ruleset.buildings, build or "")))
     with prints_aside():
         advisor = _setup.make_advisor(game, packs)
-        outcome = advisor.what_if(action)
+        with _setup.asking_about(save):
+            outcome = advisor.what_if(action)
     if as_json:
         click.echo(json.dumps({**outcome.to_json(), "exact": not advisor.warnings}))
     else:
         click.echo(printable(outcome))
 
 
-def _owners_game(games: Collection[Game], city: str, save: str | None) -> Game:
+def _owners_game(games: Collection[Game], city: str) -> Game:
     for game in games:
         if any(city.casefold() in (str(c.id), c.name.casefold()) for c in game.cities.values()):
             return game
     names = (each.name for game in games for each in game.cities.values())
     hint = did_you_mean(city, names) or "; `freeciv-tms cities` lists them"
-    raise NotFound(f"{save or 'the sample game'}: no city {city!r}{hint}")
+    raise NotFound(f"no city {city!r}{hint}")
 
 
 def _rule_name(names: Iterable[str], typed: str) -> str:

@@ -90,14 +90,14 @@ SIGNS = (
     Sign(
         "city lead",
         "strength",
-        "its known cities number {lead} than ours",
+        "it has {lead} known cities than we have",
         _now("city_lead"),
         _damped,
     ),
     Sign(
         "unit lead",
         "strength",
-        "its units in sight number {lead} than ours",
+        "it has {lead} units in sight than we have",
         _now("unit_lead"),
         _damped,
     ),

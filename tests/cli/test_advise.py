@@ -109,6 +109,8 @@ def test_a_broken_plugin_is_named_with_its_line(tmp_path, option, source, messag
     [
         (["advise", "absent.sav"], "absent.sav"),
         (["advise", "--city", "Twer"], "Tver"),
+        (["advise", "--city", "Atlantis"], "the sample game: there is no city"),
+        (["whatif", "--city", "Tver", "--build", "Pub"], "the sample game: the ruleset has no"),
         (["advise", "--player", "Nobody"], "Nobody"),
         (["advise", "--goal", "science"], "science=8"),
         (["advise", "--goal", "culture=3"], "not a goal"),
