@@ -134,4 +134,5 @@ class Paired(Experiment):
         axes.axline((middle, middle), slope=1, color="grey", linewidth=0.8)
         axes.set_title(f"{measure.replace('_', ' ')} ({self.measures[measure]} is better)", size=10)
         axes.set(xlabel=baseline, ylabel=" / ".join(tested))
-        axes.legend(fontsize=8)
+        axes.ticklabel_format(scilimits=(-3, 4))
+        axes.legend(fontsize=8, loc="upper center", bbox_to_anchor=(0.5, -0.18), frameon=False)
