@@ -49,7 +49,7 @@ class Jobs:
             for unit in game.units.values()
             if "Settlers" in types[unit.type].flags and "Cities" not in types[unit.type].flags
         ]
-        owners = _owners(game) if workers else {}
+        self._economy, owners = Economy(game), _owners(game) if workers else {}
         for unit in sorted(workers, key=lambda unit: (unit.activity_target is None, unit.id)):
             if job := self._best(map, unit, owners):
                 city, tile = names[owners.pop(job.tile)], facts.Tile(job.tile)
@@ -90,13 +90,13 @@ class Jobs:
             frozenset().union(*[each.extras for each in around]),
         )
         if key not in self._worthwhile:
-            self._worthwhile[key] = list(_worthwhile(game, unit, tile))
+            self._worthwhile[key] = list(_worthwhile(self._economy, unit, tile))
         return self._worthwhile[key]
 
 
-def _worthwhile(game: Game, unit: Unit, tile: Position) -> Iterator[tuple[Work, float]]:
-    economy, extras = Economy(game), game.map.tiles[tile].extras
-    now = economy.site_yield(tile)
+def _worthwhile(economy: Economy, unit: Unit, tile: Position) -> Iterator[tuple[Work, float]]:
+    game = economy.game
+    now, extras = economy.site_yield(tile), game.map.tiles[tile].extras
     for work in game.works(tile, unit=unit.type):
         if work.activity in ("irrigate", "mine", "road") and work.result.extras > extras:
             gain = economy.site_yield(tile, as_if=work.result).minus(now)
