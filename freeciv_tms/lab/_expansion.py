@@ -5,13 +5,15 @@ A game here is the one that `freeciv-tms play` plays with the same options.
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, ClassVar
 
 import attrs
 
 from freeciv_tms.agent import Agent
-from freeciv_tms.client import connect, private_server
+from freeciv_tms.client import private_server
 from freeciv_tms.lab._experiment import Report, Result, option
+from freeciv_tms.lab._games import final, positions, standing
 from freeciv_tms.lab._intervals import ratio
 from freeciv_tms.lab._paired import Paired
 
@@ -32,32 +34,18 @@ class Expansion(Paired):
 
     def play(self, seed: int, arm: str) -> Mapping[str, Any]:
         began = os.times()
-        with (
-            private_server(
-                seed=seed, ruleset=self.ruleset, rivals=self.rivals, program=self.server
-            ) as server,
-            connect(server.port) as client,
-        ):
-            if arm == "hard":
-                server.hand_over(client.user, "hard")
-            client.start()
-            last_turn = self.turns if self.deadline else None
-            agent = Agent(client, last_turn=last_turn) if arm == "agent" else None
-            while True:
-                if agent:
-                    agent.play_turn()
-                if client.game.turn >= self.turns or not client.end_turn():
-                    break
-            game = client.game
+        hosting = private_server(
+            seed=seed, ruleset=self.ruleset, rivals=self.rivals, program=self.server
+        )
+        agent = partial(Agent, last_turn=self.turns if self.deadline else None)
+        game = final(positions(hosting, agent if arm == "agent" else None, self.turns))
         # The server's time is counted only once it has ended.
         user, system, servers_user, servers_system, _ = (
             now - then for now, then in zip(os.times(), began, strict=True)
         )
         return {
-            "citizens": sum(city.size for city in game.cities.values()),
-            "score": game.player.score,
+            **standing(game),
             "cities": len(game.cities),
-            "techs": len(game.player.techs) + game.player.future_techs,
             "our_cpu": user + system,
             "server_cpu": servers_user + servers_system,
         }

@@ -4,14 +4,16 @@ Neither arm is told the last turn, since only the rules of thumb have a way to m
 """
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, ClassVar
 
 import attrs
 
 from freeciv_tms.agent import Agent, Style
-from freeciv_tms.client import connect, private_server
+from freeciv_tms.client import private_server
 from freeciv_tms.economy import Economy
 from freeciv_tms.lab._experiment import option
+from freeciv_tms.lab._games import final, positions, standing
 from freeciv_tms.lab._paired import Paired
 
 
@@ -30,23 +32,13 @@ class GovernmentGames(Paired):
 
     def play(self, seed: int, arm: str) -> Mapping[str, Any]:
         style = Style(government_search=arm == "search")
-        with (
-            private_server(
-                seed=seed, ruleset=self.ruleset, rivals=self.rivals, program=self.server
-            ) as server,
-            connect(server.port) as client,
-        ):
-            client.start()
-            agent = Agent(client, style=style)
-            agent.play_turn()
-            while client.game.turn < self.turns and client.end_turn():
-                agent.play_turn()
-            game = client.game
+        hosting = private_server(
+            seed=seed, ruleset=self.ruleset, rivals=self.rivals, program=self.server
+        )
+        game = final(positions(hosting, partial(Agent, style=style), self.turns))
         surpluses = [city.report.surplus for city in Economy(game)]
         return {
-            "score": game.player.score,
-            "citizens": sum(city.size for city in game.cities.values()),
-            "techs": len(game.player.techs) + game.player.future_techs,
+            **standing(game),
             "shields": sum(surplus.shield for surplus in surpluses),
             "science": sum(surplus.science for surplus in surpluses),
             "government": game.player.government,

@@ -5,16 +5,18 @@ The agent plays by the paper's settings in every arm, but for the one part that 
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import attrs
 
 from freeciv_tms import rules
 from freeciv_tms.agent import Agent, Style
-from freeciv_tms.client import connect, private_server
+from freeciv_tms.client import private_server
 from freeciv_tms.game import Game, Position
 from freeciv_tms.lab._experiment import LabError, Report, Result, option
+from freeciv_tms.lab._games import citizens, positions
 from freeciv_tms.lab._paired import Paired
 from freeciv_tms.terrain import (
     Exploring,
@@ -68,7 +70,10 @@ class OnIslands(Paired):
         style = self.style(arm)
         reached: dict[str, int] = {}
         home = None
-        for game in self._turns(seed, style):
+        hosting = private_server(
+            seed=seed, ruleset=self.ruleset, settings=ISLAND, program=self.server
+        )
+        for game in positions(hosting, partial(Agent, style=style), self.turns):
             home = home or _start(game)
             if _has_republic(game):
                 reached.setdefault("republic", game.turn)
@@ -83,7 +88,7 @@ class OnIslands(Paired):
             **turns,
             **_values(foundings, turns["settled"]),
             "goods_left": _goods_left(game, home),
-            "citizens": sum(city.size for city in game.cities.values()),
+            "citizens": citizens(game),
             "foundings": foundings,
             "unreached": [milestone for milestone in MILESTONES if milestone not in reached],
         }
@@ -109,22 +114,6 @@ class OnIslands(Paired):
 
     def plot(self, results: Sequence[Result], report: Report, figure: "Figure") -> None:
         super().plot(_valued_together(results), report, figure)
-
-    def _turns(self, seed: int, style: Style) -> Iterator[Game]:
-        """The game after each of the agent's turns."""
-        with (
-            private_server(
-                seed=seed, ruleset=self.ruleset, settings=ISLAND, program=self.server
-            ) as server,
-            connect(server.port) as client,
-        ):
-            client.start()
-            agent = Agent(client, style=style)
-            while True:
-                agent.play_turn()
-                yield client.game
-                if client.game.turn >= self.turns or not client.end_turn():
-                    return
 
 
 @attrs.frozen(kw_only=True)

@@ -1,0 +1,43 @@
+"""A whole game on a private server, as the paired experiments play it."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
+
+from freeciv_tms.agent import Agent
+from freeciv_tms.client import Client, Server, connect
+from freeciv_tms.game import Game
+
+Seat = Callable[[Client], Agent] | None
+"""Makes the agent that plays our nation. With None, Freeciv's hard AI plays it."""
+
+
+def positions(hosting: AbstractContextManager[Server], seat: Seat, turns: int) -> Iterator[Game]:
+    """The game after each of our turns and, if it ends sooner, as it ended."""
+    with hosting as server, connect(server.port) as client:
+        if seat is None:
+            server.hand_over(client.user, "hard")
+        client.start()
+        agent = seat(client) if seat else None
+        while True:
+            if agent:
+                agent.play_turn()
+            yield client.game
+            if client.game.turn >= turns:
+                return
+            if not client.end_turn():
+                yield client.game
+                return
+
+
+def final(games: Iterable[Game]) -> Game:
+    return deque(games, maxlen=1)[0]
+
+
+def citizens(game: Game) -> int:
+    return sum(city.size for city in game.cities.values())
+
+
+def standing(game: Game) -> dict[str, int]:
+    techs = len(game.player.techs) + game.player.future_techs
+    return {"citizens": citizens(game), "score": game.player.score, "techs": techs}
