@@ -5,11 +5,10 @@ from collections.abc import Collection, Iterable
 
 import click
 
-from freeciv_tms.advisor import city_names
 from freeciv_tms.cli import _setup
 from freeciv_tms.cli._hints import did_you_mean
 from freeciv_tms.cli._terminal import printable, prints_aside
-from freeciv_tms.facts import Action, Build, Building, Extra, Improve, Tile
+from freeciv_tms.facts import Action, Build, Building, City, Extra, Improve, Tile
 from freeciv_tms.game import Game, NotFound, load_game, load_games
 
 
@@ -51,25 +50,27 @@ def command(
     if (build is None) == (tile is None) or (tile is None) != (extra is None):
         raise click.UsageError("give either --build NAME, or --tile X,Y with --extra NAME")
     if player is None:
-        games = list(load_games(save, data_dir=data_dir).values())
+        games = load_games(save, data_dir=data_dir).values()
+        with _setup.asking_about(save):
+            game = _owners_game(games, city)
     else:
-        games = [load_game(save, player, data_dir=data_dir)]
-    with _setup.asking_about(save):
-        game = _owners_game(games, city) if player is None else games[0]
-        name, ruleset = city_names(game)[game.city(city).id], game.ruleset
-    action: Action
-    if tile and extra:
-        action = Improve(name, tile, Extra(_rule_name(ruleset.extras, extra)))
-    else:
-        action = Build(name, Building(_rule_name(ruleset.buildings, build or "")))
+        game = load_game(save, player, data_dir=data_dir)
     with prints_aside():
         advisor = _setup.make_advisor(game, packs)
         with _setup.asking_about(save):
-            outcome = advisor.what_if(action)
+            outcome = advisor.what_if(_action(game, advisor.city(city), build, tile, extra))
     if as_json:
         click.echo(json.dumps({**outcome.to_json(), "exact": not advisor.warnings}))
     else:
         click.echo(printable(outcome))
+
+
+def _action(
+    game: Game, city: City, build: str | None, tile: Tile | None, extra: str | None
+) -> Action:
+    if tile and extra:
+        return Improve(city, tile, Extra(_rule_name(game.ruleset.extras, extra)))
+    return Build(city, Building(_rule_name(game.ruleset.buildings, build or "")))
 
 
 def _owners_game(games: Collection[Game], city: str) -> Game:
