@@ -15,7 +15,7 @@ from freeciv_tms._errors import Error
 from freeciv_tms.agent import PACKS, Agent, Decision
 from freeciv_tms.cli import _seats, _setup
 from freeciv_tms.cli._plugins import load_decider, load_packs
-from freeciv_tms.cli._terminal import printable, warn
+from freeciv_tms.cli._terminal import printable, prints_aside, warn
 from freeciv_tms.client import Client, Server, connect, private_server
 
 # Options that cannot bear on a game where one of these is given.
@@ -76,9 +76,10 @@ def _settings(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]
 def command(turns: int, log: str | None, as_json: bool, **options: Any) -> None:
     """Play a game on a private Freeciv server, or on the one that --connect names."""
     _check(click.get_current_context())
-    packs = (*PACKS, *load_packs(options["packs"]))
-    decider = load_decider(options["decider"]) if options["decider"] else None
-    with _Log(log) as decisions, _table(**options) as (client, server):
+    with prints_aside():
+        packs = (*PACKS, *load_packs(options["packs"]))
+        decider = load_decider(options["decider"]) if options["decider"] else None
+    with prints_aside(), _Log(log) as decisions, _table(**options) as (client, server):
         last_turn = client.game.turn + turns - 1
         agent = None
         if options["seat"] == "agent":

@@ -102,3 +102,14 @@ def test_bad_input_is_named_before_a_game_is_played(arguments, complaint):
     result = play(*arguments)
     assert (result.exit_code, result.stdout) == (2, "")
     assert complaint in result.stderr
+
+
+@pytest.mark.server
+def test_what_a_decider_prints_stays_out_of_the_json(tmp_path):
+    decider = tmp_path / "chatty.py"
+    decider.write_text(
+        "print('loaded')\ndef decide(plans, kb):\n    print('asked')\n    return []\n"
+    )
+    result = small_game("--turns", 1, "--rivals", 0, "--decider", decider, "--log", "-")
+    assert json.loads(result.stdout)["turn"] == 1
+    assert result.stderr.startswith("loaded\nasked\n")
