@@ -1,10 +1,15 @@
-"""Print everything that users may rely on, one promise a line: `python -m scripts.surface`."""
+"""Print everything that users may rely on, one promise a line: `python -m scripts.surface`.
+
+With `--record`, write what has been added since the release beside the record of that release.
+"""
 
 import importlib
 import inspect
 import pkgutil
+import sys
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -102,5 +107,15 @@ def _flags(name: str, command: click.Command) -> Iterator[str]:
                 yield from _flags(f"{name} {each}", found)
 
 
+def record() -> None:
+    folder = Path(__file__).parents[1] / "tests" / "project"
+    released = set((folder / "public_surface.txt").read_text(encoding="utf-8").splitlines())
+    added = "".join(f"{line}\n" for line in surface() if line not in released)
+    (folder / "public_additions.txt").write_text(added, encoding="utf-8")
+
+
 if __name__ == "__main__":
-    print(*surface(), sep="\n")
+    if sys.argv[1:] == ["--record"]:
+        record()
+    else:
+        print(*surface(), sep="\n")

@@ -17,22 +17,29 @@ def imported(path):
             yield from (f"{node.module}.{alias.name}".split(".") for alias in node.names)
 
 
+def modules():
+    """Each module's place below `freeciv_tms`, as a tuple of names, with its file."""
+    packs = {("rules", path.name): path for path in ROOT.glob("rules/*.py")}
+    return packs | {path.relative_to(SOURCE).parts: path for path in SOURCE.rglob("*.py")}
+
+
 def test_every_package_is_listed_for_the_wheel():
     settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
-    found = {f"freeciv_tms.{path.parent.name}" for path in SOURCE.glob("*/__init__.py")}
-    assert set(settings["tool"]["setuptools"]["packages"]) == {"freeciv_tms", *found}
+    found = {".".join(("freeciv_tms", *place[:-1])) for place in modules()}
+    assert set(settings["tool"]["setuptools"]["packages"]) == found
 
 
-def test_modules_are_private():
-    assert [path for path in SOURCE.glob("*/*.py") if not path.name.startswith("_")] == []
+def test_modules_and_the_folders_inside_packages_are_private():
+    inner = [place[1] if place[1:] else place[0] for place in modules()]
+    assert [name for name in inner if not name.startswith("_")] == []
 
 
 def test_a_package_uses_another_only_through_its_front():
     trespasses = [
-        (path.name, ".".join(parts))
-        for path in SOURCE.glob("*/*.py")
+        (place, ".".join(parts))
+        for place, path in modules().items()
         for parts in imported(path)
-        if parts[1] != path.parent.name and parts[2:] and parts[2].startswith("_")
+        if parts[1] != place[0] and parts[2:] and parts[2].startswith("_")
     ]
     assert trespasses == []
 
