@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from freeciv_tms._errors import Error
+from freeciv_tms._moved import keep_old_paths
 
 if TYPE_CHECKING:
     from freeciv_tms.advisor import Advisor, Proposal
@@ -27,5 +28,7 @@ else:
     def __dir__() -> list[str]:
         return __all__
 
+
+keep_old_paths()
 
 __all__ = ["Advisor", "Error", "Game", "Proposal", "load_game"]

@@ -93,7 +93,7 @@ def _entries(name: str, value: Any, notes: dict[str, str]) -> Iterator[str]:
 def _attribute_docs(package: ModuleType) -> dict[str, str]:
     """The strings that follow assignments in the package's modules."""
     notes = {}
-    for path in sorted(Path(package.__path__[0]).glob("*.py")):
+    for path in sorted(Path(package.__path__[0]).rglob("*.py")):
         for first, then in pairwise(ast.parse(path.read_text(encoding="utf-8")).body):
             match first, then:
                 case (

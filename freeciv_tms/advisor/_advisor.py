@@ -6,14 +6,14 @@ from typing import Any
 import attrs
 
 from freeciv_tms import rules
-from freeciv_tms.advisor._decider import DECISION, Decider, best_together
+from freeciv_tms.advisor._decide.decider import DECISION, Decider, best_together
+from freeciv_tms.advisor._decide.proposals import Proposal, Proposals, gather
+from freeciv_tms.advisor._decide.worth import DEFAULT_GOALS
 from freeciv_tms.advisor._errors import AdviceError
-from freeciv_tms.advisor._observers import Observer, standard_observers
-from freeciv_tms.advisor._proposals import Proposal, Proposals, gather
-from freeciv_tms.advisor._survey import survey
-from freeciv_tms.advisor._view import View
+from freeciv_tms.advisor._observe.observers import Observer, standard_observers
+from freeciv_tms.advisor._observe.survey import survey
+from freeciv_tms.advisor._observe.view import View
 from freeciv_tms.advisor._what_if import WhatIf, applied, obstacle
-from freeciv_tms.advisor._worth import DEFAULT_GOALS
 from freeciv_tms.economy import Economy
 from freeciv_tms.engine import Changes, Fact, KnowledgeBase, Pack
 from freeciv_tms.facts import Action, Chosen, City, Goal, Pinned, Plan, Vetoed

@@ -7,9 +7,9 @@ from typing import Any
 import attrs
 
 from freeciv_tms import game as model
-from freeciv_tms.advisor._city_facts import arranged, posts_of
+from freeciv_tms.advisor._decide.proposals import Proposals, action_json
 from freeciv_tms.advisor._errors import AdviceError
-from freeciv_tms.advisor._proposals import Proposals, action_json
+from freeciv_tms.advisor._observe.city_facts import arranged, posts_of
 from freeciv_tms.economy import Arrangement, CityReport, Economy
 from freeciv_tms.engine import ANY, Fact, KnowledgeBase, sentence
 from freeciv_tms.facts import (

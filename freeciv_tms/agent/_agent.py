@@ -19,13 +19,13 @@ from freeciv_tms.advisor import (
     Proposal,
     TerrainObserver,
 )
-from freeciv_tms.agent._crew import Crew
 from freeciv_tms.agent._decider import by_need
-from freeciv_tms.agent._field import Field
+from freeciv_tms.agent._execution import ActionRunner
 from freeciv_tms.agent._jobs import Jobs
 from freeciv_tms.agent._outlook import Outlook
 from freeciv_tms.agent._raids import raids
 from freeciv_tms.agent._style import PACKS, Style, forecasts_for, needs_survey
+from freeciv_tms.agent._world import World
 from freeciv_tms.client import Client, Outcome
 from freeciv_tms.engine import KnowledgeBase, Pack
 from freeciv_tms.facts import Action, Plan
@@ -101,8 +101,8 @@ class Agent:
         self._advisor = Advisor(
             client.game, packs, observers=watching, forecasts=forecasts_for(packs)
         )
-        self._field = Field(client, terrain, style.exploring)
-        self._crew = Crew(client, self._advisor.kb, self._field)
+        self._field = World(client, terrain, style.exploring)
+        self._crew = ActionRunner(client, self._advisor.kb, self._field)
         self._pauses: dict[Action, _Pause] = {}
 
     def __repr__(self) -> str:

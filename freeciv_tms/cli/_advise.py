@@ -7,9 +7,9 @@ from typing import Any
 import click
 
 from freeciv_tms.advisor import Advisor, Proposal
-from freeciv_tms.cli import _setup
-from freeciv_tms.cli._plugins import load_decider
-from freeciv_tms.cli._terminal import console, printable, prints_aside
+from freeciv_tms.cli._shared import setup
+from freeciv_tms.cli._shared.plugins import load_decider
+from freeciv_tms.cli._shared.terminal import console, printable, prints_aside
 from freeciv_tms.facts import (
     Blob,
     ChokePoint,
@@ -27,17 +27,17 @@ from freeciv_tms.game import load_game
 
 @click.command("advise")
 @click.argument("save", required=False)
-@_setup.player_option
+@setup.player_option
 @click.option("--city", help="Only this city's plans, chosen or not. A name or an id.")
 @click.option("--all", "everything", is_flag=True, help="List every plan, chosen or not.")
 @click.option("--top", type=click.IntRange(1), default=20, show_default=True, help="Rows to show.")
 @click.option("--why", type=int, metavar="N", help="Show the proof of plan N.")
-@_setup.goal_option
-@_setup.pack_option
-@_setup.decider_option
-@_setup.opponent_model_option
-@_setup.data_dir_option
-@_setup.json_option
+@setup.goal_option
+@setup.pack_option
+@setup.decider_option
+@setup.opponent_model_option
+@setup.data_dir_option
+@setup.json_option
 def command(
     save: str | None,
     player: str | None,
@@ -58,9 +58,9 @@ def command(
     """
     game = load_game(save, player, data_dir=data_dir)
     with prints_aside():
-        advisor = _setup.make_advisor(game, packs, goals, opponent_model)
+        advisor = setup.make_advisor(game, packs, goals, opponent_model)
         if city is not None:
-            with _setup.asking_about(save):
+            with setup.asking_about(save):
                 city = advisor.city(city)
         advisor.decide(load_decider(decider))
         if why is not None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import click
 
-from freeciv_tms.cli._terminal import console, printable, warn
+from freeciv_tms.cli._shared.terminal import console, printable, warn
 from freeciv_tms.economy import CityModel, CityReport, Economy
 from freeciv_tms.game import load_game, load_games
 

@@ -9,7 +9,18 @@ import click
 
 from freeciv_tms._errors import Error
 
-COMMANDS = ("advise", "cities", "whatif", "repl", "report", "check", "play", "experiment")
+COMMANDS = {
+    "advise": "_advise",
+    "cities": "_cities",
+    "whatif": "_whatif",
+    "repl": "_repl.command",
+    "report": "_report.command",
+    "check": "_check.command",
+    "play": "_play",
+    "experiment": "_experiment",
+}
+"""The module that holds each command."""
+
 BRIEF = ("advise", "cities", "whatif", "report")
 """Commands that end before garbage matters. The cycle collector would add a fifth to their time."""
 
@@ -19,7 +30,7 @@ class BadInput(click.ClickException):
 
 
 class Commands(click.Group):
-    """Finds the command NAME as `command` in the module `_NAME`."""
+    """Finds each command as `command` in its module."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -27,7 +38,7 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"freeciv_tms.cli._{cmd_name}").command
+        command: click.Command = import_module(f"freeciv_tms.cli.{COMMANDS[cmd_name]}").command
         return command
 
     def resolve_command(

@@ -13,9 +13,9 @@ from click.core import ParameterSource
 
 from freeciv_tms._errors import Error
 from freeciv_tms.agent import PACKS, Agent, Decision
-from freeciv_tms.cli import _seats, _setup
-from freeciv_tms.cli._plugins import load_decider, load_packs
-from freeciv_tms.cli._terminal import printable, prints_aside, warn
+from freeciv_tms.cli._shared import seats, setup
+from freeciv_tms.cli._shared.plugins import load_decider, load_packs
+from freeciv_tms.cli._shared.terminal import printable, prints_aside, warn
 from freeciv_tms.client import Client, Server, connect, private_server
 
 # Options that cannot bear on a game where one of these is given.
@@ -60,19 +60,19 @@ def _settings(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]
 @click.option(
     "--save", type=click.Path(dir_okay=False, writable=True), help="Save the game at the end."
 )
-@_seats.connect_option
+@seats.connect_option
 @click.option("--player", help="With --connect or --load: take this player, by number or leader.")
-@_seats.user_option
-@_seats.patience_option
-@_setup.pack_option
-@_setup.decider_option
+@seats.user_option
+@seats.patience_option
+@setup.pack_option
+@setup.decider_option
 @click.option(
     "--log",
     type=click.Path(dir_okay=False, allow_dash=True),
     help="Write the decisions here: as JSON lines if it ends in .jsonl, to stderr if it is '-'."
     "  [default: a new temporary file]",
 )
-@_setup.json_option
+@setup.json_option
 def command(turns: int, log: str | None, as_json: bool, **options: Any) -> None:
     """Play a game on a private Freeciv server, or on the one that --connect names."""
     _check(click.get_current_context())
@@ -119,7 +119,7 @@ def _table(**options: Any) -> Iterator[tuple[Client, Server | None]]:
     """A client on its first turn, and the server if it is ours."""
     user, player, patience = options["user"], options["player"], options["patience"]
     if options["address"]:
-        with _seats.joined(options["address"], user, player, patience) as client:
+        with seats.joined(options["address"], user, player, patience) as client:
             yield client, None
         return
     game = {name: options[name] for name in ("seed", "ruleset", "rivals", "settings", "program")}

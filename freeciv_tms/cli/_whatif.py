@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable
 
 import click
 
-from freeciv_tms.cli import _setup
-from freeciv_tms.cli._hints import did_you_mean
-from freeciv_tms.cli._terminal import printable, prints_aside
+from freeciv_tms.cli._shared import setup
+from freeciv_tms.cli._shared.hints import did_you_mean
+from freeciv_tms.cli._shared.terminal import printable, prints_aside
 from freeciv_tms.facts import Action, Build, Building, City, Extra, Improve, Tile
 from freeciv_tms.game import Game, NotFound, load_game, load_games
 
@@ -29,9 +29,9 @@ def _tile(ctx: click.Context, param: click.Parameter, text: str | None) -> Tile 
 @click.option("--tile", metavar="X,Y", callback=_tile, help="In the save's own coordinates.")
 @click.option("--extra", metavar="NAME", help="What to add to the tile, such as Road.")
 @click.option("--player", help="A number, leader or nation.  [default: the city's owner]")
-@_setup.pack_option
-@_setup.data_dir_option
-@_setup.json_option
+@setup.pack_option
+@setup.data_dir_option
+@setup.json_option
 def command(
     save: str | None,
     city: str,
@@ -51,13 +51,13 @@ def command(
         raise click.UsageError("give either --build NAME, or --tile X,Y with --extra NAME")
     if player is None:
         games = load_games(save, data_dir=data_dir).values()
-        with _setup.asking_about(save):
+        with setup.asking_about(save):
             game = _owners_game(games, city)
     else:
         game = load_game(save, player, data_dir=data_dir)
     with prints_aside():
-        advisor = _setup.make_advisor(game, packs)
-        with _setup.asking_about(save):
+        advisor = setup.make_advisor(game, packs)
+        with setup.asking_about(save):
             outcome = advisor.what_if(_action(game, advisor.city(city), build, tile, extra))
     if as_json:
         click.echo(json.dumps({**outcome.to_json(), "exact": not advisor.warnings}))

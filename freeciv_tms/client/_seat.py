@@ -10,7 +10,7 @@ from freeciv_tms.client._view import View
 from freeciv_tms.game import Game, Position, Production
 
 # What reading a game from packets raises when they are well formed but make no sense together.
-SENSELESS = (LookupError, ValueError, ArithmeticError)
+DECODE_ERRORS = (LookupError, ValueError, ArithmeticError)
 
 
 class Stale(Exception):
@@ -29,14 +29,14 @@ class Seat:
         self.minor = link.dialect.minor
         try:
             self.view = View(link.state, self.minor)
-        except SENSELESS as error:
+        except DECODE_ERRORS as error:
             raise garbage(f"a ruleset or game that makes no sense ({error!r})") from None
 
     @property
     def game(self) -> Game:
         try:
             return self.view.game()
-        except SENSELESS as error:
+        except DECODE_ERRORS as error:
             raise garbage(f"a game that makes no sense ({error!r})") from None
 
     @property

@@ -5,10 +5,10 @@ from freeciv_tms.economy._city import CityModel
 from freeciv_tms.economy._economy import Economy
 from freeciv_tms.economy._errors import EconomyError
 from freeciv_tms.economy._government import GovernmentChoice, choose_government
+from freeciv_tms.economy._government_value import Outlook, Regime
 from freeciv_tms.economy._moods import Moods
 from freeciv_tms.economy._outputs import Outputs
 from freeciv_tms.economy._placement import Placement, place, place_all
-from freeciv_tms.economy._regimes import Outlook, Regime
 from freeciv_tms.economy._report import Arrangement, CityReport
 from freeciv_tms.economy._search import Search, bounded_search
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from freeciv_tms.economy._army import Army, is_hostile
 from freeciv_tms.economy._effects import Subject
 from freeciv_tms.economy._ledger import Account, Ledger, Route
-from freeciv_tms.economy._moods import Temper
+from freeciv_tms.economy._moods import MoodInputs
 from freeciv_tms.economy._nation import Nation
 from freeciv_tms.economy._outputs import Outputs, percent, total
 from freeciv_tms.economy._tiles import Ground, survey
@@ -65,7 +65,7 @@ class Circumstances:
             routes=tuple([self._route(route) for route in self.city.trade_routes]),
             tithes=effects("Make_Content") + effects("Force_Content") if tithed else 0,
             rates=self.nation.rates,
-            temper=self._temper(),
+            mood_inputs=self._mood_inputs(),
             smoke=max(0, 100 + effects("Pollu_Prod_Pct")),
             refuse=self.city.size * max(0, dirt) // 100 + self.rules.base_pollution,
         )
@@ -144,9 +144,9 @@ class Circumstances:
         citizens = self.city.nationalities if self.rules.nationality else {}
         return sum([count for player, count in citizens.items() if is_hostile(self.game, player)])
 
-    def _temper(self) -> Temper:
+    def _mood_inputs(self) -> MoodInputs:
         effects = self.effects
-        return Temper(
+        return MoodInputs(
             size=self.city.size,
             born_content=self._born_content(),
             happy_cost=self.rules.happy_cost,

@@ -125,7 +125,7 @@ class CityModel:
     @cached_property
     def luxury_margin(self) -> int:
         """The luxury that the city could lose and keep order. If negative, what it lacks."""
-        needed = self._place.ledger.temper.luxury_for_order(self._specialists)
+        needed = self._place.ledger.mood_inputs.luxury_for_order(self._specialists)
         return self.report.production.luxury - needed
 
     @property

@@ -14,8 +14,8 @@ import attrs
 from freeciv_tms.economy._aims import Aims
 from freeciv_tms.economy._economy import Economy
 from freeciv_tms.economy._errors import EconomyError
+from freeciv_tms.economy._government_value import Appraiser, Outlook, Regime
 from freeciv_tms.economy._placement import DEFAULT_AIMS
-from freeciv_tms.economy._regimes import Appraiser, Outlook, Regime
 from freeciv_tms.economy._search import bounded_search
 from freeciv_tms.game import Game
 

@@ -7,7 +7,7 @@ where the citizens work, so one ledger prices every arrangement of them.
 from functools import lru_cache
 from typing import NamedTuple
 
-from freeciv_tms.economy._moods import Moods, Temper
+from freeciv_tms.economy._moods import MoodInputs, Moods
 from freeciv_tms.economy._outputs import GOLD, LUXURY, SHIELD, TRADE, Outputs, percent
 
 
@@ -71,7 +71,7 @@ class Ledger(NamedTuple):
     routes: tuple[Route, ...]
     tithes: int
     rates: tuple[int, int, int]  # tax, luxury, science
-    temper: Temper
+    mood_inputs: MoodInputs
     smoke: int  # percent of the shields that pollute
     refuse: int  # pollution that does not depend on work; the ruleset's allowance makes it negative
 
@@ -93,7 +93,7 @@ class Ledger(NamedTuple):
         taxed = (0, 0, 0, *self.taxes(accounts[TRADE].production(income[TRADE])))
         made, waste, left = zip(*map(_close, accounts, income, taxed), strict=True)
         pollution = max(0, made[SHIELD] * self.smoke // 100 + self.refuse)
-        citizens = self.temper.moods(made[LUXURY], specialists)
+        citizens = self.mood_inputs.moods(made[LUXURY], specialists)
         if citizens.balance < 0:
             # A city in disorder pays its upkeep in kind and makes nothing more.
             food, shields = (min(made[output], accounts[output].usage) for output in range(TRADE))

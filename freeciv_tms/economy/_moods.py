@@ -25,7 +25,7 @@ class Moods(NamedTuple):
         return self.happy - self.unhappy - 2 * self.angry
 
 
-class Temper(NamedTuple):
+class MoodInputs(NamedTuple):
     """Everything that decides a city's moods, but for its luxury and its specialists."""
 
     size: int
@@ -53,30 +53,30 @@ class Temper(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 12)
-def _steps_to_order(temper: Temper, specialists: int) -> int:
-    for steps in range(_STEPS_TO_BLISS * temper.size + 1):
-        balance = _moods(temper, steps, specialists).balance
+def _steps_to_order(mood_inputs: MoodInputs, specialists: int) -> int:
+    for steps in range(_STEPS_TO_BLISS * mood_inputs.size + 1):
+        balance = _moods(mood_inputs, steps, specialists).balance
         if balance >= 0:
             return steps
     return steps - balance
 
 
 @lru_cache(maxsize=1 << 14)
-def _moods(temper: Temper, luxury_steps: int, specialists: int) -> Moods:
-    workers = temper.size - specialists
+def _moods(mood_inputs: MoodInputs, luxury_steps: int, specialists: int) -> Moods:
+    workers = mood_inputs.size - specialists
     # Specialists are drawn from the content citizens first.
-    content = max(0, min(temper.size, temper.born_content) - specialists)
-    angry = max(0, min(-temper.born_content, workers))
+    content = max(0, min(mood_inputs.size, mood_inputs.born_content) - specialists)
+    angry = max(0, min(-mood_inputs.born_content, workers))
     moods = Moods(0, content, workers - content - angry, angry)
     moods = _indulge(moods, luxury_steps)
-    moods = _calm(moods, temper.make_content)
-    moods = _upset(moods, temper.enemy_citizens)
-    moods = _calm(moods, temper.martial_law)
-    moods = _upset(moods, temper.war_weariness)
-    moods, unspent = _cheer(moods, temper.make_happy)
-    if temper.no_unhappy:
+    moods = _calm(moods, mood_inputs.make_content)
+    moods = _upset(moods, mood_inputs.enemy_citizens)
+    moods = _calm(moods, mood_inputs.martial_law)
+    moods = _upset(moods, mood_inputs.war_weariness)
+    moods, unspent = _cheer(moods, mood_inputs.make_happy)
+    if mood_inputs.no_unhappy:
         return Moods(moods.happy, workers - moods.happy, 0, 0)
-    return _calm(moods, unspent + temper.force_content)
+    return _calm(moods, unspent + mood_inputs.force_content)
 
 
 def _indulge(moods: Moods, steps: int) -> Moods:

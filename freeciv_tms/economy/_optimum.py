@@ -26,7 +26,7 @@ class Job(NamedTuple):
     specialist: bool
 
 
-class Market(NamedTuple):
+class AvailableJobs(NamedTuple):
     """The work that a city has for its citizens."""
 
     citizens: int
@@ -36,7 +36,7 @@ class Market(NamedTuple):
 
 class Optimum(NamedTuple):
     merit: int
-    staff: tuple[int, ...]  # citizens in each job of the market
+    staff: tuple[int, ...]  # citizens in each of the available jobs
     surplus: Outputs
 
 
@@ -69,9 +69,9 @@ _ZERO = 1 << _WIDTH - 1
 
 
 @lru_cache(maxsize=1 << 12)
-def optimum(ledger: Ledger, market: Market, merits: tuple[Merit, ...]) -> Optimum:
+def optimum(ledger: Ledger, available: AvailableJobs, merits: tuple[Merit, ...]) -> Optimum:
     """The staffing of most merit that keeps order."""
-    accounts, moods = ledger.accounts, ledger.temper.moods
+    accounts, moods = ledger.accounts, ledger.mood_inputs.moods
     gold, luxury, science = (_appraiser(accounts[o], merits[o]) for o in (GOLD, LUXURY, SCIENCE))
     luxury_made = accounts[LUXURY].production
     best: tuple[int, int, int, _Harvests, _Desks] | None = None
@@ -82,9 +82,9 @@ def optimum(ledger: Ledger, market: Market, merits: tuple[Merit, ...]) -> Optimu
         made = accounts[TRADE].production(ledger.trade(gathered))
         return (merits[TRADE](accounts[TRADE].surplus(made)), *ledger.taxes(made))
 
-    options = _options(market, accounts[:TRADE], merits[:TRADE])
+    options = _options(available, accounts[:TRADE], merits[:TRADE])
     desk_jobs = tuple(
-        (number, job.output) for number, job in enumerate(market.jobs) if _is_desk(job)
+        (number, job.output) for number, job in enumerate(available.jobs) if _is_desk(job)
     )
     for material, index, harvests in options:
         if material + LIKING_CEILING <= to_beat:
@@ -110,12 +110,12 @@ def optimum(ledger: Ledger, market: Market, merits: tuple[Merit, ...]) -> Optimu
                     to_beat = merit
                     best = (merit, index, placed + unplaced, harvests, desks)
     assert best is not None, "a city of specialists is always in order"
-    return _conclude(ledger, market, *best)
+    return _conclude(ledger, available, *best)
 
 
 def _conclude(
     ledger: Ledger,
-    market: Market,
+    available: AvailableJobs,
     merit: int,
     index: int,
     specialists: int,
@@ -131,7 +131,7 @@ def _conclude(
         harvests.luxury + desks.luxury,
         harvests.science + desks.science,
     )
-    counts = _unpack(staff + desks.staff, len(market.jobs))
+    counts = _unpack(staff + desks.staff, len(available.jobs))
     return Optimum(merit, tuple(counts), ledger.settle(gathered, specialists).surplus)
 
 
@@ -145,12 +145,12 @@ def _appraiser(account: Account, merit: Merit) -> Callable[[int, int], int]:
 
 @lru_cache(maxsize=1 << 9)
 def _options(
-    market: Market, accounts: tuple[Account, ...], merits: tuple[Merit, ...]
+    available: AvailableJobs, accounts: tuple[Account, ...], merits: tuple[Merit, ...]
 ) -> list[tuple[int, int, _Harvests]]:
     """The merit of each front's best food and shields, and its index there. The best come first."""
     food, shield = (_appraiser(accounts[o], merits[o]) for o in (FOOD, SHIELD))
     options = []
-    for harvests in _harvests(market):
+    for harvests in _harvests(available):
         values = [food(eaten, 0) + shield(built, 0) for eaten, built, _ in harvests.front]
         best = max(values)
         options.append((best, values.index(best), harvests))
@@ -159,17 +159,17 @@ def _options(
 
 
 @lru_cache(maxsize=1 << 9)
-def _harvests(market: Market) -> list[_Harvests]:
+def _harvests(available: AvailableJobs) -> list[_Harvests]:
     """Stage one, a knapsack over the jobs.
 
     `layers[n]` holds the harvests of n citizens. A key packs food below everything that must be
     equal for dominance; its value packs shields above the staff that gathers them.
     """
-    shield_shift = _WIDTH * len(market.jobs)
-    layers: list[dict[int, int]] = [{} for _ in range(market.citizens + 1)]
-    origin = _pack(*[_ZERO] * 6) + _key(market.centre, specialist=False)
-    layers[0][origin] = _ZERO + market.centre.shield << shield_shift
-    for number, job in enumerate(market.jobs):
+    shield_shift = _WIDTH * len(available.jobs)
+    layers: list[dict[int, int]] = [{} for _ in range(available.citizens + 1)]
+    origin = _pack(*[_ZERO] * 6) + _key(available.centre, specialist=False)
+    layers[0][origin] = _ZERO + available.centre.shield << shield_shift
+    for number, job in enumerate(available.jobs):
         if not _is_desk(job):
             step = _key(job.output, specialist=job.specialist)
             gain = (job.output.shield << shield_shift) + (1 << _WIDTH * number)
@@ -183,7 +183,7 @@ def _harvests(market: Market) -> list[_Harvests]:
             fronts.setdefault(key >> _WIDTH, []).append(entry)
         for rest, front in fronts.items():
             trade, gold, luxury, science, idle = (field - _ZERO for field in _unpack(rest, 5))
-            unplaced = market.citizens - placed
+            unplaced = available.citizens - placed
             found.append(_Harvests(unplaced, idle, trade, gold, luxury, science, front))
     return found
 

@@ -15,7 +15,7 @@ from freeciv_tms.economy._aims import DISORDER, POINT, Aims, merits
 from freeciv_tms.economy._city import CityModel
 from freeciv_tms.economy._economy import Economy
 from freeciv_tms.economy._errors import EconomyError
-from freeciv_tms.economy._optimum import Job, Market, optimum
+from freeciv_tms.economy._optimum import AvailableJobs, Job, optimum
 from freeciv_tms.economy._outputs import FOOD, Outputs
 from freeciv_tms.economy._report import Arrangement, CityReport
 from freeciv_tms.game import Position
@@ -45,7 +45,7 @@ class _Choice(NamedTuple):
     arrangement: Arrangement
 
 
-class Foreman:
+class CitizenPlacer:
     """Arranges one city's citizens on whichever tiles it is offered."""
 
     def __init__(self, model: CityModel, aims: Aims) -> None:
@@ -65,7 +65,7 @@ class Foreman:
         merit = sum(merit(n) for merit, n in zip(self.merits, report.surplus, strict=True))
         return _Choice(merit - DISORDER * report.disorder, self.model.arrangement)
 
-    def market(self, tiles: Collection[Position]) -> tuple[Market, list[list[Position]]]:
+    def available(self, tiles: Collection[Position]) -> tuple[AvailableJobs, list[list[Position]]]:
         """The jobs on offer, and the tiles behind each with those already worked first."""
         city = self.model.city
         fields: dict[Outputs, list[Position]] = defaultdict(list)
@@ -73,11 +73,13 @@ class Foreman:
             fields[self.yields[position]].append(position)
         kinds = sorted(fields, reverse=True)
         jobs = [Job(kind, min(len(fields[kind]), city.size), specialist=False) for kind in kinds]
-        return Market(city.size, self._centre, (*jobs, *self._desks)), [fields[k] for k in kinds]
+        return AvailableJobs(city.size, self._centre, (*jobs, *self._desks)), [
+            fields[k] for k in kinds
+        ]
 
     def best(self, tiles: Collection[Position]) -> _Choice:
-        market, fields = self.market(tiles)
-        found = optimum(self.ledger, market, self.merits)
+        available, fields = self.available(tiles)
+        found = optimum(self.ledger, available, self.merits)
         if (
             self.model.city.worked.issubset(tiles)
             and (present := self.present()).merit >= found.merit
@@ -122,8 +124,8 @@ def place(model: CityModel, aims: Aims = DEFAULT_AIMS) -> Placement:
     """
     if not isinstance(model, CityModel):
         raise EconomyError(f"give Economy(game).city(name), not a {type(model).__name__}")
-    foreman = Foreman(model, aims)
-    return foreman.placement(foreman.best(model.workable).arrangement)
+    placer = CitizenPlacer(model, aims)
+    return placer.placement(placer.best(model.workable).arrangement)
 
 
 def place_all(
@@ -135,23 +137,23 @@ def place_all(
     it is. No tile is given twice, and neither the order nor the ids of the cities matter.
     """
     wishes = dict.fromkeys(economy.game.cities, aims) if isinstance(aims, Aims) else aims
-    foremen = {id: Foreman(economy.city(id), wish) for id, wish in wishes.items()}
-    land = _Commons(foremen)
+    placers = {id: CitizenPlacer(economy.city(id), wish) for id, wish in wishes.items()}
+    land = _Commons(placers)
     land.settle()
-    return {id: foremen[id].placement(land.choices[id].arrangement) for id in sorted(foremen)}
+    return {id: placers[id].placement(land.choices[id].arrangement) for id in sorted(placers)}
 
 
 class _Commons:
     """The tiles within reach of several cities. Every step raises the cities' total merit."""
 
-    def __init__(self, foremen: Mapping[int, Foreman]) -> None:
-        self._foremen = foremen
-        self._order = sorted(foremen, key=lambda id: foremen[id].model.city.position)
-        self.choices = {id: foremen[id].present() for id in self._order}
-        self._holder = {p: id for id in self._order for p in foremen[id].model.city.worked}
+    def __init__(self, placers: Mapping[int, CitizenPlacer]) -> None:
+        self._placers = placers
+        self._order = sorted(placers, key=lambda id: placers[id].model.city.position)
+        self.choices = {id: placers[id].present() for id in self._order}
+        self._holder = {p: id for id in self._order for p in placers[id].model.city.worked}
         self._reach = {
-            id: {p for p in foreman.yields if foreman.model._reach[p].worked_by in {None, *foremen}}
-            for id, foreman in foremen.items()
+            id: {p for p in placer.yields if placer.model._reach[p].worked_by in {None, *placers}}
+            for id, placer in placers.items()
         }
 
     def settle(self) -> None:
@@ -169,25 +171,25 @@ class _Commons:
         return {p for p in self._reach[id] if self._holder.get(p, id) == id}
 
     def _rearrange(self, id: int) -> set[Position]:
-        choice = self._foremen[id].best(self._available(id))
+        choice = self._placers[id].best(self._available(id))
         return self._adopt({id: choice}) if choice.merit > self.choices[id].merit else set()
 
     def _bid(self, id: int) -> set[Position]:
         """Take from a neighbour one of the tiles that the city would work if it stood alone."""
-        foreman, available = self._foremen[id], self._available(id)
+        placer, available = self._placers[id], self._available(id)
         if available == self._reach[id]:
             return set()
-        ideal = foreman.best(self._reach[id])
+        ideal = placer.best(self._reach[id])
         if ideal.merit <= self.choices[id].merit:
             return set()
-        coveted = {foreman.yields[p] for p in ideal.arrangement.worked - available}
-        for tile in sorted(p for p in self._reach[id] - available if foreman.yields[p] in coveted):
-            ours, rival = foreman.best(available | {tile}), self._holder[tile]
+        coveted = {placer.yields[p] for p in ideal.arrangement.worked - available}
+        for tile in sorted(p for p in self._reach[id] - available if placer.yields[p] in coveted):
+            ours, rival = placer.best(available | {tile}), self._holder[tile]
             if ours.merit <= self.choices[id].merit:
                 continue
             released = self.choices[id].arrangement.worked & self._reach[rival]
             left = (self._available(rival) | released) - ours.arrangement.worked
-            theirs = self._foremen[rival].best(left)
+            theirs = self._placers[rival].best(left)
             if ours.merit + theirs.merit > self.choices[id].merit + self.choices[rival].merit:
                 return self._adopt({id: ours, rival: theirs})
         return set()

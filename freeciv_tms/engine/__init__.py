@@ -7,12 +7,25 @@ all of these, and explains why a fact is believed, is not, or has ceased to be.
 It knows nothing of Freeciv.
 """
 
-from freeciv_tms.engine._changes import Changes
-from freeciv_tms.engine._contradiction import Contradiction
 from freeciv_tms.engine._errors import BudgetError, FactError, NotBelieved, RuleError, UsageError
-from freeciv_tms.engine._explanation import Explanation
-from freeciv_tms.engine._facts import ANY, Fact, Not, Term, sentence
-from freeciv_tms.engine._formulas import (
+from freeciv_tms.engine._explain.contradiction import Contradiction
+from freeciv_tms.engine._explain.explanation import Explanation
+from freeciv_tms.engine._knowledge import KnowledgeBase, RuleProfile
+from freeciv_tms.engine._language.language import (
+    absent,
+    count,
+    greatest,
+    least,
+    one_of,
+    total,
+    when,
+)
+from freeciv_tms.engine._language.rules import Pack, Rule
+from freeciv_tms.engine._language.symbols import computed
+from freeciv_tms.engine._runtime.changes import Changes
+from freeciv_tms.engine._search import Search
+from freeciv_tms.engine._terms.facts import ANY, Fact, Not, Term, sentence
+from freeciv_tms.engine._terms.formulas import (
     Constraint,
     Formula,
     all_of,
@@ -22,11 +35,6 @@ from freeciv_tms.engine._formulas import (
     iff,
     implies,
 )
-from freeciv_tms.engine._knowledge import KnowledgeBase, RuleProfile
-from freeciv_tms.engine._language import absent, count, greatest, least, one_of, total, when
-from freeciv_tms.engine._rules import Pack, Rule
-from freeciv_tms.engine._search import Search
-from freeciv_tms.engine._symbols import computed
 
 __all__ = [
     "ANY",

@@ -11,23 +11,23 @@ import attrs
 
 from freeciv_tms._storage import StrPath
 from freeciv_tms.engine import _snapshot
-from freeciv_tms.engine._changes import Changes
-from freeciv_tms.engine._contradiction import Handler
 from freeciv_tms.engine._errors import NotBelieved, UsageError
-from freeciv_tms.engine._explanation import Explanation
-from freeciv_tms.engine._facts import Fact, Not
-from freeciv_tms.engine._formulas import Constraint, Formula, any_of, clauses_of
-from freeciv_tms.engine._given import Given, Log, Packs, Reconstrained, Reloaded, Source
-from freeciv_tms.engine._queries import answers
-from freeciv_tms.engine._rows import decode, decode_all, in_order, negate, row_of, rows_of
-from freeciv_tms.engine._rules import Pack, Rule
+from freeciv_tms.engine._explain.contradiction import Handler
+from freeciv_tms.engine._explain.explanation import Explanation
+from freeciv_tms.engine._explain.why import Prover
+from freeciv_tms.engine._explain.why_not import WhyNotExplainer
+from freeciv_tms.engine._explain.withdrawal import OldProof
+from freeciv_tms.engine._language.rules import Pack, Rule
+from freeciv_tms.engine._language.steps import readings
+from freeciv_tms.engine._language.tracing import pattern_of
+from freeciv_tms.engine._runtime.changes import Changes
+from freeciv_tms.engine._runtime.given import Given, Log, Packs, Reconstrained, Reloaded, Source
+from freeciv_tms.engine._runtime.queries import answers
 from freeciv_tms.engine._search import Search, Searcher
 from freeciv_tms.engine._session import Session
-from freeciv_tms.engine._steps import readings
-from freeciv_tms.engine._tracing import pattern_of
-from freeciv_tms.engine._why import Prover
-from freeciv_tms.engine._why_not import Doubter
-from freeciv_tms.engine._withdrawal import OldProof
+from freeciv_tms.engine._terms.facts import Fact, Not
+from freeciv_tms.engine._terms.formulas import Constraint, Formula, any_of, clauses_of
+from freeciv_tms.engine._terms.rows import decode, decode_all, in_order, negate, row_of, rows_of
 
 F = TypeVar("F", bound=Fact)
 _ASSUMED = Source("assumed", assumes=True)
@@ -243,7 +243,9 @@ class KnowledgeBase:
             prover = self._prover()
             if found := prover.store.relations[wanted[0]].find(wanted):
                 return prover.why(in_order(found)[0])
-            return Doubter(prover).why_not(wanted, min(_amount("depth", depth), _DEEPEST_DOUBT))
+            return WhyNotExplainer(prover).why_not(
+                wanted, min(_amount("depth", depth), _DEEPEST_DOUBT)
+            )
 
     def why_withdrawn(self, fact: Fact) -> Explanation:
         """Which supports of the fact were taken by the last update that changed anything."""

@@ -11,14 +11,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 
-from freeciv_tms.engine._facts import Fact, Not
-from freeciv_tms.engine._formulas import Grounds
-from freeciv_tms.engine._given import Log, Reconstrained, Source
-from freeciv_tms.engine._patterns import overlap
-from freeciv_tms.engine._rows import Row, decode, negate
+from freeciv_tms.engine._explain.support import Blame, blame_conflict, blame_rows, nogood_of
+from freeciv_tms.engine._language.steps import readings
+from freeciv_tms.engine._runtime.given import Log, Reconstrained, Source
 from freeciv_tms.engine._session import Session
-from freeciv_tms.engine._steps import readings
-from freeciv_tms.engine._support import Blame, blame_conflict, blame_rows, nogood_of
+from freeciv_tms.engine._terms.facts import Fact, Not
+from freeciv_tms.engine._terms.formulas import Grounds
+from freeciv_tms.engine._terms.patterns import overlap
+from freeciv_tms.engine._terms.rows import Row, decode, negate
 
 _WHILE_SEARCHING = Grounds(frozenset(), frozenset(), fragile=False)
 

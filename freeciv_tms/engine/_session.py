@@ -15,19 +15,19 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from freeciv_tms.engine._changes import Changes, Journal
-from freeciv_tms.engine._contradiction import Contradiction, Handler
 from freeciv_tms.engine._errors import UsageError
-from freeciv_tms.engine._facts import Fact
-from freeciv_tms.engine._given import Given, Log, Reconstrained, inverse
-from freeciv_tms.engine._matching import Meter
-from freeciv_tms.engine._network import Clause
-from freeciv_tms.engine._patterns import Pattern, match
-from freeciv_tms.engine._rows import Row, decode, negate, rows_of
-from freeciv_tms.engine._rules import Rule
-from freeciv_tms.engine._store import Store
-from freeciv_tms.engine._support import blame_conflict, nogood_of
-from freeciv_tms.engine._why import Prover
+from freeciv_tms.engine._explain.contradiction import Contradiction, Handler
+from freeciv_tms.engine._explain.support import blame_conflict, nogood_of
+from freeciv_tms.engine._explain.why import Prover
+from freeciv_tms.engine._language.rules import Rule
+from freeciv_tms.engine._runtime.changes import Changes, Journal
+from freeciv_tms.engine._runtime.given import Given, Log, Reconstrained, inverse
+from freeciv_tms.engine._runtime.matching import Meter
+from freeciv_tms.engine._runtime.network import Clause
+from freeciv_tms.engine._runtime.store import Store
+from freeciv_tms.engine._terms.facts import Fact
+from freeciv_tms.engine._terms.patterns import Pattern, match
+from freeciv_tms.engine._terms.rows import Row, decode, negate, rows_of
 
 Subscription = tuple[Pattern, Callable[[Changes], object]]
 

@@ -14,14 +14,14 @@ import attrs
 
 from freeciv_tms._storage import StorageError, StrPath, read_document, write_document
 from freeciv_tms.engine._errors import FactError, UsageError
-from freeciv_tms.engine._facts import Not
-from freeciv_tms.engine._formulas import Cardinality, Constraint, Grounds
-from freeciv_tms.engine._given import Given, Log, Reconstrained, Source
-from freeciv_tms.engine._patterns import classes
-from freeciv_tms.engine._rows import Row, decode, in_order, negate, row_of
-from freeciv_tms.engine._rules import Pack
-from freeciv_tms.engine._steps import readings
-from freeciv_tms.engine._values import from_json, to_json
+from freeciv_tms.engine._language.rules import Pack
+from freeciv_tms.engine._language.steps import readings
+from freeciv_tms.engine._runtime.given import Given, Log, Reconstrained, Source
+from freeciv_tms.engine._terms.facts import Not
+from freeciv_tms.engine._terms.formulas import Cardinality, Constraint, Grounds
+from freeciv_tms.engine._terms.patterns import classes
+from freeciv_tms.engine._terms.rows import Row, decode, in_order, negate, row_of
+from freeciv_tms.engine._terms.values import from_json, to_json
 
 _FORMAT, _VERSION = "freeciv-tms knowledge base", 1
 

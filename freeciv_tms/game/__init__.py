@@ -1,12 +1,9 @@
 """Rulesets, saves, map geometry and one player's view of a game. Knows nothing of logic."""
 
-from freeciv_tms.game._catalogue import load_ruleset
 from freeciv_tms.game._errors import NotFound, ReadError
 from freeciv_tms.game._game import Game
 from freeciv_tms.game._grid import Grid, Position
-from freeciv_tms.game._loading import load_game, load_games
 from freeciv_tms.game._map import Map, Tile
-from freeciv_tms.game._parameters import Goods, Parameters, Settings
 from freeciv_tms.game._pieces import (
     City,
     ForeignCity,
@@ -17,7 +14,10 @@ from freeciv_tms.game._pieces import (
     TradeRoute,
     Unit,
 )
-from freeciv_tms.game._ruleset import (
+from freeciv_tms.game._queries.work import Work
+from freeciv_tms.game._ruleset.catalogue import load_ruleset
+from freeciv_tms.game._ruleset.parameters import Goods, Parameters, Settings
+from freeciv_tms.game._ruleset.ruleset import (
     Building,
     CombatBonus,
     Effect,
@@ -35,7 +35,7 @@ from freeciv_tms.game._ruleset import (
     VeteranLevel,
     Yields,
 )
-from freeciv_tms.game._work import Work
+from freeciv_tms.game._saves.loading import load_game, load_games
 
 __all__ = [
     "Building", "City", "CombatBonus", "Effect", "Enabler", "Extra", "ForeignCity", "Game", "Goods",

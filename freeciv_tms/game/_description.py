@@ -11,16 +11,15 @@ from typing import Any
 import attrs
 
 from freeciv_tms._storage import StrPath
-from freeciv_tms.game._catalogue import load_ruleset, stock, stock_names
 from freeciv_tms.game._errors import ReadError
-from freeciv_tms.game._game import Game
+from freeciv_tms.game._files.plain import from_plain, to_plain
 from freeciv_tms.game._grid import Grid, Position
 from freeciv_tms.game._map import Map, Tile
 from freeciv_tms.game._names import suggestion
-from freeciv_tms.game._parameters import Settings
 from freeciv_tms.game._pieces import City, ForeignCity, Player, Rival, Unit
-from freeciv_tms.game._plain import from_plain, to_plain
-from freeciv_tms.game._ruleset import Ruleset
+from freeciv_tms.game._ruleset.catalogue import load_ruleset, stock, stock_names
+from freeciv_tms.game._ruleset.parameters import Settings
+from freeciv_tms.game._ruleset.ruleset import Ruleset
 
 _PIECES = ("cities", "units", "rivals", "foreign_cities", "foreign_units")
 
@@ -64,17 +63,16 @@ _UNCHANGED = (
 )  # fmt: skip
 
 
-def to_dict(game: Game) -> dict[str, Any]:
-    """The game as JSON data. A stock ruleset is named; any other is written out."""
-    ruleset, map = game.ruleset, game.map
-    pieces: dict[str, Any] = {key: tuple(getattr(game, key).values()) for key in _PIECES}
+def to_dict(ruleset: Ruleset, map: Map, **fields: Any) -> dict[str, Any]:
+    """A game's fields as JSON data. A stock ruleset is named; any other is written out."""
+    pieces: dict[str, Any] = {key: tuple(fields[key].values()) for key in _PIECES}
     description = _Description(
         grid=map.grid,
         tiles=tuple(
             _PlacedTile(position=p, seen=p in map.seen, **attrs.asdict(tile, recurse=False))
             for p, tile in map.tiles.items()
         ),
-        **{key: getattr(game, key) for key in _UNCHANGED},
+        **{key: fields[key] for key in _UNCHANGED},
         **pieces,
     )
     name, version = ruleset.name, ruleset.version
@@ -83,33 +81,31 @@ def to_dict(game: Game) -> dict[str, Any]:
         "ruleset": name if is_stock else to_plain(ruleset, compact=True),
         "version": f"{version[0]}.{version[1]}",
         **to_plain(description),
-        "settings": to_plain(attrs.asdict(game.settings, recurse=False)),
+        "settings": to_plain(attrs.asdict(description.settings, recurse=False)),
     }
     # Left out, these two would be filled in from the ruleset rather than by their defaults.
     for key in ("units", "foreign_units"):
-        for written, unit in zip(data.get(key, ()), getattr(game, key).values(), strict=True):
+        for written, unit in zip(data.get(key, ()), fields[key].values(), strict=True):
             written["hp"] = unit.hp
-    for written, city in zip(data.get("cities", ()), game.cities.values(), strict=True):
+    for written, city in zip(data.get("cities", ()), description.cities, strict=True):
         written["radius_sq"] = city.radius_sq
     return data
 
 
-def from_dict(data: Mapping[str, Any], data_dir: StrPath | None) -> Game:
-    """The game that the data describes."""
+def game_fields(data: Mapping[str, Any], data_dir: StrPath | None) -> dict[str, Any]:
+    """The fields of the game that the data describes."""
     if not isinstance(data, Mapping):
         raise ReadError(f"game: expected a dict, not {type(data).__name__}")
     ruleset, doubts = _ruleset(data, data_dir)
     rest = {key: part for key, part in data.items() if key not in ("ruleset", "version")}
     told = from_plain(_Description, _completed(rest, ruleset), "game")
     pieces: dict[str, Any] = {key: _by_number(key, getattr(told, key)) for key in _PIECES}
-    game = Game(
-        ruleset=ruleset,
-        map=_map(told),
-        **{key: getattr(told, key) for key in _UNCHANGED},
-        **pieces,
-    )
-    _check(game)
-    return attrs.evolve(game, exact=False, warnings=game.warnings + doubts) if doubts else game
+    map = _map(told)
+    _check(told, ruleset, map)
+    if doubts:
+        told = attrs.evolve(told, exact=False, warnings=told.warnings + doubts)
+    plain = {key: getattr(told, key) for key in _UNCHANGED}
+    return {"ruleset": ruleset, "map": map, **plain, **pieces}
 
 
 def _ruleset(data: Mapping[str, Any], data_dir: StrPath | None) -> tuple[Ruleset, tuple[str, ...]]:
@@ -169,38 +165,37 @@ def _by_number(key: str, pieces: Iterable[Any]) -> dict[int, Any]:
     return numbered
 
 
-def _check(game: Game) -> None:
-    rules, player = game.ruleset, game.player
+def _check(told: _Description, rules: Ruleset, map: Map) -> None:
+    player = told.player
     _check_names(player, "government", [player.government], rules.governments)
     _check_names(player, "tech", player.techs, rules.techs)
-    _check_names("game.wonders", "building", game.wonders, rules.buildings)
+    _check_names("game.wonders", "building", told.wonders, rules.buildings)
     if sum(player.rates) != 100:
         raise ReadError(f"{player}: the rates add up to {sum(player.rates)}, not to 100")
-    for position, tile in game.map.tiles.items():
-        if position not in game.map.grid:
-            raise ReadError(f"game.tiles: {position} lies outside {game.map.grid}")
+    for position, tile in map.tiles.items():
+        if position not in map.grid:
+            raise ReadError(f"game.tiles: {position} lies outside {map.grid}")
         _check_names(f"the tile {position}", "terrain", [tile.terrain], rules.terrains)
         _check_names(f"the tile {position}", "extra", tile.extras, rules.extras)
-    for unit in (*game.units.values(), *game.foreign_units.values()):
+    for unit in (*told.units, *told.foreign_units):
         _check_names(unit, "unit type", [unit.type], rules.unit_types)
-        _check_known(game, unit, [unit.position])
+        _check_known(map, unit, [unit.position])
     claimed: set[Position] = set()
-    for city in game.cities.values():
-        _check_city(game, city)
+    for city in told.cities:
+        _check_city(rules, map, city)
         if shared := claimed & (city.worked | {city.position}):
             raise ReadError(f"{city}: works {min(shared)}, which another city works too")
         claimed |= city.worked | {city.position}
 
 
-def _check_city(game: Game, city: City) -> None:
-    rules = game.ruleset
+def _check_city(rules: Ruleset, map: Map, city: City) -> None:
     _check_names(city, "building", city.buildings, rules.buildings)
     _check_names(city, "specialist", city.specialists, rules.specialists)
     for kind, name in filter(None, (city.production, *city.worklist)):
         _check_names(city, kind, [name], rules.unit_types if kind == "unit" else rules.buildings)
-    _check_known(game, city, [city.position, *city.worked])
+    _check_known(map, city, [city.position, *city.worked])
     for position in sorted(city.worked):
-        if not 0 < game.map.grid.sq_distance(city.position, position) <= city.radius_sq:
+        if not 0 < map.grid.sq_distance(city.position, position) <= city.radius_sq:
             raise ReadError(f"{city}: cannot work {position}, its centre or beyond its radius")
     if city.size < 1 or len(city.worked) + sum(city.specialists.values()) != city.size:
         raise ReadError(
@@ -214,6 +209,6 @@ def _check_names(holder: object, what: str, names: Iterable[str], known: Collect
         raise ReadError(f"{holder}: the ruleset has no {what} {unknown[0]!r}; {remedy}")
 
 
-def _check_known(game: Game, holder: object, positions: Iterable[Position]) -> None:
-    if unknown := sorted(position for position in positions if position not in game.map.tiles):
+def _check_known(map: Map, holder: object, positions: Iterable[Position]) -> None:
+    if unknown := sorted(position for position in positions if position not in map.tiles):
         raise ReadError(f"{holder}: {unknown[0]} is not among the `tiles`")

@@ -11,15 +11,16 @@ from typing import Any
 import attrs
 
 from freeciv_tms._storage import StrPath
-from freeciv_tms.game import _effects, _requirements, _work
+from freeciv_tms.game._description import game_fields, to_dict
 from freeciv_tms.game._grid import Position
 from freeciv_tms.game._map import Map, Tile
 from freeciv_tms.game._names import choose
-from freeciv_tms.game._parameters import Settings
 from freeciv_tms.game._pieces import City, ForeignCity, Player, Relation, Rival, Unit
-from freeciv_tms.game._ruleset import Requirement, Ruleset
-from freeciv_tms.game._target import Target
-from freeciv_tms.game._work import Work
+from freeciv_tms.game._queries import effects, requirements, work
+from freeciv_tms.game._queries.target import Target
+from freeciv_tms.game._queries.work import Work
+from freeciv_tms.game._ruleset.parameters import Settings
+from freeciv_tms.game._ruleset.ruleset import Requirement, Ruleset
 
 
 @attrs.frozen(repr=False, kw_only=True)
@@ -52,15 +53,11 @@ class Game:
     @staticmethod
     def from_dict(data: Mapping[str, Any], *, data_dir: StrPath | None = None) -> "Game":
         """The game that plain data describes. Raises `ReadError`, naming the item at fault."""
-        from freeciv_tms.game._description import from_dict
-
-        return from_dict(data, data_dir)
+        return Game(**game_fields(data, data_dir))
 
     def to_dict(self) -> dict[str, Any]:
         """The game as JSON data, which `from_dict` turns back into it."""
-        from freeciv_tms.game._description import to_dict
-
-        return to_dict(self)
+        return to_dict(**attrs.asdict(self, recurse=False))
 
     def city(self, which: int | str) -> City:
         """The player's city with this id or name, in any case. Raises `NotFound`."""
@@ -134,7 +131,7 @@ class Game:
         target = Target(
             self, city, tile, as_if, output, specialist, unit, building, action, other_player
         )
-        return _requirements.meets(target, reqs, possible)
+        return requirements.meets(target, reqs, possible)
 
     def effect(
         self,
@@ -155,21 +152,21 @@ class Game:
         `city` may be a changed copy of one of the game's. A wonder's reach beyond its own city is
         judged by the game's cities, so try a new wonder with `with_city`.
         """
-        total, open_effects = _effects.narrowed(self, type, output, specialist)
+        total, open_effects = effects.narrowed(self, type, output, specialist)
         if not open_effects:
             return total
         target = Target(
             self, city, tile, as_if, output, specialist, unit, building, action, other_player
         )
-        return total + _effects.total(target, open_effects)
+        return total + effects.total(target, open_effects)
 
     def unknown_requirements(self, effect_types: Iterable[str]) -> tuple[str, ...]:
         """Warnings of what `meets` cannot judge, in these effects and in all that can be built."""
-        return _effects.unknown_requirements(self.ruleset, effect_types)
+        return effects.unknown_requirements(self.ruleset, effect_types)
 
     def is_obsolete(self, building: str, *, city: City | None = None) -> bool:
         """Whether a building has ceased to have any effect for the player, or in that city."""
-        return _requirements.is_obsolete(Target(self, city), building)
+        return requirements.is_obsolete(Target(self, city), building)
 
     def works(
         self, position: Position, *, unit: Unit | str | None = None, as_if: Tile | None = None
@@ -179,19 +176,19 @@ class Game:
         Left out, `unit` stands for any kind of worker that the player has or has the techs for.
         Pass a work's `result` as `as_if` to learn what could follow it.
         """
-        return _work.legal_works(self, position, unit, as_if)
+        return work.legal_works(self, position, unit, as_if)
 
     def improved(self, position: Position, extra: str, *, as_if: Tile | None = None) -> Tile:
         """The tile with this extra, less those that conflict with it, be that legal or not."""
-        return _work.with_extra(self.ruleset, as_if or self.map.tiles[position], extra)
+        return work.with_extra(self.ruleset, as_if or self.map.tiles[position], extra)
 
     def can_found_city(self, position: Position, *, unit: Unit | str | None = None) -> bool:
         """Whether a settler standing on the tile, with moves left, could found a city there."""
-        return _work.can_found_city(self, position, unit)
+        return work.can_found_city(self, position, unit)
 
     def as_city_centre(self, position: Position) -> Tile:
         """The tile as it would be under a new city, with the roads that a centre gets for free."""
-        return _work.as_city_centre(self, position)
+        return work.as_city_centre(self, position)
 
     @cached_property
     def _cities_at(self) -> dict[Position, City | ForeignCity]:

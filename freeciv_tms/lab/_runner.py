@@ -8,7 +8,7 @@ from pathlib import Path
 from freeciv_tms._storage import StorageError, StrPath
 from freeciv_tms.lab._cluster import attempt_all
 from freeciv_tms.lab._experiment import Experiment, LabError, Report, Result
-from freeciv_tms.lab._notebook import Notebook, options
+from freeciv_tms.lab._result_store import ResultStore, options
 
 EXTRA = ("distributed", "matplotlib", "numpy", "scipy", "sklearn")
 
@@ -42,10 +42,10 @@ def run_experiment(
     stale = [trial for trial in trials if fresh and fresh in (True, trial.arm)]
     if fresh and not stale:
         raise LabError(f"the experiment {experiment.name} has no arm called {fresh!r}")
-    notebook = Notebook(results, experiment)
+    store = ResultStore(results, experiment)
     for trial in stale:
-        notebook.erase(trial)
-    ended = {trial: result for trial in trials if (result := notebook.read(trial))}
+        store.erase(trial)
+    ended = {trial: result for trial in trials if (result := store.read(trial))}
 
     def tell() -> None:
         if progress:
@@ -55,10 +55,10 @@ def run_experiment(
     missing = [trial for trial in trials if trial not in ended]
     with contextlib.closing(attempt_all(experiment, missing, workers, scheduler)) as arrivals:
         for result in arrivals:
-            notebook.write(result)
+            store.write(result)
             ended[result.trial] = result
             tell()
-    return _conclude(experiment, [ended[trial] for trial in trials], notebook)
+    return _conclude(experiment, [ended[trial] for trial in trials], store)
 
 
 def _require_extra() -> None:
@@ -69,15 +69,15 @@ def _require_extra() -> None:
         )
 
 
-def _conclude(experiment: Experiment, results: Sequence[Result], notebook: Notebook) -> Report:
+def _conclude(experiment: Experiment, results: Sequence[Result], store: ResultStore) -> Report:
     crashed = [result for result in results if result.error]
     if len(crashed) == len(results):
         # That is a fault of the set-up, such as a missing server, and must not outlast its repair.
         for result in crashed:
-            notebook.erase(result.trial)
+            store.erase(result.trial)
         raise LabError(f"every trial crashed. {crashed[0].trial}: {crashed[0].error}")
     report = experiment.report(results)
-    plot = notebook.folder / "plot.png"
+    plot = store.folder / "plot.png"
     _draw(experiment, results, report, plot)
     figures = {
         "experiment": experiment.name,
@@ -85,11 +85,11 @@ def _conclude(experiment: Experiment, results: Sequence[Result], notebook: Noteb
         "trials": len(results),
         "crashed": len(crashed),
         "crashes": [{"trial": str(result.trial), "error": result.error} for result in crashed],
-        "results": str(notebook.folder),
+        "results": str(store.folder),
         "plot": str(plot),
     }
     notes = [
-        f"{len(results)} trials, {len(crashed)} crashed. Results and plot: {notebook.folder}",
+        f"{len(results)} trials, {len(crashed)} crashed. Results and plot: {store.folder}",
         *(f"Crashed: {result.trial}: {result.error}" for result in crashed),
     ]
     return Report({**figures, **report.figures}, report.tables, [*report.notes, *notes])

@@ -1,15 +1,15 @@
 """Analogy and the opponent model."""
 
-from freeciv_tms.learning._cases import Case, CaseLibrary, LearningGoal
-from freeciv_tms.learning._chronicle import Chronicle, OpponentError
-from freeciv_tms.learning._descriptions import AnalogyError, Description, Skolem
-from freeciv_tms.learning._learner import Learner
-from freeciv_tms.learning._lookout import Lookout, Prediction
-from freeciv_tms.learning._macfac import retrieve
-from freeciv_tms.learning._opponents import OpponentModel
-from freeciv_tms.learning._preferences import PreferenceModel
-from freeciv_tms.learning._seql import Generalisation, generalise
-from freeciv_tms.learning._sme import Analogy, match
+from freeciv_tms.learning._analogy.descriptions import AnalogyError, Description, Skolem
+from freeciv_tms.learning._analogy.macfac import retrieve
+from freeciv_tms.learning._analogy.seql import Generalisation, generalise
+from freeciv_tms.learning._analogy.sme import Analogy, match
+from freeciv_tms.learning._opponents.chronicle import Chronicle, OpponentError
+from freeciv_tms.learning._opponents.lookout import Lookout, Prediction
+from freeciv_tms.learning._opponents.opponents import OpponentModel
+from freeciv_tms.learning._opponents.preferences import PreferenceModel
+from freeciv_tms.learning._placement.cases import Case, CaseLibrary, LearningGoal
+from freeciv_tms.learning._placement.learner import Learner
 
 __all__ = [
     "Analogy",

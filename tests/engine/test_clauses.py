@@ -194,7 +194,7 @@ def test_a_source_takes_its_choices_and_exclusions_with_it_and_leaves_no_nodes()
 
 
 def _is_node_of(candidate, fact):
-    ours = type(candidate).__module__ == "freeciv_tms.engine._network"
+    ours = type(candidate).__module__ == "freeciv_tms.engine._runtime.network"
     return ours and getattr(candidate, "row", None) == (Plan, (tuple, *fact.action))
 
 

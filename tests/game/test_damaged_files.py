@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from freeciv_tms.game import ReadError, load_game
-from freeciv_tms.game._sections import SectionFile
+from freeciv_tms.game._files.sections import SectionFile
 from tests.game.saves import BY_VERSION, text_of, written
 
 TEXT = text_of(BY_VERSION["3.1"])

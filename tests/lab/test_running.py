@@ -102,7 +102,7 @@ def test_a_broken_set_up_is_an_error_that_is_forgotten_once_mended(run):
 
 
 def test_results_of_format_1_are_read(run, played, tmp_path, monkeypatch):
-    monkeypatch.setattr("freeciv_tms.lab._notebook.version", lambda package: "0.1.0")
+    monkeypatch.setattr("freeciv_tms.lab._result_store.version", lambda package: "0.1.0")
     shutil.copytree(SAMPLES / "results-v1", tmp_path / "results")
     assert run(Race(), seeds=range(1, 2))["measures"]["distance"]["mean"]["hare"]["value"] == 11
     assert not played

@@ -1,0 +1,1 @@
+"""From believed plans to ranked proposals, and a choice among them."""

@@ -1,0 +1,179 @@
+"""Facts of each own city: its figures, which change seldom, and its stocks, which always do."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import Literal, cast
+
+from freeciv_tms.advisor._observe.ruleset_facts import entertainers, kind_of
+from freeciv_tms.advisor._observe.view import View
+from freeciv_tms.economy import Arrangement, CityModel
+from freeciv_tms.engine import Fact
+from freeciv_tms.facts import (
+    Building,
+    BuildRate,
+    BuyPrice,
+    Citizens,
+    CityAt,
+    CityGoal,
+    CitySize,
+    Disorder,
+    Employs,
+    Entertained,
+    FoodStock,
+    FreeTile,
+    GranarySize,
+    HasBuilding,
+    Invested,
+    MaxSize,
+    Producing,
+    Resource,
+    ShieldStock,
+    Specialist,
+    Surplus,
+    Tile,
+    UnitType,
+    UnrestAhead,
+    Works,
+)
+from freeciv_tms.game import City, Position, Production, Ruleset
+
+Category = Literal["unit", "building", "wonder"]
+Post = Position | str
+"""Where one citizen works: a tile, or a kind of specialist."""
+
+
+def posts_of(city: City) -> list[Post]:
+    posts: list[Post] = [*city.worked]
+    posts += Counter(city.specialists).elements()
+    return posts
+
+
+def arranged(posts: Sequence[Post]) -> Arrangement:
+    tiles = frozenset(post for post in posts if not isinstance(post, str))
+    return Arrangement(tiles, Counter(post for post in posts if isinstance(post, str)))
+
+
+class Town:
+    """One city, with the variants of it against which remedies for unrest are measured."""
+
+    def __init__(self, view: View, model: CityModel) -> None:
+        self.view, self.game, self.model = view, view.game, model
+        self.city = model.city
+        self.name = view.names[model.city.id]
+
+    @cached_property
+    def free_tiles(self) -> list[Position]:
+        """The tiles that a citizen could move to, richest first."""
+        free = set(self.model.workable) - self.city.worked
+        return sorted(free, key=lambda position: (-self.richness(position), position))
+
+    def richness(self, position: Position) -> int:
+        return sum(self.model.tile_yield(position))
+
+    @cached_property
+    def professions(self) -> list[Specialist]:
+        kinds = self.game.ruleset.specialists.values()
+        return [Specialist(k.name) for k in kinds if self.game.meets(k.reqs, city=self.city)]
+
+    def moved(self, old: Post, new: Post) -> CityModel:
+        """The city with one citizen moved between tiles or kinds of specialist."""
+        posts = posts_of(self.city)
+        posts.remove(old)
+        return self.model.with_arrangement(arranged([*posts, new]))
+
+    @cached_property
+    def unentertained(self) -> CityModel:
+        """The city with its entertainers on free tiles or, failing those, at other work."""
+        idle, size = entertainers(self.game.ruleset), self.city.size
+        if self.city.specialists.keys().isdisjoint(idle):
+            return self.model
+        posts = [post for post in posts_of(self.city) if post not in idle]
+        posts += self.free_tiles
+        posts += [next((kind for kind in self.professions if kind not in idle), idle[0])] * size
+        return self.model.with_arrangement(arranged(posts[:size]))
+
+    @cached_property
+    def grown(self) -> CityModel:
+        return self.model.grown()
+
+    @cached_property
+    def strained(self) -> list[CityModel]:
+        """Those variants of the city that would be in disorder."""
+        variants = (self.unentertained, self.grown)
+        return [each for each in variants if each is not self.model and each.luxury_margin < 0]
+
+
+def figures(town: Town) -> Iterator[Fact]:
+    """What follows from the model's key alone."""
+    name, city, model = town.name, town.city, town.model
+    yield CityAt(name, Tile(city.position))
+    yield CitySize(name, city.size)
+    yield GranarySize(name, model.granary_size)
+    if model.size_limit is not None:
+        yield MaxSize(name, model.size_limit)
+    yield from (HasBuilding(name, Building(building)) for building in city.buildings)
+    yield from (Works(name, Tile(position)) for position in (city.position, *city.worked))
+    yield from (FreeTile(name, Tile(position)) for position in town.free_tiles)
+    yield from (Employs(name, Specialist(kind), n) for kind, n in city.specialists.items())
+    for output, amount in model.report.surplus._asdict().items():
+        yield Surplus(name, cast(Resource, output), amount)
+    moods = model.report.citizens
+    yield Citizens(name, "happy", moods.happy)
+    yield Citizens(name, "content", moods.content)
+    yield Citizens(name, "unhappy", moods.unhappy)
+    yield Citizens(name, "angry", moods.angry)
+    yield BuildRate(name, _in_order(model).report.surplus.shield)
+    if model.report.disorder:
+        yield Disorder(name, max(1, -model.luxury_margin))
+    elif town.grown.luxury_margin < 0:
+        yield UnrestAhead(name, -town.grown.luxury_margin)
+    if town.unentertained is not model and town.unentertained.luxury_margin < 0:
+        yield Entertained(name, -town.unentertained.luxury_margin)
+
+
+def stocks(town: Town) -> Iterator[Fact]:
+    """The goals, the stores and the production."""
+    name, city, model = town.name, town.city, town.model
+    yield from (CityGoal(name, goal, weight) for goal, weight in town.view.goals[city.id].items())
+    yield FoodStock(name, city.food_stock)
+    for category, example in _examples(town.game.ruleset).items():
+        yield ShieldStock(name, category, model.shields_towards(example))
+    if city.production:
+        yield Producing(name, item_of(city.production))
+        yield Invested(name, city.shield_stock)
+        if price := buy_price(town):
+            yield BuyPrice(name, price)
+
+
+def item_of(production: Production) -> Building | UnitType:
+    return UnitType(production.name) if production.kind == "unit" else Building(production.name)
+
+
+def buy_price(town: Town) -> int:
+    """What finishing the present production costs, or 0 if it cannot be bought."""
+    city = town.city
+    if city.production is None or city.did_buy or city.turn_founded == town.game.turn:
+        return 0
+    if city.production.kind == "unit" and city.anarchy:
+        return 0
+    return town.model.buy_cost(city.production)
+
+
+def _in_order(model: CityModel) -> CityModel:
+    while model.report.disorder and (calmer := model.with_entertainer()):
+        model = calmer
+    return model
+
+
+@lru_cache(maxsize=4)
+def _examples(ruleset: Ruleset) -> dict[Category, Production]:
+    """One item of each category. The penalty for a change of production is the same for all."""
+    examples: dict[Category, Production] = {}
+    for name in ruleset.unit_types:
+        examples.setdefault("unit", Production("unit", name))
+    for name, building in ruleset.buildings.items():
+        if kind_of(building) != "coinage":
+            category: Category = "wonder" if building.is_wonder else "building"
+            examples.setdefault(category, Production("building", name))
+    return examples

@@ -1,0 +1,231 @@
+"""Facts of the ruleset, and the requirements that bar a city from producing something.
+
+Rules judge the two common requirements, a technology and a building in the same city. The rest
+are judged here, and reach the rules as `Barred`.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal
+
+from freeciv_tms import game as model
+from freeciv_tms.advisor._observe.view import Section, View, plain
+from freeciv_tms.engine import Fact
+from freeciv_tms.facts import (
+    Barred,
+    Building,
+    BuildingKind,
+    CitizenCost,
+    City,
+    DefenceBonus,
+    DefenceStrength,
+    Entertains,
+    Government,
+    Obsolete,
+    ReplacedBy,
+    Requires,
+    RequiresBuilding,
+    ShieldCost,
+    SizeLimit,
+    Specialist,
+    Tech,
+    Trainable,
+    UnitRole,
+    UnitType,
+)
+from freeciv_tms.game import Game, Requirement, Ruleset
+
+Role = Literal["defender", "soldier", "settler", "worker", "explorer"]
+Kind = Literal["improvement", "small wonder", "great wonder", "coinage", "special"]
+Item = Building | UnitType
+
+_KINDS: dict[str, Kind] = {
+    "Improvement": "improvement",
+    "SmallWonder": "small wonder",
+    "GreatWonder": "great wonder",
+}
+_LICENCES = {"Nuclear": "Enable_Nuke", "Fanatic": "Fanatics"}  # unit flag: the effect it needs
+
+
+def sections(view: View) -> Iterator[Section]:
+    game = view.game
+    key = game.ruleset, game.settings.shieldbox
+    yield Section("the ruleset", key, lambda: _ruleset_facts(*key))
+    unlicensed = list(_unlicensed(game))
+    for city in game.cities.values():
+        name = view.names[city.id]
+        yield plain(f"the requirements in {name}", _obstacles(game, city, name, unlicensed))
+
+
+def kind_of(building: model.Building) -> Kind:
+    if "Gold" in building.flags or building.genus == "Convert":
+        return "coinage"
+    return _KINDS.get(building.genus, "special")
+
+
+def roles_of(unit_type: model.UnitType) -> Iterator[Role]:
+    if unit_type.is_military and "CanOccupyCity" in unit_type.class_flags and not unit_type.fuel:
+        yield "soldier"
+        if unit_type.roles & {"DefendOk", "DefendGood"}:  # Ships and aircraft have these too.
+            yield "defender"
+    if "Cities" in unit_type.flags:
+        yield "settler"
+    if "Settlers" in unit_type.flags and not unit_type.capacity:  # A ship can only lay buoys.
+        yield "worker"
+    if "Explorer" in unit_type.roles:
+        yield "explorer"
+
+
+def trainable(ruleset: Ruleset) -> list[model.UnitType]:
+    types = ruleset.unit_types.values()
+    return [kind for kind in types if not kind.flags & {"NoBuild", "BarbarianOnly"}]
+
+
+@lru_cache(maxsize=4)
+def entertainers(ruleset: Ruleset) -> tuple[Specialist, ...]:
+    """The specialists that give luxury."""
+    named = {
+        req.name
+        for effect in ruleset.effects_of("Specialist_Output")
+        if any(req.kind == "OutputType" and req.name == "luxury" for req in effect.reqs)
+        for req in effect.reqs
+        if req.kind == "Specialist" and req.present
+    }
+    return tuple(Specialist(name) for name in ruleset.specialists if name in named)
+
+
+def _ruleset_facts(ruleset: Ruleset, shieldbox: int) -> Iterator[Fact]:
+    for item, kind in _items(ruleset):
+        yield ShieldCost(item, max(1, kind.cost * shieldbox // 100))
+        yield from (Requires(item, Tech(req.name)) for req in kind.reqs if _is_tech(req))
+        yield from (RequiresBuilding(item, Building(r.name)) for r in kind.reqs if _is_building(r))
+    for building in ruleset.buildings.values():
+        yield BuildingKind(Building(building.name), kind_of(building))
+    for unit_type in ruleset.unit_types.values():
+        yield from _unit_facts(unit_type)
+    yield from (Trainable(UnitType(kind.name)) for kind in trainable(ruleset))
+    for tech in ruleset.techs.values():
+        yield from (Requires(Tech(tech.name), Tech(parent)) for parent in tech.parents)
+    for government in ruleset.governments.values():
+        needed = filter(_is_tech, government.reqs)
+        yield from (Requires(Government(government.name), Tech(req.name)) for req in needed)
+    yield from map(Entertains, entertainers(ruleset))
+    yield from _size_limits(ruleset)
+    yield from _defence_bonuses(ruleset)
+
+
+def _unit_facts(kind: model.UnitType) -> Iterator[Fact]:
+    name = UnitType(kind.name)
+    yield CitizenCost(name, kind.pop_cost)
+    yield DefenceStrength(name, kind.defense * kind.hp * kind.firepower)
+    yield from (UnitRole(name, role) for role in roles_of(kind))
+    if kind.obsolete_by:
+        yield ReplacedBy(name, UnitType(kind.obsolete_by))
+
+
+def _size_limits(ruleset: Ruleset) -> Iterator[Fact]:
+    """A building that adds to the limit lifts the base; one that ends it lifts the highest."""
+    steps: dict[str, int] = {}
+    base = 0
+    for effect in ruleset.effects_of("Size_Adj"):
+        base += 0 if effect.reqs else effect.value
+        steps |= {req.name: effect.value for req in effect.reqs if _is_building(req)}
+    yield from (SizeLimit(Building(name), base) for name in steps)
+    for effect in ruleset.effects_of("Size_Unlimit"):
+        for req in effect.reqs:
+            if _is_building(req) and req.name not in steps:
+                yield SizeLimit(Building(req.name), base + max(steps.values(), default=0))
+
+
+def _defence_bonuses(ruleset: Ruleset) -> Iterator[Fact]:
+    """The bonus of each building against the ruleset's first soldier, taken for a land unit."""
+    soldiers = [kind for kind in trainable(ruleset) if "soldier" in roles_of(kind)]
+    bonuses: dict[str, int] = {}
+    for effect in ruleset.effects_of("Defend_Bonus"):
+        buildings = [req for req in effect.reqs if req.kind == "Building" and req.present]
+        applies = soldiers and all(_fits(req, soldiers[0]) for req in effect.reqs)
+        if applies and len(buildings) == 1 and _is_building(buildings[0]):
+            bonuses[buildings[0].name] = bonuses.get(buildings[0].name, 0) + effect.value
+    return (DefenceBonus(Building(name), bonus) for name, bonus in bonuses.items() if bonus > 0)
+
+
+def _fits(req: Requirement, attacker: model.UnitType) -> bool:
+    traits = {
+        "UnitType": {attacker.name},
+        "UnitClass": {attacker.unit_class},
+        "UnitFlag": attacker.flags,
+        "UnitClassFlag": attacker.class_flags,
+    }
+    return req.kind not in traits or (req.name in traits[req.kind]) == req.present
+
+
+def _obstacles(
+    game: Game, city: model.City, name: City, unlicensed: list[tuple[Item, str]]
+) -> Iterator[Fact]:
+    ruleset = game.ruleset
+    for building in _obsoletable_buildings(ruleset):
+        if game.is_obsolete(building, city=city):
+            yield Obsolete(name, building)
+    for req, items in _other_requirements(ruleset).items():
+        if not game.meets([req], city=city, tile=city.position):
+            words = f"{'' if req.present else 'no '}{req.kind} {req.name} ({req.range})"
+            yield from (Barred(name, item, words) for item in items)
+    around = (city.position, *game.map.grid.neighbours(city.position))
+    terrains = {game.map.tiles[p].terrain for p in around if p in game.map.tiles}
+    for item in _stranded(ruleset, frozenset(terrains)):
+        yield Barred(name, item, "ground or water that it can move on")
+    yield from (Barred(name, item, words) for item, words in unlicensed)
+
+
+def _unlicensed(game: Game) -> Iterator[tuple[Item, str]]:
+    """What no city of the player may produce."""
+    ruleset, owned = game.ruleset, {unit.type for unit in game.units.values()}
+    lacking = {flag: effect for flag, effect in _LICENCES.items() if game.effect(effect) <= 0}
+    for kind in ruleset.unit_types.values():
+        for flag in sorted(lacking.keys() & kind.flags):
+            yield UnitType(kind.name), f"the effect {lacking[flag]}"
+        if "Unique" in kind.flags and kind.name in owned:
+            yield UnitType(kind.name), "no other of its kind"
+    if game.effect("Enable_Space") <= 0:
+        for building in ruleset.buildings.values():
+            if kind_of(building) == "special":
+                yield Building(building.name), "the effect Enable_Space"
+
+
+@lru_cache(maxsize=4)
+def _obsoletable_buildings(ruleset: Ruleset) -> list[Building]:
+    return [Building(name) for name, kind in ruleset.buildings.items() if kind.obsolete_by]
+
+
+@lru_cache(maxsize=4)
+def _other_requirements(ruleset: Ruleset) -> dict[Requirement, list[Item]]:
+    found: dict[Requirement, list[Item]] = {}
+    for item, kind in _items(ruleset):
+        for req in kind.reqs:
+            if not _is_tech(req) and not _is_building(req):
+                found.setdefault(req, []).append(item)
+    return found
+
+
+@lru_cache(maxsize=256)
+def _stranded(ruleset: Ruleset, terrains: frozenset[str]) -> list[UnitType]:
+    """The unit types that could not leave a city amid these terrains."""
+    classes = {name for terrain in terrains for name in ruleset.terrains[terrain].native_to}
+    return [
+        UnitType(kind.name)
+        for kind in trainable(ruleset)
+        if kind.unit_class not in classes and "BuildAnywhere" not in kind.class_flags
+    ]
+
+
+def _items(ruleset: Ruleset) -> Iterator[tuple[Item, model.Building | model.UnitType]]:
+    yield from ((Building(name), kind) for name, kind in ruleset.buildings.items())
+    yield from ((UnitType(name), kind) for name, kind in ruleset.unit_types.items())
+
+
+def _is_tech(req: Requirement) -> bool:
+    return req.kind == "Tech" and req.range == "Player" and req.present
+
+
+def _is_building(req: Requirement) -> bool:
+    return req.kind == "Building" and req.range == "City" and req.present

@@ -1,0 +1,1 @@
+"""`freeciv-tms check`."""

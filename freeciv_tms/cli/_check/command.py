@@ -1,0 +1,65 @@
+"""`freeciv-tms check`: a pack's mistakes, each with its file, line and remedy."""
+
+import json
+import sys
+
+import click
+
+from freeciv_tms.cli._check.source import examine
+from freeciv_tms.cli._check.trial import Trial
+from freeciv_tms.cli._shared import setup
+from freeciv_tms.cli._shared.terminal import printable, prints_aside
+from freeciv_tms.game import load_game
+
+
+@click.command("check")
+@click.argument("pack")
+@click.argument("saves", nargs=-1, metavar="[SAVE]...")
+@setup.player_option
+@click.option(
+    "--pack", "others", metavar="FILE", multiple=True, help="Another pack that this one builds on."
+)
+@setup.data_dir_option
+@setup.json_option
+def command(
+    pack: str,
+    saves: tuple[str, ...],
+    player: str | None,
+    others: tuple[str, ...],
+    data_dir: str | None,
+    as_json: bool,
+) -> None:
+    """Report the mistakes in a pack, and try it on saves.
+
+    Without a SAVE it is tried on the sample game. The exit status is 2 if there is an error, and 0
+    if there are only warnings.
+    """
+    summaries = []
+    with prints_aside():
+        loaded, findings = examine(pack)
+        if loaded is not None:
+            trial = Trial(loaded, pack)
+            for path in saves or (None,):
+                game = load_game(path, player, data_dir=data_dir)
+                trial.run(setup.make_advisor(game, others), path)
+            findings, summaries = findings + trial.findings(), trial.summaries
+    findings = sorted(set(findings))
+    errors = sum(finding.is_error for finding in findings)
+    for finding in findings:
+        if finding.is_error or not as_json:
+            click.echo(printable(finding), err=finding.is_error)
+    if as_json:
+        listed = [finding._asdict() for finding in findings]
+        click.echo(json.dumps({"ok": not errors, "findings": listed, "trials": summaries}))
+    else:
+        for summary in summaries:
+            click.echo(printable(summary))
+        click.echo(
+            f"{pack}: {_count(errors, 'error')}, {_count(len(findings) - errors, 'warning')}"
+        )
+    if errors:
+        sys.exit(2)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number or 'no'} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,140 @@
+"""Reading what is typed in the REPL: facts, actions and patterns, written as they print.
+
+The text is parsed as Python and interpreted here, never run. A name in lower case is a variable,
+`_` is anything, and a name of the game, such as Temple, needs no quotes.
+"""
+
+import ast
+import operator
+import warnings
+from collections.abc import Callable, Mapping
+from functools import reduce
+from typing import Any
+
+import attrs
+
+from freeciv_tms._errors import Error
+from freeciv_tms.cli._shared.hints import did_you_mean
+from freeciv_tms.cli._shared.names import names_by_type
+from freeciv_tms.engine import ANY, absent, count, greatest, least, one_of, total
+from freeciv_tms.game import Game
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    function.__name__: function for function in (absent, count, total, least, greatest, one_of)
+}
+_OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul,
+    ast.Div: operator.truediv, ast.FloorDiv: operator.floordiv, ast.Mod: operator.mod,
+    ast.Eq: operator.eq, ast.NotEq: operator.ne, ast.Lt: operator.lt, ast.LtE: operator.le,
+    ast.Gt: operator.gt, ast.GtE: operator.ge, ast.USub: operator.neg,
+    ast.And: operator.and_, ast.Or: operator.or_,
+    ast.In: lambda value, choices: value == one_of(choices),
+}  # fmt: skip
+
+
+class PatternError(Error, ValueError):
+    """What was typed is not a pattern."""
+
+
+class Reader:
+    """Reads terms of the given classes, about one game."""
+
+    def __init__(self, classes: Mapping[str, type], game: Game) -> None:
+        self._classes = classes
+        self._names = {name for names in names_by_type(game).values() for name in names}
+
+    def signature(self, name: str) -> str:
+        """A class with its fields, such as CitySize(city, size)."""
+        return f"{name}({', '.join(attrs.fields_dict(self._classes[name]))})"
+
+    def parse(self, text: str) -> list[ast.expr]:
+        """The parts of the text that commas, or `and`, separate."""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                tree = ast.parse(
+                    self.signature(text) if text in self._classes else text, mode="eval"
+                )
+        except SyntaxError as error:
+            raise PatternError(
+                f"{error.msg.split('. ')[0]}; write a pattern such as CitySize(city, n), n > 5,"
+                " with quotes around a name that has spaces"
+            ) from None
+        return _conjuncts(tree.body)
+
+    def variables(self, parts: list[ast.expr]) -> list[str]:
+        """The variables, in the order in which they were written."""
+        names = [node for part in parts for node in ast.walk(part) if isinstance(node, ast.Name)]
+        names.sort(key=lambda node: node.col_offset)
+        return list(dict.fromkeys(node.id for node in names if self._is_variable(node.id)))
+
+    def is_term(self, part: ast.expr) -> bool:
+        """Whether the part is a fact or an action rather than a test."""
+        return isinstance(part, ast.Call) and getattr(part.func, "id", "") not in FUNCTIONS
+
+    def value(self, node: ast.expr, bindings: Mapping[str, Any]) -> Any:
+        """What the node stands for. A variable without a binding is ANY."""
+
+        def of(part: ast.expr) -> Any:
+            return self.value(part, bindings)
+
+        match node:
+            case ast.Constant(value):
+                return value
+            case ast.Name(name):
+                return bindings.get(name, ANY) if self._is_variable(name) else self._constant(name)
+            case ast.Tuple(parts) | ast.List(parts):
+                return tuple(map(of, parts))
+            case ast.Attribute(part, name) if not name.startswith("_"):
+                return getattr(of(part), name)
+            case ast.Subscript(part, index):
+                return of(part)[of(index)]
+            case ast.Call(ast.Name(name), arguments, keywords):
+                named = {str(keyword.arg): of(keyword.value) for keyword in keywords}
+                return self._call(name, list(map(of, arguments)), named)
+            case ast.UnaryOp(ast.Not(), part):
+                return absent(of(part)) if self.is_term(part) else ~of(part)
+            case ast.UnaryOp(op, part) if type(op) in _OPERATORS:
+                return _OPERATORS[type(op)](of(part))
+            case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
+                return _OPERATORS[type(op)](of(left), of(right))
+            case ast.BoolOp(op, parts) if not any(map(self.is_term, parts)):
+                return reduce(_OPERATORS[type(op)], map(of, parts))
+            case ast.Compare(first, ops, rest) if all(type(op) in _OPERATORS for op in ops):
+                sides = list(map(of, (first, *rest)))
+                tests = zip(ops, sides, sides[1:], strict=False)
+                return reduce(operator.and_, (_OPERATORS[type(op)](a, b) for op, a, b in tests))
+        raise PatternError(f"{ast.unparse(node)} cannot stand in a pattern; `python` runs any code")
+
+    def _is_variable(self, name: str) -> bool:
+        """One capital, as in Datalog, makes a variable too."""
+        plain = name != "_" and name not in FUNCTIONS and name not in self._classes
+        return plain and (not name[0].isupper() or len(name) == 1)
+
+    def _constant(self, name: str) -> Any:
+        if name in ("_", "ANY"):
+            return ANY
+        if name in self._names:
+            return name
+        if name in self._classes:
+            raise PatternError(f"{name} needs its fields: {self.signature(name)}")
+        hint = did_you_mean(name, sorted(self._names)) or "; a variable begins in lower case"
+        raise PatternError(f"nothing in this game is called {name}{hint}")
+
+    def _call(self, name: str, arguments: list[Any], named: dict[str, Any]) -> Any:
+        if name in FUNCTIONS:
+            return FUNCTIONS[name](*arguments)
+        if name not in self._classes:
+            hint = did_you_mean(name, [*self._classes, *FUNCTIONS]) or "; `facts` lists them"
+            raise PatternError(f"there is no fact {name}{hint}")
+        fields = list(attrs.fields_dict(self._classes[name]))
+        left = fields[len(arguments) :]
+        if len(arguments) > len(fields) or (left and not named) or not set(named) <= set(left):
+            raise PatternError(f"the form is {self.signature(name)}; write _ for any value")
+        return self._classes[name](*arguments, *(named.get(field, ANY) for field in left))
+
+
+def _conjuncts(node: ast.expr) -> list[ast.expr]:
+    match node:
+        case ast.Tuple(parts) | ast.BoolOp(ast.And(), parts):
+            return [each for part in parts for each in _conjuncts(part)]
+    return [node]

@@ -1,0 +1,195 @@
+"""The state of one REPL: its advisor, what the user has changed, and the last numbered list.
+
+Every change is kept as a step. To undo one, the advisor is made afresh and the other steps are
+taken again, which by the engine's central promise gives just the beliefs that there were before.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import attrs
+
+from freeciv_tms import facts, rules
+from freeciv_tms._errors import Error
+from freeciv_tms.advisor import Advisor
+from freeciv_tms.cli._repl.patterns import Reader
+from freeciv_tms.cli._repl.screen import Screen
+from freeciv_tms.cli._shared.plugins import load_decider, load_pack
+from freeciv_tms.cli._shared.setup import make_advisor
+from freeciv_tms.engine import Fact, Not, Term
+from freeciv_tms.facts import Action, Chosen, Goal, Plan
+from freeciv_tms.game import Game
+
+if TYPE_CHECKING:
+    from freeciv_tms.agent import Agent
+    from freeciv_tms.client import Client
+
+Result = tuple[Fact, ...]
+"""What one numbered row stands for."""
+
+_CHANGES_SHOWN = 12
+
+
+class ReplError(Error):
+    """A command cannot be obeyed as it was typed."""
+
+
+class Step(NamedTuple):
+    """A change that the user made, in words and in deed."""
+
+    words: str
+    take: Callable[[Advisor], object]
+
+
+class Session:
+    """What commands act on. `sources` says where each of the user's packs came from."""
+
+    def __init__(
+        self,
+        game: Game,
+        goals: dict[Goal, int],
+        packs: Iterable[str],
+        decider: str | None,
+        *,
+        data_dir: str | None,
+        client: "Client | None",
+    ) -> None:
+        loaded = {spec: load_pack(spec) for spec in packs}
+        self.screen = Screen()
+        self.data_dir, self.client = data_dir, client
+        self.sources = {pack.name: spec for spec, pack in loaded.items()}
+        self.decider = load_decider(decider)
+        self.namespace: dict[str, Any] = {}  # of the Python prompt
+        self.clauses: list[str] = []  # of Datalog
+        self._start = game, goals, tuple(loaded.values())
+        self._steps: list[Step] = []
+        self._results: Sequence[Result] = ()
+        self._decided = False
+        self.agent: Agent | None = None
+        self.advisor = self._replayed()
+
+    def headline(self) -> str:
+        game, player = self.advisor.game, self.advisor.game.player
+        return (
+            f"Turn {game.turn}: {player.name} ({player.nation}), {player.government},"
+            f" {len(game.cities)} cities, {player.gold} gold"
+        )
+
+    def vocabulary(self) -> dict[str, type]:
+        """The classes that can be typed: the built-in ones, and those of packs or the user."""
+        kb = self.advisor.kb
+        classes: list[object] = [*vars(facts).values(), Not, *self.namespace.values()]
+        for rule in (rule for pack in kb.packs for rule in pack.rules):
+            classes += _classes_in((*rule.reads, *rule.concludes))
+        return {
+            each.__name__: each
+            for each in classes
+            if isinstance(each, type) and issubclass(each, Term) and attrs.has(each)
+            if each is not Action
+        }
+
+    def reader(self) -> Reader:
+        return Reader(self.vocabulary(), self.advisor.game)
+
+    def number(self, results: Iterable[Result]) -> None:
+        """From now on, numbers stand for these."""
+        self._results = list(results)
+
+    def result(self, number: int) -> Result:
+        if not self._results:
+            raise ReplError("nothing is numbered yet; ask for plans, or type a pattern")
+        if not 1 <= number <= len(self._results):
+            raise ReplError(f"the last list runs from 1 to {len(self._results)}")
+        return self._results[number - 1]
+
+    def chosen(self) -> set[Action]:
+        """The actions decided on. Deciding waits until here, so that `why` can tell of a change."""
+        if not self._decided:
+            self.advisor.decide(self.decider)
+            self._decided = True
+        return {fact.action for fact in self.advisor.kb.query(Chosen)}
+
+    def unsettle(self) -> None:
+        """Have the decision made again when it is next needed."""
+        self._decided = False
+
+    def change(self, words: str, take: Callable[[Advisor], object]) -> None:
+        """Make a change that can be undone, and show the plans that come and go."""
+        before = self.plans()
+        self.take(words, take)
+        self.show_changes(before, self.plans())
+
+    def take(self, words: str, take: Callable[[Advisor], object]) -> None:
+        """Make a change that can be undone."""
+        if self._decided:  # what the last decision assumed must not stand in the way
+            self.advisor.decide(lambda proposals, kb: ())
+            self.unsettle()
+        take(self.advisor)
+        self._steps.append(Step(words, take))
+        self.screen.say(f"{words[0].upper()}{words[1:]}.")
+
+    def undo(self) -> None:
+        if not self._steps:
+            raise ReplError("there is nothing to undo")
+        before, step = self.plans(), self._steps.pop()
+        self.advisor = self._replayed()
+        self.unsettle()
+        self.screen.say(f"Undone: {step.words}.")
+        self.show_changes(before, self.plans())
+
+    def follow_server(self) -> None:
+        """Catch up with a live game."""
+        if self.client and self.client.game is not self.advisor.game:
+            self.advisor.update(self.client.game)
+            self.unsettle()
+
+    def plans(self) -> list[Action]:
+        """The actions planned, best first."""
+        return [proposal.action for proposal in self.advisor.plans()]
+
+    def show_changes(
+        self, before: Sequence[Action], after: Sequence[Action], *, numbered: bool = True
+    ) -> None:
+        """List the best of the plans that differ."""
+        old, new = set(before), set(after)
+        came, went = [a for a in after if a not in old], [a for a in before if a not in new]
+        rows = [("+", a) for a in came[:_CHANGES_SHOWN]] + [("-", a) for a in went[:_CHANGES_SHOWN]]
+        for number, (sign, action) in enumerate(rows, 1):
+            style = "green" if sign == "+" else "red"
+            self.screen.paint(
+                [(f"{number:>3} " if numbered else "  ", ""), (sign, style), (f" {action}", "")]
+            )
+        if rows and numbered:
+            self.number((Plan(action),) for _, action in rows)
+        if rows:
+            shown = f" The best {len(rows)} are shown." * (len(rows) < len(came) + len(went))
+            self.screen.note(f"Plans: {len(came)} new, {len(went)} gone.{shown}")
+        else:
+            self.screen.note("No plan comes or goes.")
+
+    def _replayed(self) -> Advisor:
+        game, goals, packs = self._start
+        advisor = self._agents_advisor(self.client) if self.client else make_advisor(game)
+        for goal, weight in goals.items():
+            advisor.set_goal(goal, weight)
+        advisor.kb.load(*packs)
+        for step in self._steps:
+            step.take(advisor)
+        return advisor
+
+    def _agents_advisor(self, client: "Client") -> Advisor:
+        """In a live game the advisor is an agent's, which can carry out the very plans shown."""
+        from freeciv_tms.agent import Agent, Style
+
+        style = Style(government_search=True, lookout=True)
+        self.agent = Agent(client, packs=rules.ALL, style=style)
+        return self.agent.advisor
+
+
+def _classes_in(terms: Iterable[Any]) -> list[type]:
+    return [
+        each
+        for term in terms
+        if isinstance(term, Term)
+        for each in (type(term), *_classes_in(attrs.astuple(term, recurse=False)))  # type: ignore[arg-type]
+    ]

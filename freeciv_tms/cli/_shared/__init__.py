@@ -1,0 +1,1 @@
+"""What several commands use: options, plug-ins, seats and the terminal."""

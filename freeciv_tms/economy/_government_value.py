@@ -1,0 +1,185 @@
+"""What a government and a set of rates are worth to a nation.
+
+Every city is put through the exact model and its citizens are arranged anew. Celebration is left
+out on all sides: it follows from the rates and the arrangement, so it would not outlast a change.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, cached_property
+from operator import mul
+from typing import NamedTuple
+
+import attrs
+
+from freeciv_tms.economy._aims import Aims, Merit
+from freeciv_tms.economy._economy import Economy
+from freeciv_tms.economy._ledger import Ledger
+from freeciv_tms.economy._optimum import AvailableJobs, optimum
+from freeciv_tms.economy._outputs import FOOD, GOLD, SCIENCE, SHIELD, Outputs, total
+from freeciv_tms.economy._placement import CitizenPlacer
+from freeciv_tms.economy._rate_estimate import Sketch, sketches
+from freeciv_tms.game import Game, Position, Rates
+
+_STEP = 10  # the server takes rates in whole tens
+_DEFICIT = 3  # a deficit costs citizens, units or buildings: this many times its weight on top
+
+
+class Regime(NamedTuple):
+    """A government with its rates, in percent."""
+
+    government: str
+    tax: int
+    luxury: int
+    science: int
+
+    @property
+    def rates(self) -> Rates:
+        """The rates alone."""
+        return Rates(self.tax, self.luxury, self.science)
+
+
+@attrs.frozen(kw_only=True)
+class Outlook:
+    """How the nation would fare under a regime.
+
+    `surplus` is that of all cities in a turn, its gold net of all upkeep. `worth` is its weighted
+    sum, less a penalty for deficits. `want` is the mean worth of a turn up to the horizon, of which
+    the first `anarchy` turns are expected to be spent in revolution.
+    """
+
+    regime: Regime
+    surplus: Outputs
+    worth: float
+    anarchy: float
+    want: float
+
+
+class _Town(NamedTuple):
+    ledger: Ledger
+    available: AvailableJobs
+    merits: tuple[Merit, ...]
+
+
+class _Realm(NamedTuple):
+    """The nation under one government, ready to be tried at any rates."""
+
+    towns: list[_Town]
+    treasury_upkeep: int
+
+
+class Appraiser:
+    def __init__(self, economy: Economy, aims: Aims, horizon: int) -> None:
+        self.game = game = economy.game
+        self._aims, self._horizon = aims, horizon
+        self._weights = tuple(aims.weights.get(name, 0) for name in Outputs._fields)
+        sober = {
+            id: attrs.evolve(city, was_happy=False, rapture=0) for id, city in game.cities.items()
+        }
+        self._economy = Economy(attrs.evolve(game, cities=sober))
+        self._realms: dict[str, _Realm] = {}
+        self._under = cache(lambda government: self._economy.under(government=government))
+
+    def rates(self, government: str) -> list[Rates]:
+        """The rates that can be set under a government."""
+        rules = self.game.ruleset.parameters
+        if government == rules.during_revolution or not rules.changable_tax:
+            return [self._under(government)._nation.rates]
+        cap = max(self._under(government).max_rate, 40)
+        shares = range(0, cap + 1, _STEP)
+        return [
+            Rates(100 - luxury - science, luxury, science)
+            for luxury in shares
+            for science in reversed(shares)
+            if 100 - luxury - science in shares
+        ]
+
+    def outlook(self, regime: Regime) -> Outlook:
+        surplus, worth = self._appraise(regime)
+        anarchy = self._anarchy_before(regime.government)
+        want = self._want(worth, anarchy)
+        return Outlook(regime=regime, surplus=surplus, worth=worth, anarchy=anarchy, want=want)
+
+    def guesses(self, government: str) -> dict[Regime, float]:
+        """The want of each of a government's rates, by rule of thumb."""
+        realm, choices = self._realm(government), self.rates(government)
+        luxuries = tuple(sorted({rates.luxury for rates in choices}))
+        towns = [sketches(t.ledger, t.available, self._weights, luxuries) for t in realm.towns]
+        nations = {}
+        for number, luxury in enumerate(luxuries):
+            cities = [Sketch(gold=-realm.treasury_upkeep), *(town[number] for town in towns)]
+            nations[luxury] = Sketch(*map(sum, zip(*cities, strict=True))), self._hunger(cities)
+        anarchy, guesses = self._anarchy_before(government), {}
+        for tax, luxury, science in choices:
+            nation, hunger = nations[luxury]
+            worth = self._worth(nation.surplus(tax, science), hunger)
+            guesses[Regime(government, tax, luxury, science)] = self._want(worth, anarchy)
+        return guesses
+
+    def _appraise(self, regime: Regime) -> tuple[Outputs, float]:
+        realm, rates = self._realm(regime.government), regime.rates
+        cities = [
+            optimum(ledger._replace(rates=rates), available, merits).surplus
+            for ledger, available, merits in realm.towns
+        ]
+        surplus = total([*cities, Outputs(gold=-realm.treasury_upkeep)])
+        return surplus, self._worth(surplus, self._hunger(cities))
+
+    def _hunger(self, cities: Iterable[Outputs | Sketch]) -> float:
+        """The weight of deficits in food and shields, which no other city's surplus makes good."""
+        food, shield = self._weights[FOOD], self._weights[SHIELD]
+        return sum([food * max(0, -city.food) + shield * max(0, -city.shield) for city in cities])
+
+    def _worth(self, surplus: Sequence[float], hunger: float) -> float:
+        weights = self._weights
+        # Savings can bear a deficit for a while; beyond them, buildings are sold.
+        uncovered = max(0, -surplus[GOLD] - self.game.player.gold / self._horizon)
+        deficit = hunger + uncovered * max(weights[GOLD], weights[SCIENCE])
+        return round(sum(map(mul, weights, surplus)) - _DEFICIT * deficit, 6)
+
+    def _anarchy_before(self, government: str) -> float:
+        return expected_anarchy(self.game) if government != self.game.player.government else 0
+
+    def _want(self, worth: float, anarchy: float) -> float:
+        lost = min(anarchy / self._horizon, 1) * (worth - self._anarchic_worth) if anarchy else 0
+        return round(worth - lost, 6)
+
+    @cached_property
+    def _anarchic_worth(self) -> float:
+        anarchy = self.game.ruleset.parameters.during_revolution
+        return self._appraise(Regime(anarchy, *self.rates(anarchy)[0]))[1]
+
+    def _realm(self, government: str) -> _Realm:
+        if government not in self._realms:
+            towns, upkeep = [], 0
+            for model in self._under(government):
+                placer = CitizenPlacer(model, self._aims)
+                available, _ = placer.available(self._land[model.city.id] & placer.yields.keys())
+                towns.append(_Town(placer.ledger, available, placer.merits))
+                upkeep += model.treasury_upkeep
+            self._realms[government] = _Realm(towns, upkeep)
+        return self._realms[government]
+
+    @cached_property
+    def _land(self) -> Mapping[int, set[Position]]:
+        """Each city keeps its tiles, and a free tile is counted for the nearest city only."""
+        distance = self.game.map.grid.sq_distance
+        claims: dict[Position, list[tuple[int, Position, int]]] = {}
+        for model in self._economy:
+            centre = model.city.position
+            for tile in model.workable:
+                claims.setdefault(tile, []).append((distance(centre, tile), centre, model.city.id))
+        land: dict[int, set[Position]] = {id: set() for id in self.game.cities}
+        for tile, claimants in claims.items():
+            land[min(claimants)[2]].add(tile)
+        return land
+
+
+def expected_anarchy(game: Game) -> float:
+    """The turns that a change of government would take, on average."""
+    if game.player.revolution_finishes > 0:
+        return max(0, game.player.revolution_finishes - game.turn)
+    if game.effect("No_Anarchy") > 0:
+        return 0
+    # The quickening kinds shorten with other nations' revolutions, which a player cannot count.
+    turns = game.settings.revolen
+    return (turns + 1) / 2 if game.settings.revolentype.startswith("RAND") else turns

@@ -1,0 +1,1 @@
+"""Why a fact is believed, is not, or has ceased to be."""

@@ -1,0 +1,147 @@
+"""Finds again why a row is believed, and what a set of rows rests on in the end.
+
+Following supports never leads in a circle, since the store keeps a well-founded one for each row.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import attrs
+
+from freeciv_tms.engine._language.steps import Absent, Aggregate, premises, readings
+from freeciv_tms.engine._runtime.given import Given, Source
+from freeciv_tms.engine._runtime.matching import Matcher
+from freeciv_tms.engine._runtime.network import Clause
+from freeciv_tms.engine._runtime.store import Store
+from freeciv_tms.engine._terms.formulas import Constraint, Grounds
+from freeciv_tms.engine._terms.patterns import Bindings, Var, overlap, substitute
+from freeciv_tms.engine._terms.rows import Row, in_order, negate
+
+
+@attrs.frozen
+class Stated:
+    source: Source
+    reason: str
+
+
+@attrs.frozen
+class Forced:
+    clause: Clause
+    causes: tuple[Row, ...]
+
+
+@attrs.frozen
+class Derived:
+    matcher: Matcher
+    bindings: dict[Var, Any]
+
+
+Support = Stated | Forced | Derived
+
+
+def support_of(row: Row, given: Given, store: Store) -> Support:
+    """One live support of a believed row."""
+    if sources := given.sources_of(row):
+        assumption = given.statements[sources[0]][row]
+        return Stated(sources[0], assumption.reason if assumption else "")
+    literal = store.network.literals.get(row)
+    if literal and literal.support:
+        causes = literal.support.causes(literal)
+        return Forced(literal.support, tuple(cause.row for cause in causes))
+    for matcher, head in store.writers[row[0]]:
+        if overlap(head, row) and matcher.may_match():
+            for values in in_order(matcher.solving(head, matcher.steps, matcher.whole)((row,))):
+                bindings = dict(zip(matcher.whole[1:], values[1:], strict=True))
+                rests_on = (substitute(premise, bindings) for premise in matcher.premises)
+                if not matcher.level.recursive or store.are_older(rests_on, row):
+                    return Derived(matcher, bindings)
+    raise AssertionError(f"{row} is believed without support; is a @computed function impure?")
+
+
+def inner_matches(
+    matcher: Matcher, step: Absent | Aggregate, bindings: Bindings
+) -> list[tuple[Row, ...]]:
+    """The rows of each match of an absence's or aggregate's conditions."""
+    outer = (tuple, *step.outer)
+    join = matcher.solving(outer, step.steps, premises(step.steps))
+    return in_order(join([substitute(outer, bindings)]))
+
+
+def ranged_over(matcher: Matcher, step: Aggregate, bindings: Bindings) -> list[Row]:
+    return list({row: None for rows in inner_matches(matcher, step, bindings) for row in rows})
+
+
+def antecedents(support: Support) -> list[Row]:
+    """The rows that a support rests on, those inside its aggregates included."""
+    if isinstance(support, Stated):
+        return []
+    if isinstance(support, Forced):
+        return list(support.causes)
+    matcher, bindings = support.matcher, support.bindings
+    rows = [substitute(premise, bindings) for premise in matcher.premises]
+    for step in matcher.steps:
+        if isinstance(step, Aggregate):
+            rows += ranged_over(matcher, step, bindings)
+    return rows
+
+
+def rows_in_conflict(conflict: Clause | Row) -> list[Row]:
+    if isinstance(conflict, Clause):
+        return [literal.row for literal in conflict.causes(None)]
+    return [conflict, negate(conflict)]
+
+
+@attrs.define
+class Blame:
+    """The leaves of a proof. `surveyed` has the classes that its absences and aggregates read."""
+
+    assumed: dict[Row, None] = attrs.Factory(dict)
+    told: set[Row] = attrs.Factory(set)
+    constraints: set[Constraint] = attrs.Factory(set)
+    surveyed: set[type] = attrs.Factory(set)
+    fragile: bool = False
+
+    def cite(self, constraint: Constraint) -> None:
+        self.constraints.add(constraint)
+        if grounds := constraint._grounds:
+            self.told |= grounds.rows
+            self.constraints |= grounds.constraints
+            self.fragile |= grounds.fragile
+
+    def grounds(self) -> Grounds:
+        fragile = self.fragile or bool(self.surveyed)
+        return Grounds(frozenset(self.told), frozenset(self.constraints), fragile)
+
+
+def blame_rows(rows: Iterable[Row], given: Given, store: Store) -> Blame:
+    blame = Blame()
+    agenda = list(dict.fromkeys(rows))
+    seen = set(agenda)
+    for row in agenda:
+        support = support_of(row, given, store)
+        if isinstance(support, Forced):
+            blame.cite(support.clause.constraint)
+        elif isinstance(support, Derived):
+            blame.surveyed.update(p[0] for p, around in readings(support.matcher.steps) if around)
+        elif support.source.assumes:
+            blame.assumed[row] = None
+        else:
+            blame.told.add(row)
+        for antecedent in antecedents(support):
+            if antecedent not in seen:
+                seen.add(antecedent)
+                agenda.append(antecedent)
+    return blame
+
+
+def blame_conflict(conflict: Clause | Row, given: Given, store: Store) -> Blame:
+    blame = blame_rows(rows_in_conflict(conflict), given, store)
+    if isinstance(conflict, Clause):
+        blame.cite(conflict.constraint)
+    return blame
+
+
+def nogood_of(assumed: Iterable[Row], grounds: Grounds) -> Constraint:
+    """The clause which says that these assumptions do not all hold."""
+    clause = (1, tuple(map(negate, assumed)))
+    return Constraint((clause,), "nogood", "These assumptions led to a contradiction.", grounds)

@@ -1,0 +1,1 @@
+"""The rule language: from a user's function to steps that are plain data."""

@@ -1,0 +1,174 @@
+"""Rules and packs. A rule is checked when it is defined, and is plain data from then on."""
+
+import inspect
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NewType
+
+import attrs
+
+from freeciv_tms.engine._errors import FactError, RuleError
+from freeciv_tms.engine._language.steps import Step, binds, readings
+from freeciv_tms.engine._language.tracing import Scope, trace, unbound
+from freeciv_tms.engine._terms.facts import Fact, check_template, first_paragraph, show
+from freeciv_tms.engine._terms.patterns import Pattern, Var, display, variables
+
+
+@attrs.frozen(eq=False)
+class Logic:
+    """What a rule says: the heads are believed for each match of the steps."""
+
+    steps: tuple[Step, ...]
+    heads: tuple[Pattern, ...]
+    uses: dict[Var, int]
+
+
+@attrs.frozen(eq=False, repr=False)
+class Rule:
+    """What `when(...).then(...)` returns, and `Pack.rule` completes with a name and a place.
+
+    `pack` is the name of its pack, and `sentence` its docstring before the variables are filled in.
+    """
+
+    _logic: Logic
+    name: str = ""
+    pack: str = ""
+    file: str = ""
+    line: int = 0
+    sentence: str = ""
+
+    @property
+    def reads(self) -> tuple[Fact, ...]:
+        """Its patterns, those in absences and aggregates too, with ANY for the variables."""
+        return tuple(display(pattern) for pattern, _ in readings(self._logic.steps))
+
+    @property
+    def concludes(self) -> tuple[Fact, ...]:
+        """Its conclusions, with ANY for the variables and for what is computed from them."""
+        return tuple(map(display, self._logic.heads))
+
+    def __repr__(self) -> str:
+        return f"<Rule {self.pack}.{self.name}>"
+
+
+def make_rule(conditions: Iterable[Any], conclusions: tuple[Fact, ...]) -> Rule:
+    if not conclusions:
+        raise RuleError("then(...) needs at least one conclusion")
+    for conclusion in conclusions:
+        if not isinstance(conclusion, Fact):
+            raise RuleError(f"{show(conclusion)} cannot be concluded: write a fact with its class")
+    scope = Scope()
+    scope.require(conditions)
+    heads = tuple(map(scope.literal, conclusions))
+    steps = scope.steps()
+    bound = binds(*steps)
+    if loose := [var for var in variables(heads) if var not in bound]:
+        raise RuleError(unbound(loose))
+    return Rule(Logic(steps, heads, scope.uses))
+
+
+def describe(rule: Rule) -> str:
+    """How messages name a rule."""
+    return f"rule {rule.pack}.{rule.name} ({rule.file}:{rule.line})"
+
+
+class Pack:
+    """A named group of rules, which a knowledge base loads, replaces and unloads as one."""
+
+    def __init__(self, name: str) -> None:
+        if not isinstance(name, str) or not name:
+            raise RuleError(f"a pack's name is a string that is not empty, not {name!r}")
+        self.name = name
+        self._rules: dict[str, Rule] = {}
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        """Its rules, in the order of their definition."""
+        return tuple(self._rules.values())
+
+    def rule(
+        self,
+        function: Callable[..., Rule],
+        /,
+        *,
+        name: str | None = None,
+        variables: Sequence[str] | None = None,
+    ) -> Rule:
+        """Add the rule that the function returns when it is run on symbolic parameters.
+
+        The docstring is the sentence that explanations show. A rule replaces an earlier one of the
+        same name, except that lambdas, and functions made in a loop, are numbered and all kept.
+        With `variables`, the function is passed those by keyword.
+        """
+        code = getattr(inspect.unwrap(function), "__code__", None)
+        file, line = (code.co_filename, code.co_firstlineno) if code else ("<unknown>", 0)
+        name = name or self._name_for(function, file, line)
+        named = Rule(Logic((), (), {}), name, self.name, file, line)
+        try:
+            rule = _define(named, function, variables)
+        except Exception as error:
+            ours = isinstance(error, RuleError | FactError)
+            cause = str(error) if ours else f"{type(error).__name__}: {error}"
+            raise RuleError(f"{describe(named)}: {cause}") from error
+        self._rules[name] = rule
+        return rule
+
+    def _name_for(self, function: Callable[..., Rule], file: str, line: int) -> str:
+        name: str = getattr(function, "__name__", "rule")
+        earlier = self._rules.get(name)
+        closes = getattr(function, "__closure__", None) or getattr(function, "__defaults__", None)
+        if earlier and (
+            name == "<lambda>" or (closes and (earlier.file, earlier.line) == (file, line))
+        ):
+            return f"{name}#{len(self._rules) + 1}"
+        return name
+
+    def __repr__(self) -> str:
+        return f"<Pack {self.name}: {', '.join(self._rules) or 'no rules'}>"
+
+
+def _define(named: Rule, function: Callable[..., Rule], names: Sequence[str] | None) -> Rule:
+    written, parameters = trace(function, names)
+    if not isinstance(written, Rule):
+        raise RuleError("a rule's function must return when(...).then(...)")
+    logic = written._logic
+    template = first_paragraph(function.__doc__ if inspect.isroutine(function) else None)
+    bound = binds(*logic.steps)
+    try:
+        spoken = check_template(template, [var.name for var in parameters if var in bound])
+    except ValueError as error:
+        raise RuleError(str(error)) from None
+    for var in parameters:
+        if logic.uses.get(var) == 1 and var.name not in spoken and not var.name.startswith("_"):
+            raise RuleError(
+                f"{var.name} is used only once, so it joins nothing; write ANY if any value will do"
+            )
+    _check_annotations(function, logic)
+    return Rule(logic, named.name, named.pack, named.file, named.line, template)
+
+
+def _check_annotations(function: Callable[..., Rule], logic: Logic) -> None:
+    """Refuse a variable in a field of another NewType: the usual sign of swapped arguments."""
+    annotations = getattr(function, "__annotations__", {})
+    kinds = {name: _lineage(each, function.__module__) for name, each in annotations.items()}
+    patterns = [pattern for pattern, _ in readings(logic.steps)] + list(logic.heads)
+    while patterns:
+        cls, *parts = patterns.pop()
+        patterns += [part for part in parts if type(part) is tuple]
+        for field, part in zip(getattr(cls, "__attrs_attrs__", ()), parts, strict=False):
+            if type(part) is Var and (given := kinds.get(part.name)) and field.type is not given[0]:
+                wanted = _lineage(field.type, cls.__module__)
+                if wanted and given[0] not in wanted and wanted[0] not in given:
+                    raise RuleError(
+                        f"{part.name} is a {given[0].__name__}, but stands where {cls.__name__}"
+                        f" has its {field.name}, a {wanted[0].__name__}; check the argument order"
+                    )
+
+
+def _lineage(annotation: Any, module: str) -> list[Any]:
+    """A NewType and those it derives from. Nothing for other annotations."""
+    if isinstance(annotation, str):
+        annotation = getattr(sys.modules.get(module), annotation, None)
+    if not isinstance(annotation, NewType):
+        return []
+    return [annotation, *_lineage(annotation.__supertype__, module)]

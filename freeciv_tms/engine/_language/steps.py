@@ -1,0 +1,119 @@
+"""Steps: a rule's conditions as plain data, in an order in which they can be run.
+
+Expressions never stand inside patterns here, and aggregates never inside expressions: each has a
+step of its own that binds a nameless variable.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import attrs
+
+from freeciv_tms.engine._terms.facts import show
+from freeciv_tms.engine._terms.patterns import Bindings, Pattern, Var, by_name, display, substitute
+from freeciv_tms.engine._terms.patterns import variables as pattern_variables
+
+
+@attrs.frozen(eq=False)
+class Constant:
+    """A Python value used in an expression. It need not be fit to stand in a fact."""
+
+    value: Any
+
+
+@attrs.frozen(eq=False)
+class Apply:
+    function: Callable[..., Any]
+    operands: tuple["Expression", ...]
+    notation: str
+
+
+Expression = Apply | Constant | Pattern
+
+
+@attrs.frozen(eq=False)
+class Match:
+    """A believed fact fits the pattern."""
+
+    pattern: Pattern
+
+
+@attrs.frozen(eq=False)
+class Test:
+    """The expression is true."""
+
+    expression: Expression
+
+
+@attrs.frozen(eq=False)
+class Bind:
+    """The expression's value fits the pattern; with `each`, one of its members does."""
+
+    pattern: Pattern
+    expression: Expression
+    each: bool = False
+
+
+@attrs.frozen(eq=False)
+class Absent:
+    """The inner steps have no match, given the values of the `outer` variables."""
+
+    steps: tuple["Step", ...]
+    outer: tuple[Var, ...]
+
+
+@attrs.frozen(eq=False)
+class Aggregate:
+    """`pattern`, a variable, is `expression` folded over the matches of the inner steps."""
+
+    pattern: Var
+    kind: str
+    expression: Expression
+    steps: tuple["Step", ...]
+    outer: tuple[Var, ...]
+
+
+Step = Match | Test | Bind | Absent | Aggregate
+
+
+def variables(expression: Expression) -> list[Var]:
+    if type(expression) is Apply:
+        return [var for operand in expression.operands for var in variables(operand)]
+    return pattern_variables(expression)
+
+
+def needs(step: Step) -> Iterable[Var]:
+    """The variables that must have values before the step can run."""
+    if isinstance(step, (Absent, Aggregate)):
+        return step.outer
+    return () if isinstance(step, Match) else variables(step.expression)
+
+
+def binds(*steps: Step) -> tuple[Var, ...]:
+    """The variables that are sure to have values after these steps."""
+    patterns = [step.pattern for step in steps if not isinstance(step, (Test, Absent))]
+    return tuple(dict.fromkeys(pattern_variables(tuple(patterns))))
+
+
+def premises(steps: Iterable[Step]) -> tuple[Pattern, ...]:
+    """The patterns of the facts that a match of these steps rests on."""
+    return tuple(step.pattern for step in steps if isinstance(step, Match))
+
+
+def readings(steps: Iterable[Step]) -> Iterator[tuple[Pattern, tuple[Absent | Aggregate, ...]]]:
+    """Every pattern that the steps read, with the absences and aggregates around it."""
+    for step in steps:
+        if isinstance(step, Match):
+            yield step.pattern, ()
+        elif isinstance(step, (Absent, Aggregate)):
+            for pattern, around in readings(step.steps):
+                yield pattern, (step, *around)
+
+
+def write(expression: Expression, bindings: Bindings) -> str:
+    """The expression as Python, with values in place of the variables that have one."""
+    if type(expression) is Apply:
+        return expression.notation.format(*(write(part, bindings) for part in expression.operands))
+    if type(expression) is Constant:
+        return show(expression.value)
+    return show(display(substitute(expression, bindings), by_name))

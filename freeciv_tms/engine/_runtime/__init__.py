@@ -1,0 +1,1 @@
+"""Keeping beliefs up to date: relations, compiled joins, strata and the clause network."""

@@ -1,0 +1,43 @@
+"""Queries written as functions, whose parameters are their variables."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from freeciv_tms.engine._errors import RuleError
+from freeciv_tms.engine._language.language import When
+from freeciv_tms.engine._language.rules import Rule
+from freeciv_tms.engine._language.steps import binds
+from freeciv_tms.engine._language.tracing import Scope, trace
+from freeciv_tms.engine._runtime.compiler import NOTHING_KNOWN, solving_join
+from freeciv_tms.engine._runtime.matching import fault_in
+from freeciv_tms.engine._runtime.relations import Relations
+from freeciv_tms.engine._terms.patterns import Bindings
+from freeciv_tms.engine._terms.rows import decode, in_order
+
+
+def answers(
+    function: Callable[..., Any], names: Sequence[str] | None, relations: Relations
+) -> list[dict[str, Any]]:
+    """Each distinct way to give values to the variables that are not local to an inner scope."""
+    written, parameters = trace(function, names)
+    if isinstance(written, Rule):
+        raise RuleError("a query ends at when(...); leave out .then(...)")
+    conditions = written.conditions if isinstance(written, When) else written
+    scope = Scope()
+    scope.require(conditions if isinstance(conditions, tuple | list) else [conditions])
+    steps = scope.steps()
+    shown = tuple(var for var in parameters if var in binds(*steps))
+
+    faults: list[RuleError] = []
+
+    def fail(error: Exception, bindings: Bindings) -> None:
+        if not faults:
+            faults.append(fault_in("the query", error, bindings))
+
+    found = set(solving_join(relations, fail, NOTHING_KNOWN, steps, shown)([NOTHING_KNOWN]))
+    if faults:
+        raise faults[0]
+    return [
+        {var.name: decode(value) for var, value in zip(shown, values, strict=True)}
+        for values in in_order(found)
+    ]

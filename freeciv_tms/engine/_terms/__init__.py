@@ -1,0 +1,1 @@
+"""Facts, the rows that stand for them, patterns and formulas."""

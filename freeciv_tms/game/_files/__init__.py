@@ -1,0 +1,1 @@
+"""Freeciv's file format, compression, and values as plain data."""

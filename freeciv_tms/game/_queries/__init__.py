@@ -1,0 +1,1 @@
+"""What a ruleset says of a position: requirements, effects and legal work."""

@@ -1,0 +1,1 @@
+"""From a saved game to one player's view of it."""

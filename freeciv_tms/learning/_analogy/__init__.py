@@ -1,0 +1,1 @@
+"""Structure mapping, retrieval and generalisation."""

@@ -1,0 +1,1 @@
+"""Foreseeing a rival's declaration of war."""

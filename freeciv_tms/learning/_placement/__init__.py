@@ -1,0 +1,1 @@
+"""Learning from cases where to place citizens."""
