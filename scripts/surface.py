@@ -23,7 +23,7 @@ from freeciv_tms.cli import main
 HANDED_OUT = {
     "Analogy", "Changes", "CityModel", "CityReport", "Client", "Constraint", "Decision",
     "Explanation", "Formula", "Generalisation", "GovernmentChoice", "Intention", "Outlook",
-    "Placement", "Prediction", "Rule", "Search", "Server", "State", "WhatIf",
+    "Placement", "Prediction", "Rule", "Search", "Server", "State", "Tunable", "WhatIf",
 }  # fmt: skip
 
 

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 
 import click
 
+from freeciv_tms._hints import did_you_mean
 from freeciv_tms.cli._shared import setup
-from freeciv_tms.cli._shared.hints import did_you_mean
 from freeciv_tms.cli._shared.terminal import printable, prints_aside
 from freeciv_tms.facts import Action, Build, Building, City, Extra, Improve, Tile
 from freeciv_tms.game import Game, NotFound, load_game, load_games

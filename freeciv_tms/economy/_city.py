@@ -10,6 +10,7 @@ from functools import cached_property
 
 import attrs
 
+from freeciv_tms._rounding import divided_up
 from freeciv_tms.economy import _prices
 from freeciv_tms.economy._army import Army
 from freeciv_tms.economy._circumstances import Circumstances
@@ -323,4 +324,4 @@ class CityModel:
 
 
 def _turns(missing: int, surplus: int) -> int | None:
-    return max(1, -(-missing // surplus)) if surplus > 0 else None
+    return max(1, divided_up(missing, surplus)) if surplus > 0 else None

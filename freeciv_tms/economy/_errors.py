@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from freeciv_tms._errors import Error
+from freeciv_tms._hints import did_you_mean
 from freeciv_tms.game import NotFound
 
 Part = TypeVar("Part")
@@ -17,8 +18,5 @@ def look_up(parts: Mapping[str, Part], name: str, kind: str) -> Part:
     """One of a ruleset's buildings, unit types and so on, by its rule name."""
     if name in parts:
         return parts[name]
-    import difflib
-
-    close = difflib.get_close_matches(str(name), list(parts), n=1)
-    remedy = f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(parts)}"
-    raise NotFound(f"the ruleset has no {kind} called {name!r}; {remedy}")
+    hint = did_you_mean(name, parts, otherwise=f"choose from {', '.join(parts)}")
+    raise NotFound(f"the ruleset has no {kind} called {name!r}{hint}")

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from operator import sub
 from typing import NamedTuple
 
+from freeciv_tms._rounding import divided_up
+
 
 class Outputs(NamedTuple):
     """An amount of each thing that a city makes."""
@@ -31,4 +33,4 @@ def total(amounts: Iterable[Outputs]) -> Outputs:
 def percent(amount: int, rate: int) -> int:
     """`rate` percent of `amount`, rounded towards zero as C does it."""
     product = amount * rate
-    return product // 100 if product >= 0 else -(-product // 100)
+    return product // 100 if product >= 0 else divided_up(product, 100)

@@ -21,6 +21,7 @@ from freeciv_tms.engine._language.language import (
     when,
 )
 from freeciv_tms.engine._language.rules import Pack, Rule
+from freeciv_tms.engine._language.settings import Setting, Tunable, Tuned
 from freeciv_tms.engine._language.symbols import computed
 from freeciv_tms.engine._runtime.changes import Changes
 from freeciv_tms.engine._search import Search
@@ -54,7 +55,10 @@ __all__ = [
     "RuleError",
     "RuleProfile",
     "Search",
+    "Setting",
     "Term",
+    "Tunable",
+    "Tuned",
     "UsageError",
     "absent",
     "all_of",

@@ -17,7 +17,7 @@ from freeciv_tms.engine._explain.explanation import Explanation
 from freeciv_tms.engine._explain.why import Prover
 from freeciv_tms.engine._explain.why_not import WhyNotExplainer
 from freeciv_tms.engine._explain.withdrawal import OldProof
-from freeciv_tms.engine._language.rules import Pack, Rule
+from freeciv_tms.engine._language.rules import Pack, Rule, all_rules
 from freeciv_tms.engine._language.steps import readings
 from freeciv_tms.engine._language.tracing import pattern_of
 from freeciv_tms.engine._runtime.changes import Changes
@@ -385,7 +385,7 @@ def _index(packs: Iterable[Pack]) -> Packs:
     for pack in packs:
         if not isinstance(pack, Pack):
             raise UsageError(f"{pack!r} is not a Pack; pass packs one by one, as in load(*packs)")
-    return {pack.name: (pack, pack.rules) for pack in packs}
+    return {pack.name: (pack, all_rules(pack)) for pack in packs}
 
 
 def _amount(name: str, value: int | None) -> Any:

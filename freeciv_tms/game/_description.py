@@ -10,12 +10,12 @@ from typing import Any
 
 import attrs
 
+from freeciv_tms._hints import did_you_mean
 from freeciv_tms._storage import StrPath
 from freeciv_tms.game._errors import ReadError
 from freeciv_tms.game._files.plain import from_plain, to_plain
 from freeciv_tms.game._grid import Grid, Position
 from freeciv_tms.game._map import Map, Tile
-from freeciv_tms.game._names import suggestion
 from freeciv_tms.game._pieces import City, ForeignCity, Player, Rival, Unit
 from freeciv_tms.game._ruleset.catalogue import load_ruleset, stock, stock_names
 from freeciv_tms.game._ruleset.parameters import Settings
@@ -205,8 +205,8 @@ def _check_city(rules: Ruleset, map: Map, city: City) -> None:
 
 def _check_names(holder: object, what: str, names: Iterable[str], known: Collection[str]) -> None:
     if unknown := sorted(name for name in names if name not in known):
-        remedy = suggestion(unknown[0], known) or "use the ruleset's rule names"
-        raise ReadError(f"{holder}: the ruleset has no {what} {unknown[0]!r}; {remedy}")
+        remedy = did_you_mean(unknown[0], known, otherwise="use the ruleset's rule names")
+        raise ReadError(f"{holder}: the ruleset has no {what} {unknown[0]!r}{remedy}")
 
 
 def _check_known(map: Map, holder: object, positions: Iterable[Position]) -> None:

@@ -1,8 +1,8 @@
 """Finding a player or a city by whatever a user calls it."""
 
-import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
+from freeciv_tms._hints import did_you_mean, loosely
 from freeciv_tms.game._errors import NotFound
 
 _LISTED = 12
@@ -14,34 +14,19 @@ def choose(which: int | str, names: Mapping[int, Sequence[str]], what: str) -> i
     for matches in (
         [n for n in names if isinstance(which, str) and text in names[n]],
         [n for n in names if str(n) == text.removeprefix("#")],
-        [n for n in names if _loosely(text) in map(_loosely, names[n])],
+        [n for n in names if loosely(text) in map(loosely, names[n])],
     ):
         if len(matches) == 1:
             return matches[0]
         if matches:
             numbers = " or ".join(map(str, matches))
             raise NotFound(f"{text!r} names more than one {what}; give its number: {numbers}")
-    raise NotFound(f"there is no {what} called {text!r}; {_remedy(text, names)}")
+    spelled = (name for known in names.values() for name in known)
+    hint = did_you_mean(text, spelled, otherwise=_choices(names))
+    raise NotFound(f"there is no {what} called {text!r}{hint}")
 
 
-def _loosely(name: str) -> str:
-    """The name without case or accents."""
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
-
-
-def suggestion(text: str, names: Iterable[str]) -> str | None:
-    """A question that offers the name most like the text, if any is."""
-    import difflib
-
-    spelled = {_loosely(name): name for name in names}
-    close = difflib.get_close_matches(_loosely(text), spelled, n=1)
-    return f"did you mean {spelled[close[0]]!r}?" if close else None
-
-
-def _remedy(text: str, names: Mapping[int, Sequence[str]]) -> str:
-    if question := suggestion(text, (name for known in names.values() for name in known)):
-        return question
+def _choices(names: Mapping[int, Sequence[str]]) -> str:
     if not names:
         return "there are none"
     choices = [f"{number} ({', '.join(known)})" for number, known in names.items()]

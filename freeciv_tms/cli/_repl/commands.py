@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from freeciv_tms._hints import did_you_mean
 from freeciv_tms.cli._repl.session import ReplError, Session
-from freeciv_tms.cli._shared.hints import did_you_mean
 
 Handler = Callable[[Session, str], None]
 

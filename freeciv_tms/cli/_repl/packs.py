@@ -1,12 +1,12 @@
 """REPL commands that list, load and time packs."""
 
 from freeciv_tms import engine, rules
+from freeciv_tms._hints import did_you_mean
 from freeciv_tms.advisor import Advisor
 from freeciv_tms.cli._repl.commands import Topic
 from freeciv_tms.cli._repl.screen import Cell
 from freeciv_tms.cli._repl.session import ReplError, Session
 from freeciv_tms.cli._repl.subjects import path_of
-from freeciv_tms.cli._shared.hints import did_you_mean
 from freeciv_tms.cli._shared.plugins import load_pack
 
 topic = Topic("Packs")

@@ -14,7 +14,7 @@ from typing import Any
 import attrs
 
 from freeciv_tms._errors import Error
-from freeciv_tms.cli._shared.hints import did_you_mean
+from freeciv_tms._hints import did_you_mean
 from freeciv_tms.cli._shared.names import names_by_type
 from freeciv_tms.engine import ANY, absent, count, greatest, least, one_of, total
 from freeciv_tms.game import Game

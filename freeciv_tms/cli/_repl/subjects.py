@@ -6,8 +6,8 @@ from typing import Any
 
 import attrs
 
+from freeciv_tms._hints import did_you_mean
 from freeciv_tms.cli._repl.session import ReplError, Result, Session
-from freeciv_tms.cli._shared.hints import did_you_mean
 from freeciv_tms.cli._shared.names import strays
 from freeciv_tms.engine import ANY, Fact, Not
 from freeciv_tms.facts import (

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 import attrs
 
 from freeciv_tms import facts
-from freeciv_tms.cli._shared.hints import did_you_mean
+from freeciv_tms._hints import did_you_mean
 from freeciv_tms.game import Game
 
 

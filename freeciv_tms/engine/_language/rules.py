@@ -1,17 +1,23 @@
 """Rules and packs. A rule is checked when it is defined, and is plain data from then on."""
 
+import copy
 import inspect
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NewType
+from typing import Any, NewType, TypeVar, cast
 
 import attrs
 
-from freeciv_tms.engine._errors import FactError, RuleError
+from freeciv_tms._hints import did_you_mean
+from freeciv_tms.engine._errors import FactError, RuleError, UsageError
+from freeciv_tms.engine._language.settings import Tunable
 from freeciv_tms.engine._language.steps import Step, binds, readings
-from freeciv_tms.engine._language.tracing import Scope, trace, unbound
+from freeciv_tms.engine._language.symbols import Lookup, Symbol
+from freeciv_tms.engine._language.tracing import Absence, Scope, trace, unbound
 from freeciv_tms.engine._terms.facts import Fact, check_template, first_paragraph, show
 from freeciv_tms.engine._terms.patterns import Pattern, Var, display, variables
+
+Number = TypeVar("Number", int, float)
 
 
 @attrs.frozen(eq=False)
@@ -75,6 +81,8 @@ def describe(rule: Rule) -> str:
 class Pack:
     """A named group of rules, which a knowledge base loads, replaces and unloads as one."""
 
+    _defaults: tuple[tuple[Tunable, Rule], ...] = ()  # each setting, and the rule for its default
+
     def __init__(self, name: str) -> None:
         if not isinstance(name, str) or not name:
             raise RuleError(f"a pack's name is a string that is not empty, not {name!r}")
@@ -85,6 +93,40 @@ class Pack:
     def rules(self) -> tuple[Rule, ...]:
         """Its rules, in the order of their definition."""
         return tuple(self._rules.values())
+
+    @property
+    def settings(self) -> tuple[Tunable, ...]:
+        """Its settings, in the order of their definition."""
+        return tuple(setting for setting, _ in self._defaults)
+
+    def setting(
+        self, name: str, default: Number, least: Number, most: Number, meaning: str
+    ) -> Number:
+        """Declare a threshold or price, and return a value that the pack's rules use as a number.
+
+        It is believed as `Setting("PACK.NAME", value)`. If all three numbers are whole, so must a
+        new value be.
+        """
+        setting = Tunable(f"{self.name}.{name}", default, least, most, meaning)
+        try:
+            tuned, value = setting.set_to(default)
+        except UsageError as error:
+            raise RuleError(f"the default of {error}") from None
+        sentence = meaning.replace("{", "{{").replace("}", "}}")
+        logic = make_rule([Absence((tuned,))], (value,))._logic
+        others = [pair for pair in self._defaults if pair[0].name != setting.name]
+        self._defaults = (*others, (setting, Rule(logic, name, self.name, sentence=sentence)))
+        return cast(Number, Symbol(Lookup(setting.name)))
+
+    def without(self, *rules: str) -> "Pack":
+        """A pack of the same name that lacks the rules with these names."""
+        for name in rules:
+            if name not in self._rules:
+                hint = did_you_mean(name, self._rules, otherwise=f"it has {', '.join(self._rules)}")
+                raise UsageError(f"the pack {self.name} has no rule {name!r}{hint}")
+        smaller = copy.copy(self)
+        smaller._rules = {name: rule for name, rule in self._rules.items() if name not in rules}
+        return smaller
 
     def rule(
         self,
@@ -125,6 +167,11 @@ class Pack:
 
     def __repr__(self) -> str:
         return f"<Pack {self.name}: {', '.join(self._rules) or 'no rules'}>"
+
+
+def all_rules(pack: Pack) -> tuple[Rule, ...]:
+    """What a knowledge base loads: the pack's own rules, and those of its settings' defaults."""
+    return (*pack.rules, *(rule for _, rule in pack._defaults))
 
 
 def _define(named: Rule, function: Callable[..., Rule], names: Sequence[str] | None) -> Rule:

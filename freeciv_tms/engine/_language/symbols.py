@@ -45,6 +45,13 @@ class Choice:
     values: Any
 
 
+@attrs.frozen(eq=False)
+class Lookup:
+    """The value of the setting with this name."""
+
+    name: str
+
+
 INFIX = {
     "add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**",
     "and": "&", "or": "|", "xor": "^", "lshift": "<<", "rshift": ">>",
@@ -74,7 +81,7 @@ class Symbol:
     __slots__ = ("_meaning",)
     __array_ufunc__ = None  # A numpy number on the left leaves the operation to us.
 
-    def __init__(self, meaning: Var | Operation | Summary | Choice) -> None:
+    def __init__(self, meaning: Var | Operation | Summary | Choice | Lookup) -> None:
         self._meaning = meaning
 
     def __repr__(self) -> str:
@@ -85,6 +92,8 @@ class Symbol:
                 return f"{kind}(...)"
             case Choice():
                 return "one_of(...)"
+            case Lookup(name):
+                return name
         return repr(self._meaning)
 
     def __getattr__(self, name: str) -> "Symbol":

@@ -13,6 +13,7 @@ from typing import Any
 import attrs
 
 from freeciv_tms.engine._errors import FactError, RuleError
+from freeciv_tms.engine._language.settings import Setting
 from freeciv_tms.engine._language.steps import (
     Absent,
     Aggregate,
@@ -27,7 +28,14 @@ from freeciv_tms.engine._language.steps import (
     needs,
     variables,
 )
-from freeciv_tms.engine._language.symbols import Choice, Operation, Summary, Symbol, is_symbolic
+from freeciv_tms.engine._language.symbols import (
+    Choice,
+    Lookup,
+    Operation,
+    Summary,
+    Symbol,
+    is_symbolic,
+)
 from freeciv_tms.engine._terms.facts import ANY, Fact, Not, field_names, is_term, show, tracing
 from freeciv_tms.engine._terms.formulas import Formula
 from freeciv_tms.engine._terms.patterns import Pattern, Var
@@ -92,7 +100,7 @@ class Scope:
 
     def __init__(self, parent: "Scope | None" = None) -> None:
         self.uses: dict[Var, int] = parent.uses if parent else {}
-        self._hoisted: dict[Summary | Choice, Var] = {}
+        self._hoisted: dict[Summary | Choice | Lookup, Var] = {}
         self._parent = parent
         self._written: list[Step | _Nested] = []
 
@@ -145,15 +153,17 @@ class Scope:
             return Apply(meaning.function, operands, meaning.notation)
         return self._hoist(meaning)
 
-    def _hoist(self, meaning: Summary | Choice) -> Var:
-        """The variable that holds an aggregate or a choice. Used twice, it is still one value."""
+    def _hoist(self, meaning: Summary | Choice | Lookup) -> Var:
+        """The variable that holds an aggregate, choice or setting. Used twice, it is one value."""
         scope: Scope | None = self
         while scope:
             if meaning in scope._hoisted:
                 return scope._hoisted[meaning]
             scope = scope._parent
         result = self._hoisted[meaning] = Var()
-        if isinstance(meaning, Choice):
+        if isinstance(meaning, Lookup):
+            self._written.append(Match((Setting, encode(meaning.name), result)))
+        elif isinstance(meaning, Choice):
             self._written.append(Bind(result, self.expression(meaning.values), each=True))
         else:
             inner = self._inner(meaning.conditions, meaning.kind)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import attrs
 
+from freeciv_tms._rounding import divided_up
 from freeciv_tms.game._map import Tile
 from freeciv_tms.game._pieces import Activity, Unit
 from freeciv_tms.game._queries.requirements import meets
@@ -43,7 +44,7 @@ class Work:
         """How long one unit takes over it, given the `activity_progress` made so far."""
         level = unit_type.veteran_levels[min(veteran, len(unit_type.veteran_levels) - 1)]
         rate = max(unit_type.moves * level.power_pct // 10, 1)
-        return max(-((progress - self.effort * 10) // rate), 1)
+        return max(divided_up(self.effort * 10 - progress, rate), 1)
 
 
 def legal_works(

@@ -8,6 +8,7 @@ so that comparing two turns is mostly a matter of identity.
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property, lru_cache
 
+from freeciv_tms._rounding import divided_up
 from freeciv_tms.game._files.sections import Record, Section
 from freeciv_tms.game._grid import Grid, Position
 from freeciv_tms.game._map import Tile
@@ -118,7 +119,7 @@ class SavedMap:
         return "".join(lines)
 
     def _grounds(self, section: Section, prefix: str) -> list[Ground]:
-        layers = range(-(-len(self._save.extras) // 4))
+        layers = range(divided_up(len(self._save.extras), 4))
         extras = [self._characters(section, f"{prefix}e{layer:02}_", "0") for layer in layers]
         return list(zip(self._characters(section, f"{prefix}t"), *extras, strict=True))
 
