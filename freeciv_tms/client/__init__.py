@@ -2,7 +2,7 @@
 
 from freeciv_tms.client._city_orders import Arrange, Buy, Produce, Sell, SetWorklist
 from freeciv_tms.client._client import Client, Message, connect
-from freeciv_tms.client._errors import ServerError
+from freeciv_tms.client._errors import OrderError, ServerError
 from freeciv_tms.client._orders import (
     AcceptTreaty,
     ChangeGovernment,
@@ -35,7 +35,7 @@ from freeciv_tms.client._unit_orders import (
 __all__ = [
     "AcceptTreaty", "Alter", "Arrange", "Attack", "AutoExplore", "AutoWork", "Buy",
     "ChangeGovernment", "Clean", "Client", "DeclineTreaty", "Disband", "Fortify", "FoundCity",
-    "HelpWonder", "JoinCity", "Message", "Move", "Order", "Outcome", "Produce", "Rehome",
-    "Research", "ResearchGoal", "Sell", "Sentry", "Server", "ServerError", "SetRates",
+    "HelpWonder", "JoinCity", "Message", "Move", "Order", "OrderError", "Outcome", "Produce",
+    "Rehome", "Research", "ResearchGoal", "Sell", "Sentry", "Server", "ServerError", "SetRates",
     "SetWorklist", "Wake", "Work", "connect", "private_server",
 ]  # fmt: skip

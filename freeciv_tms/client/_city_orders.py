@@ -1,24 +1,25 @@
 """Orders to a city."""
 
 import abc
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Self, cast
 
 import attrs
 
-from freeciv_tms.client._orders import Order
+from freeciv_tms.client._orders import Order, as_position
 from freeciv_tms.client._seat import Refused, Seat, Stale
-from freeciv_tms.game import City, Game, Position, Production
+from freeciv_tms.game import City, Game, NotFound, Position, Production
 
 MAX_WORKLIST = 64
 
 
 # A type checker takes an order's arguments from its converters, so these spell their types out.
 def _items(names: Iterable[str | Production]) -> tuple[str | Production, ...]:
-    return tuple(names)
+    return (names,) if isinstance(names, str | Production) else tuple(names)
 
 
-def _tiles(tiles: Iterable[Position]) -> frozenset[Position]:
-    return frozenset(tiles)
+def _tiles(tiles: Iterable[Sequence[int]]) -> frozenset[Position]:
+    return frozenset(map(as_position, tiles))
 
 
 def _counts(counts: Iterable[int]) -> tuple[int, ...]:
@@ -27,16 +28,29 @@ def _counts(counts: Iterable[int]) -> tuple[int, ...]:
 
 @attrs.frozen
 class CityOrder(Order):
-    city: int
+    city: int | str
+
+    @property
+    def _id(self) -> int:
+        return cast(int, self.city)  # as it is once checked
+
+    def _checked(self, game: Game) -> Self:
+        order = super()._checked(game)
+        if isinstance(order.city, int):
+            return order
+        try:
+            return attrs.evolve(order, city=game.city(order.city).id)
+        except NotFound as error:
+            raise Stale(str(error)) from None
 
     def _is_needless(self, game: Game) -> bool:
-        if self.city not in game.cities:
-            raise Stale(f"we have no city {self.city}")
+        if self._id not in game.cities:
+            raise Stale(f"we have no city {self._id}")
         return self._is_done(game, game)
 
     def _is_done(self, before: Game, after: Game) -> bool:
-        city = after.cities.get(self.city)
-        return city is not None and self._shows(before.cities[self.city], city, after)
+        city = after.cities.get(self._id)
+        return city is not None and self._shows(before.cities[self._id], city, after)
 
     @abc.abstractmethod
     def _shows(self, old: City, new: City, game: Game) -> bool:
@@ -51,7 +65,7 @@ class Produce(CityOrder):
 
     def _send(self, seat: Seat) -> None:
         kind, value = seat.item(_production(self.name, seat.game))
-        seat.ask("produce", city=self.city, kind=kind, value=value)
+        seat.ask("produce", city=self._id, kind=kind, value=value)
 
     def _shows(self, old: City, new: City, game: Game) -> bool:
         return new.production == _production(self.name, game)
@@ -67,7 +81,7 @@ class SetWorklist(CityOrder):
         if len(self.names) > MAX_WORKLIST:
             raise Refused(f"a worklist holds at most {MAX_WORKLIST} items")
         items = [seat.item(_production(name, seat.game)) for name in self.names]
-        seat.ask("worklist", city=self.city, items=items)
+        seat.ask("worklist", city=self._id, items=items)
 
     def _shows(self, old: City, new: City, game: Game) -> bool:
         return new.worklist == tuple(_production(name, game) for name in self.names)
@@ -78,7 +92,7 @@ class Buy(CityOrder):
     """Pay gold to finish the present production."""
 
     def _send(self, seat: Seat) -> None:
-        seat.ask("buy", city=self.city)
+        seat.ask("buy", city=self._id)
 
     def _shows(self, old: City, new: City, game: Game) -> bool:
         return new.shield_stock > old.shield_stock
@@ -91,7 +105,7 @@ class Sell(CityOrder):
     building: str
 
     def _send(self, seat: Seat) -> None:
-        seat.ask("sell", city=self.city, building=seat.number("building", self.building))
+        seat.ask("sell", city=self._id, building=seat.number("building", self.building))
 
     def _shows(self, old: City, new: City, game: Game) -> bool:
         return self.building in old.buildings - new.buildings
@@ -109,13 +123,13 @@ class Arrange(CityOrder):
     specialists: tuple[int, ...] = attrs.field(default=(), converter=_counts)
 
     def _send(self, seat: Seat) -> None:
-        city = seat.game.cities[self.city]
+        city = seat.game.cities[self._id]
         self._check(city, seat.game)
         newcomers = [seat.index(tile) for tile in sorted(self.worked - city.worked)]
         for tile in sorted(city.worked - self.worked):
-            seat.link.post("leave_tile", city=self.city, tile=seat.index(tile))
+            seat.link.post("leave_tile", city=self._id, tile=seat.index(tile))
         for index in newcomers:
-            seat.link.post("work_tile", city=self.city, tile=index)
+            seat.link.post("work_tile", city=self._id, tile=index)
         seat.link.settle()
         if self.specialists:
             self._retrain(seat)
@@ -137,12 +151,12 @@ class Arrange(CityOrder):
                 raise Stale(f"another city works {position}")
 
     def _retrain(self, seat: Seat) -> None:
-        present = _jobs(seat.game.cities[self.city], seat.game)
+        present = _jobs(seat.game.cities[self._id], seat.game)
         gaps = [want - have for want, have in zip(self.specialists, present, strict=True)]
         leavers = [job for job, gap in enumerate(gaps) for _ in range(-gap)]
         openings = [job for job, gap in enumerate(gaps) for _ in range(gap)]
         for old, new in zip(leavers, openings, strict=False):
-            seat.link.post("retrain", city=self.city, old=old, new=new)
+            seat.link.post("retrain", city=self._id, old=old, new=new)
         seat.link.settle()
 
     def _shows(self, old: City, new: City, game: Game) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, Self
 import attrs
 
 from freeciv_tms.client._delta import Packet
-from freeciv_tms.client._errors import ServerError
+from freeciv_tms.client._errors import OrderError, ServerError
 from freeciv_tms.client._link import Link
 from freeciv_tms.client._orders import Order, Outcome
 from freeciv_tms.client._seat import Refused, Seat, Stale
@@ -101,6 +101,14 @@ class Client:
 
     def give(self, order: Order) -> Outcome:
         """Give an order, and tell from the game whether the server carried it out."""
+        if not isinstance(order, Order):
+            kind = order if isinstance(order, type) else type(order)
+            home = ".".join(kind.__module__.split(".")[:2])
+            what = "the class" if kind is order else "a value of the class"
+            raise OrderError(
+                f"give takes an order from freeciv_tms.client, such as Research('Pottery'),"
+                f" not {what} {home}.{kind.__name__}"
+            )
         with self._link.lock:
             outcome = self._attempt(order, self._seated())
         self._tally[outcome.status] += 1
@@ -174,14 +182,15 @@ class Client:
         before, messages = seat.game, self._state.messages
         last_heard = messages[-1] if messages else None
         try:
-            if order._is_needless(before):
+            checked = order._checked(before)
+            if checked._is_needless(before):
                 return Outcome(order, "applied")
-            order._send(seat)
+            checked._send(seat)
         except Stale as error:
             return Outcome(order, "stale", str(error))
         except Refused as error:
             return Outcome(order, "refused", str(error))
-        if order._is_done(before, seat.game):
+        if checked._is_done(before, seat.game):
             return Outcome(order, "applied")
         if messages and messages[-1] is not last_heard:
             return Outcome(order, "refused", self._message(messages[-1]).text)

@@ -5,3 +5,7 @@ from freeciv_tms._errors import Error
 
 class ServerError(Error):
     """A server could not be started or joined, or it died, stalled or broke the protocol."""
+
+
+class OrderError(Error, TypeError):
+    """What was given as an order is not one."""

@@ -2,13 +2,13 @@
 
 import abc
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 import attrs
 
 from freeciv_tms.client._numbers import enumeration
-from freeciv_tms.client._orders import Order
+from freeciv_tms.client._orders import Order, as_position
 from freeciv_tms.client._seat import Refused, Seat, Stale
 from freeciv_tms.game import Game, Position, Unit
 
@@ -77,8 +77,8 @@ class UnitOrder(Order):
         )
 
 
-def _steps(path: Iterable[Position]) -> tuple[Position, ...]:
-    return tuple(path)
+def _steps(path: Iterable[Sequence[int]]) -> tuple[Position, ...]:
+    return tuple(map(as_position, path))
 
 
 @attrs.frozen
@@ -118,7 +118,7 @@ class Move(UnitOrder):
 class Attack(UnitOrder):
     """Attack the units on a neighbouring tile. It is applied if they fought, whoever won."""
 
-    tile: Position
+    tile: Position = attrs.field(converter=as_position)
 
     def _direct(self, seat: Seat, unit: Unit) -> None:
         self._act(seat, "Attack", seat.index(self.tile))

@@ -1,6 +1,7 @@
 """Rulesets, saves, map geometry and one player's view of a game. Knows nothing of logic."""
 
-from freeciv_tms.game._errors import NotFound, ReadError
+from freeciv_tms._errors import ReadError
+from freeciv_tms.game._errors import NotFound
 from freeciv_tms.game._game import Game
 from freeciv_tms.game._grid import Grid, Position
 from freeciv_tms.game._map import Map, Tile

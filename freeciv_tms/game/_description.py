@@ -10,10 +10,10 @@ from typing import Any
 
 import attrs
 
+from freeciv_tms._errors import ReadError
 from freeciv_tms._hints import did_you_mean
+from freeciv_tms._plain import from_plain, to_plain
 from freeciv_tms._storage import StrPath
-from freeciv_tms.game._errors import ReadError
-from freeciv_tms.game._files.plain import from_plain, to_plain
 from freeciv_tms.game._grid import Grid, Position
 from freeciv_tms.game._map import Map, Tile
 from freeciv_tms.game._pieces import City, ForeignCity, Player, Rival, Unit

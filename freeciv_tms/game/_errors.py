@@ -1,10 +1,6 @@
-"""What can go wrong in reading a game and asking about it."""
+"""What can go wrong in asking about a game."""
 
 from freeciv_tms._errors import Error
-
-
-class ReadError(Error, ValueError):
-    """A save, ruleset or description cannot be read. The message names the file and the cause."""
 
 
 class NotFound(Error, LookupError):

@@ -3,6 +3,7 @@
 import pytest
 
 from freeciv_tms import client as c
+from freeciv_tms import facts
 from freeciv_tms.game import Production
 from tests.client.tables import table
 from tests.servers import every_version
@@ -191,3 +192,19 @@ def test_an_order_for_a_game_that_has_moved_on_is_stale():
         assert "gap" in t.client.give(c.Move(worker.id, [near, (0, 0)])).reason
         assert t.client.give(c.Move(worker.id, [near]))
         assert status(t, c.Rehome(worker.id)) == "stale"
+
+
+@pytest.mark.server
+def test_lists_and_names_are_taken_and_other_slips_are_explained():
+    with table(seed=3) as t:
+        give, city, worker = t.client.give, t.found(), t.unit("Workers")
+        near = list(t.land_near(city.position)[0])
+        assert give(c.Move(worker.id, [near]))
+        assert give(c.Arrange(city.name, [near]))
+        assert give(c.Produce(city.name.lower(), "Barracks"))
+        assert t.game.cities[city.id].production.name == "Barracks"
+        assert f"did you mean {city.name!r}" in give(c.Buy(city.name + "x")).reason
+        assert "Move.path[0]: expected a list" in give(c.Move(worker.id, near)).reason
+        assert "Wake.unit: expected a whole number, not <Unit" in give(c.Wake(worker)).reason
+        with pytest.raises(c.OrderError, match=r"freeciv_tms\.facts\.Research"):
+            give(facts.Research("Pottery"))

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from freeciv_tms.game._errors import ReadError
+from freeciv_tms._errors import ReadError
 
 SECTION_LIMIT = 100_000
 

@@ -7,7 +7,7 @@ import codecs
 import io
 from pathlib import Path
 
-from freeciv_tms.game._errors import ReadError
+from freeciv_tms._errors import ReadError
 
 SIZE_LIMIT = 256 * 2**20
 

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
 
+from freeciv_tms._errors import ReadError
+from freeciv_tms._plain import from_plain
 from freeciv_tms._storage import StrPath
-from freeciv_tms.game._errors import ReadError
-from freeciv_tms.game._files.plain import from_plain
 from freeciv_tms.game._ruleset.ruleset import Ruleset
 from freeciv_tms.game._ruleset.ruleset_files import RulesetFiles
 

@@ -9,7 +9,7 @@ import json
 import sys
 from pathlib import Path
 
-from freeciv_tms.game._files.plain import to_plain
+from freeciv_tms._plain import to_plain
 from freeciv_tms.game._ruleset.catalogue import figures_path
 from freeciv_tms.game._ruleset.ruleset import Ruleset
 from freeciv_tms.game._ruleset.ruleset_files import RulesetFiles

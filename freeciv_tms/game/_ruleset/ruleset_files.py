@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from freeciv_tms.game._errors import ReadError
+from freeciv_tms._errors import ReadError
 from freeciv_tms.game._files.sections import SectionFile
 from freeciv_tms.game._files.unpack import SIZE_LIMIT, read_text
 

@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 from pathlib import Path
 
+from freeciv_tms._errors import ReadError
 from freeciv_tms._storage import StrPath
-from freeciv_tms.game._errors import ReadError
 from freeciv_tms.game._files.sections import Record, Row, Section, SectionFile
 from freeciv_tms.game._files.unpack import read_text
 from freeciv_tms.game._ruleset.catalogue import VERSIONS, Version, load_ruleset, stock, stock_names
