@@ -3,12 +3,20 @@
 Following supports never leads in a circle, since the store keeps a well-founded one for each row.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import attrs
 
-from freeciv_tms.engine._language.steps import Absent, Aggregate, premises, readings
+from freeciv_tms.engine._language.steps import (
+    Absent,
+    Aggregate,
+    Either,
+    Match,
+    Step,
+    readings,
+    surveyor,
+)
 from freeciv_tms.engine._runtime.given import Given, Source
 from freeciv_tms.engine._runtime.matching import Matcher
 from freeciv_tms.engine._runtime.network import Clause
@@ -30,10 +38,16 @@ class Forced:
     causes: tuple[Row, ...]
 
 
+Part = tuple[Step, dict[Var, Any]]
+
+
 @attrs.frozen
 class Derived:
+    """`parts` are the rule's steps with their bindings, an `either` replaced by a branch of it."""
+
     matcher: Matcher
     bindings: dict[Var, Any]
+    parts: Sequence[Part] = ()
 
 
 Support = Stated | Forced | Derived
@@ -52,19 +66,56 @@ def support_of(row: Row, given: Given, store: Store) -> Support:
         if overlap(head, row) and matcher.may_match():
             for values in in_order(matcher.solving(head, matcher.steps, matcher.whole)((row,))):
                 bindings = dict(zip(matcher.whole[1:], values[1:], strict=True))
-                rests_on = (substitute(premise, bindings) for premise in matcher.premises)
-                if not matcher.level.recursive or store.are_older(rests_on, row):
-                    return Derived(matcher, bindings)
+                parts = _parts(matcher, matcher.steps, bindings, row, store)
+                if parts is not None:
+                    return Derived(matcher, bindings, parts)
     raise AssertionError(f"{row} is believed without support; is a @computed function impure?")
+
+
+def _parts(
+    matcher: Matcher, steps: Sequence[Step], bindings: dict[Var, Any], row: Row, store: Store
+) -> list[Part] | None:
+    """The parts of a match that concludes the row, or None if they might rest on the row itself."""
+    parts: list[Part] = []
+    for step in steps:
+        if isinstance(step, Either):
+            ways = (
+                _parts(matcher, branch.steps, bindings | inner, row, store)
+                for branch in step.branches
+                for inner in matcher.extend(branch.steps, {v: bindings[v] for v in branch.outer})
+            )
+            way = next((way for way in ways if way is not None), None)
+            if way is None:
+                return None
+            parts += way
+        else:
+            recurs = isinstance(step, Match) and matcher.level.recursive
+            if recurs and not store.are_older([substitute(step.pattern, bindings)], row):  # type: ignore[union-attr]
+                return None
+            parts.append((step, bindings))
+    return parts
 
 
 def inner_matches(
     matcher: Matcher, step: Absent | Aggregate, bindings: Bindings
 ) -> list[tuple[Row, ...]]:
     """The rows of each match of an absence's or aggregate's conditions."""
-    outer = (tuple, *step.outer)
-    join = matcher.solving(outer, step.steps, premises(step.steps))
-    return in_order(join([substitute(outer, bindings)]))
+    outer = {var: bindings[var] for var in step.outer}
+    return in_order(_rows(matcher, step.steps, each) for each in matcher.extend(step.steps, outer))
+
+
+def _rows(matcher: Matcher, steps: Sequence[Step], bindings: dict[Var, Any]) -> tuple[Row, ...]:
+    rows: list[Row] = []
+    for step in steps:
+        if isinstance(step, Match):
+            rows.append(substitute(step.pattern, bindings))
+        elif isinstance(step, Either):
+            rows += next(
+                _rows(matcher, branch.steps, inner)
+                for branch in step.branches
+                for inner in matcher.extend(branch.steps, {v: bindings[v] for v in branch.outer})
+            )
+    return tuple(rows)
 
 
 def ranged_over(matcher: Matcher, step: Aggregate, bindings: Bindings) -> list[Row]:
@@ -77,11 +128,12 @@ def antecedents(support: Support) -> list[Row]:
         return []
     if isinstance(support, Forced):
         return list(support.causes)
-    matcher, bindings = support.matcher, support.bindings
-    rows = [substitute(premise, bindings) for premise in matcher.premises]
-    for step in matcher.steps:
-        if isinstance(step, Aggregate):
-            rows += ranged_over(matcher, step, bindings)
+    rows = []
+    for step, bindings in support.parts:
+        if isinstance(step, Match):
+            rows.append(substitute(step.pattern, bindings))
+        elif isinstance(step, Aggregate):
+            rows += ranged_over(support.matcher, step, bindings)
     return rows
 
 
@@ -122,7 +174,8 @@ def blame_rows(rows: Iterable[Row], given: Given, store: Store) -> Blame:
         if isinstance(support, Forced):
             blame.cite(support.clause.constraint)
         elif isinstance(support, Derived):
-            blame.surveyed.update(p[0] for p, around in readings(support.matcher.steps) if around)
+            read = readings(step for step, _ in support.parts)
+            blame.surveyed.update(pattern[0] for pattern, around in read if surveyor(around))
         elif support.source.assumes:
             blame.assumed[row] = None
         else:

@@ -16,7 +16,17 @@ from freeciv_tms.engine._explain.support import (
     rows_in_conflict,
     support_of,
 )
-from freeciv_tms.engine._language.steps import Absent, Aggregate, Bind, Match, Step, Test, write
+from freeciv_tms.engine._language.steps import (
+    Absent,
+    Aggregate,
+    Bind,
+    Either,
+    ForAll,
+    Match,
+    Step,
+    Test,
+    write,
+)
 from freeciv_tms.engine._runtime.given import Given
 from freeciv_tms.engine._runtime.matching import Matcher
 from freeciv_tms.engine._runtime.network import Clause
@@ -78,8 +88,8 @@ class Prover:
             evidence = filter(self.given.sources_of, in_order(grounds.rows) if grounds else ())
             yield from (self.why(row, depth) for row in dict.fromkeys([*support.causes, *evidence]))
         elif isinstance(support, Derived):
-            matcher, bindings = support.matcher, support.bindings
-            for step in matcher.steps:
+            matcher = support.matcher
+            for step, bindings in support.parts:
                 if isinstance(step, Match):
                     yield self.why(substitute(step.pattern, bindings), depth)
                 elif isinstance(step, Absent):
@@ -96,12 +106,17 @@ class Prover:
         fact = sketch(substitute(lone.pattern, outer)) if isinstance(lone, Match) else None
         if holds:
             words = f"Not so: {_conditions(step.steps, outer)}."
+            if isinstance(step, ForAll):
+                words = f"In {_every_case(step, outer)}."
             return Explanation(kind="absent", holds=True, sentence=words, fact=fact)
         blockers = inner_matches(matcher, step, bindings)[0]
+        words = f"Blocked, as this must not be so: {_conditions(step.steps, outer)}."
+        if isinstance(step, ForAll):
+            words = f"Not in {_every_case(step, outer)}."
         return Explanation(
             kind="absent",
             holds=False,
-            sentence=f"Blocked, as this must not be so: {_conditions(step.steps, outer)}.",
+            sentence=words,
             fact=fact,
             premises=tuple(map(self.why, blockers)),
         )
@@ -150,15 +165,28 @@ def credit(support: Support, kind: Kind | None = None) -> dict[str, Any]:
 
 
 def name_aggregate(step: Aggregate, bindings: Bindings) -> str:
-    outer = {var: bindings[var] for var in step.outer}
-    conditions = _conditions(step.steps, outer)
+    conditions, named = _phrases(step.steps, {var: bindings[var] for var in step.outer})
     if step.kind == "count":
         return f'The number of cases of "{conditions}"'
-    return f'The {step.kind} {bare(write(step.expression, outer))} over "{conditions}"'
+    if step.kind == "best" and type(step.expression) is tuple:
+        value, key = (bare(write(part, named)) for part in step.expression[1:])
+        return f'The {value} with the greatest {key} over "{conditions}"'
+    word = "list of each" if step.kind == "collect" else step.kind
+    return f'The {word} {bare(write(step.expression, named))} over "{conditions}"'
+
+
+def _every_case(step: ForAll, bindings: Bindings) -> str:
+    *cases, unmet = step.steps
+    assert isinstance(unmet, Absent)
+    return f'every case of "{_conditions(cases, bindings)}": {_conditions(unmet.steps, bindings)}'
 
 
 def _conditions(steps: Sequence[Step], bindings: Bindings) -> str:
-    """Conditions in words. Local variables are called by their names."""
+    return _phrases(steps, bindings)[0]
+
+
+def _phrases(steps: Sequence[Step], bindings: Bindings) -> tuple[str, Bindings]:
+    """Conditions in words, and the bindings with words added for the nameless variables."""
     phrases = []
     for step in steps:
         if isinstance(step, Match):
@@ -166,6 +194,11 @@ def _conditions(steps: Sequence[Step], bindings: Bindings) -> str:
             phrases.append(words.removesuffix("."))
         elif isinstance(step, Test):
             phrases.append(bare(write(step.expression, bindings)))
+        elif isinstance(step, Either):
+            options = (_conditions(branch.steps, bindings) for branch in step.branches)
+            phrases.append(f"either ({') or ('.join(options)})")
+        elif isinstance(step, ForAll):
+            phrases.append(f"in {_every_case(step, bindings)}")
         elif isinstance(step, Absent):
             phrases.append(f"not ({_conditions(step.steps, bindings)})")
         elif isinstance(step, Aggregate):
@@ -175,7 +208,7 @@ def _conditions(steps: Sequence[Step], bindings: Bindings) -> str:
             bindings = {**bindings, step.pattern: Blank(write_value(step, bindings))}
         else:
             phrases.append(f"{write(step.pattern, bindings)} == {write_value(step, bindings)}")
-    return ", and ".join(phrases)
+    return ", and ".join(phrases), bindings
 
 
 def write_value(step: Bind, bindings: Bindings) -> str:

@@ -5,8 +5,10 @@ noted and passed over, so the way with the fewest failures shows everything that
 """
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
+
+import attrs
 
 from freeciv_tms.engine._explain.explanation import Explanation
 from freeciv_tms.engine._explain.support import Derived, Forced, ranged_over
@@ -15,10 +17,13 @@ from freeciv_tms.engine._language.steps import (
     Absent,
     Aggregate,
     Bind,
+    Either,
+    ForAll,
     Match,
     Step,
     Test,
     binds,
+    every_step,
     needs,
     write,
 )
@@ -26,7 +31,7 @@ from freeciv_tms.engine._runtime.matching import Matcher
 from freeciv_tms.engine._runtime.planner import is_plain_absence, plan
 from freeciv_tms.engine._terms.facts import sentence
 from freeciv_tms.engine._terms.patterns import Pattern, Var, overlap, sketch, substitute, variables
-from freeciv_tms.engine._terms.rows import Row, decode, in_order, negate
+from freeciv_tms.engine._terms.rows import Row, decode, negate
 
 _WIDTH = 500
 """How many partial matches of a rule are followed at once."""
@@ -85,10 +90,10 @@ class WhyNotExplainer:
         for matcher, attempt in misses:
             if len(self._path) > 1 and len(attempt.failures) > len(misses[0][1].failures):
                 return
-            failed = [self._failure(matcher, *failure, depth) for failure in attempt.failures]
+            failed = self._failures(matcher, attempt, depth)
             fields = credit(Derived(matcher, attempt.bindings), "miss")
             words = f"{matcher.rule.name} would conclude it, but for this:"
-            yield Explanation(holds=False, sentence=words, premises=tuple(failed), **fields)
+            yield Explanation(holds=False, sentence=words, premises=failed, **fields)
 
     def _clause_misses(self, row: Row) -> Iterator[Explanation]:
         """The ordinary clauses that would force the row, if their other literals were false."""
@@ -103,11 +108,21 @@ class WhyNotExplainer:
                 words = "A constraint would force it, but for this:"
                 yield Explanation(holds=False, sentence=words, premises=lacking, **fields)
 
+    def _failures(
+        self, matcher: Matcher, attempt: _Attempt | None, depth: int
+    ) -> tuple[Explanation, ...]:
+        failures = attempt.failures if attempt else ()
+        return tuple(self._failure(matcher, *failure, depth) for failure in failures)
+
     def _failure(
         self, matcher: Matcher, step: Step, bindings: dict[Var, Any], depth: int
     ) -> Explanation:
         if isinstance(step, Match):
             return self.why_not(substitute(step.pattern, bindings), depth - 1)
+        if isinstance(step, Either):
+            return self._no_alternative(matcher, step, bindings, depth)
+        if isinstance(step, ForAll):
+            return self._exception(matcher, step, bindings, depth)
         if isinstance(step, Absent):
             return self._prover.absence(matcher, step, bindings, holds=False)
         if isinstance(step, Aggregate):
@@ -120,10 +135,35 @@ class WhyNotExplainer:
             sentence=f"The test {written} fails" + f": {filled}" * (filled != written) + ".",
             premises=tuple(
                 self._prover.aggregate(matcher, aggregate, bindings)
-                for aggregate in _aggregates_behind(step, matcher)
+                for aggregate in _aggregates_behind(step, matcher.steps)
                 if all(var in bindings for var in (*aggregate.outer, aggregate.pattern))
             ),
         )
+
+    def _no_alternative(
+        self, matcher: Matcher, step: Either, bindings: dict[Var, Any], depth: int
+    ) -> Explanation:
+        misses = []
+        for number, branch in enumerate(step.branches, 1):
+            known = {var: bindings[var] for var in branch.outer if var in bindings}
+            failed = self._failures(matcher, _try(matcher, branch.steps, known), depth)
+            words = f"Alternative {number} would hold, but for this:"
+            miss = Explanation(kind="miss", holds=False, sentence=words, premises=failed)
+            misses.append(failed[0] if len(failed) == 1 else miss)
+        words = "None of these alternatives holds:"
+        return Explanation(kind="miss", holds=False, sentence=words, premises=tuple(misses))
+
+    def _exception(
+        self, matcher: Matcher, step: ForAll, bindings: dict[Var, Any], depth: int
+    ) -> Explanation:
+        """The first case that does not meet the conditions of a `for_all`, and what it lacks."""
+        blocked = self._prover.absence(matcher, step, bindings, holds=False)
+        case = next(matcher.extend(step.steps, {var: bindings[var] for var in step.outer}))
+        unmet = step.steps[-1]
+        assert isinstance(unmet, Absent)
+        attempt = _try(matcher, unmet.steps, {var: case[var] for var in unmet.outer})
+        lacking = self._failures(matcher, attempt, depth)
+        return attrs.evolve(blocked, premises=(*blocked.premises, *lacking))
 
     def _wrong_aggregate(
         self, matcher: Matcher, step: Aggregate, bindings: dict[Var, Any]
@@ -153,10 +193,10 @@ def _write_test(step: Test | Bind, bindings: dict[Var, Any]) -> str:
     return f"{write(step.pattern, bindings)} == {write_value(step, bindings)}"
 
 
-def _aggregates_behind(step: Step, matcher: Matcher) -> list[Aggregate]:
+def _aggregates_behind(step: Step, steps: Sequence[Step]) -> list[Aggregate]:
     """The aggregates whose values reach a step, directly or through bindings."""
     wanted, found = set(needs(step)), []
-    for earlier in reversed(matcher.steps[: matcher.steps.index(step)]):
+    for earlier in reversed(list(every_step(steps))):
         if isinstance(earlier, Bind) and wanted.intersection(binds(earlier)):
             wanted.update(needs(earlier))
         elif isinstance(earlier, Aggregate) and earlier.pattern in wanted:
@@ -177,8 +217,19 @@ def _nearest(matcher: Matcher, head: Pattern, wanted: Pattern) -> _Attempt | Non
     start: dict[Var, Any] = {}
     if not (overlap(head, wanted) and _pin(head, wanted, start)):
         return None
+    return _try(matcher, matcher.steps, start, head, wanted)
+
+
+def _try(
+    matcher: Matcher,
+    steps: Sequence[Step],
+    start: dict[Var, Any],
+    head: Pattern = None,
+    wanted: Pattern = None,
+) -> _Attempt | None:
+    """The way through some steps that fails least, among those whose head is as wanted."""
     attempts = [_Attempt(start, ())]
-    for step in plan(matcher.steps, start):
+    for step in plan(steps, start):
         further = (
             a for attempt in attempts for a in _advance(matcher, step, attempt, head, wanted)
         )
@@ -196,10 +247,8 @@ def _advance(
     if (runs_python and guard_failed) or not all(var in bindings for var in needs(step)):
         return [attempt]
     own = {var: bindings[var] for var in (*needs(step), *binds(step)) if var in bindings}
-    found = in_order(tuple(each.values()) for each in matcher.extend((step,), own))
-    order = [*own, *(var for var in binds(step) if var not in own)]
-    extended = (bindings | dict(zip(order, values, strict=True)) for values in found)
-    fitting = [_Attempt(b, failures) for b in extended if overlap(substitute(head, b), wanted)]
+    found = [bindings | each for each in matcher.extend((step,), own)]
+    fitting = [_Attempt(b, failures) for b in found if overlap(substitute(head, b), wanted)]
     if fitting or found:
         return fitting
     return [_Attempt(bindings, (*failures, (step, bindings)))]

@@ -5,6 +5,7 @@ steps are then held against the present beliefs.
 """
 
 from collections.abc import Collection, Iterator
+from typing import Any
 
 from freeciv_tms.engine._explain.explanation import Explanation
 from freeciv_tms.engine._explain.support import (
@@ -24,7 +25,7 @@ from freeciv_tms.engine._runtime.given import Given
 from freeciv_tms.engine._runtime.matching import Matcher
 from freeciv_tms.engine._runtime.store import Store
 from freeciv_tms.engine._terms.facts import sentence
-from freeciv_tms.engine._terms.patterns import substitute
+from freeciv_tms.engine._terms.patterns import Var, substitute
 from freeciv_tms.engine._terms.rows import Row, decode
 
 
@@ -47,9 +48,9 @@ class OldProof:
                     self._note_ranges(row, support)
 
     def _note_ranges(self, row: Row, support: Derived) -> None:
-        for step in support.matcher.steps:
+        for step, bindings in support.parts:
             if isinstance(step, Aggregate):
-                self._ranges[row, step] = ranged_over(support.matcher, step, support.bindings)
+                self._ranges[row, step] = ranged_over(support.matcher, step, bindings)
 
     def explain(self, now: Prover) -> Explanation:
         return bottom_up(
@@ -77,31 +78,31 @@ class OldProof:
     def _broken(
         self, row: Row, old: Derived, matcher: Matcher, now: Prover
     ) -> Iterator[Explanation]:
-        for step in matcher.steps:
+        for step, bindings in old.parts:
             if isinstance(step, Match):
-                if (premise := substitute(step.pattern, old.bindings)) in self._fallen[row]:
+                if (premise := substitute(step.pattern, bindings)) in self._fallen[row]:
                     yield self._built[premise]
             elif isinstance(step, Absent):
-                if inner_matches(matcher, step, old.bindings):
-                    yield now.absence(matcher, step, old.bindings, holds=False)
+                if inner_matches(matcher, step, bindings):
+                    yield now.absence(matcher, step, bindings, holds=False)
             elif isinstance(step, Aggregate):
-                yield from self._moved(row, step, old, matcher, now)
+                yield from self._moved(row, step, bindings, matcher, now)
 
     def _moved(
-        self, row: Row, step: Aggregate, old: Derived, matcher: Matcher, now: Prover
+        self, row: Row, step: Aggregate, bindings: dict[Var, Any], matcher: Matcher, now: Prover
     ) -> Iterator[Explanation]:
         """An aggregate whose value has changed, with the facts that left it and that joined it."""
-        was, value = old.bindings[step.pattern], value_now(matcher, step, old.bindings)
+        was, value = bindings[step.pattern], value_now(matcher, step, bindings)
         if value == [was]:
             return
         before = dict.fromkeys(self._ranges[row, step])
         left = [self._built[each] for each in self._fallen[row] if each in before]
-        joined = [now.why(r) for r in ranged_over(matcher, step, old.bindings) if r not in before]
+        joined = [now.why(r) for r in ranged_over(matcher, step, bindings) if r not in before]
         change = f"is now {decode(value[0])!r}" if value else "no longer exists"
         yield Explanation(
             kind="aggregate",
             holds=False,
-            sentence=f"{name_aggregate(step, old.bindings)} was {decode(was)!r}, and {change}.",
+            sentence=f"{name_aggregate(step, bindings)} was {decode(was)!r}, and {change}.",
             value=decode(value[0]) if value else None,
             premises=(*left, *joined),
         )

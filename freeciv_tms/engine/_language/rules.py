@@ -114,7 +114,9 @@ class Pack:
             raise RuleError(f"the default of {error}") from None
         sentence = meaning.replace("{", "{{").replace("}", "}}")
         logic = make_rule([Absence((tuned,))], (value,))._logic
-        others = [pair for pair in self._defaults if pair[0].name != setting.name]
+        others: list[tuple[Tunable, Rule]] = [
+            pair for pair in self._defaults if pair[0].name != setting.name
+        ]
         self._defaults = (*others, (setting, Rule(logic, name, self.name, sentence=sentence)))
         return cast(Number, Symbol(Lookup(setting.name)))
 

@@ -63,6 +63,11 @@ class Absent:
 
 
 @attrs.frozen(eq=False)
+class ForAll(Absent):
+    """No case is an exception: the last step is the absence of what every case must meet."""
+
+
+@attrs.frozen(eq=False)
 class Aggregate:
     """`pattern`, a variable, is `expression` folded over the matches of the inner steps."""
 
@@ -73,7 +78,28 @@ class Aggregate:
     outer: tuple[Var, ...]
 
 
-Step = Match | Test | Bind | Absent | Aggregate
+@attrs.frozen(eq=False)
+class Branch:
+    """One alternative. `outer` has the variables that it shares with the conditions around it."""
+
+    steps: tuple["Step", ...]
+    outer: tuple[Var, ...]
+
+
+@attrs.frozen(eq=False)
+class Either:
+    """Some branch has a match, given the values of the `outer` variables.
+
+    Every branch binds the variables in `pattern`, and the step holds once for each value of them.
+    """
+
+    pattern: tuple[Var, ...]
+    branches: tuple[Branch, ...]
+    outer: tuple[Var, ...]
+
+
+Step = Match | Test | Bind | Absent | Aggregate | Either
+Enclosure = Absent | Aggregate | Branch
 
 
 def variables(expression: Expression) -> list[Var]:
@@ -84,7 +110,7 @@ def variables(expression: Expression) -> list[Var]:
 
 def needs(step: Step) -> Iterable[Var]:
     """The variables that must have values before the step can run."""
-    if isinstance(step, (Absent, Aggregate)):
+    if isinstance(step, (Absent, Aggregate, Either)):
         return step.outer
     return () if isinstance(step, Match) else variables(step.expression)
 
@@ -100,14 +126,31 @@ def premises(steps: Iterable[Step]) -> tuple[Pattern, ...]:
     return tuple(step.pattern for step in steps if isinstance(step, Match))
 
 
-def readings(steps: Iterable[Step]) -> Iterator[tuple[Pattern, tuple[Absent | Aggregate, ...]]]:
-    """Every pattern that the steps read, with the absences and aggregates around it."""
+def readings(steps: Iterable[Step]) -> Iterator[tuple[Pattern, tuple[Enclosure, ...]]]:
+    """Every pattern that the steps read, with what encloses it, outermost first."""
     for step in steps:
         if isinstance(step, Match):
             yield step.pattern, ()
+        elif not isinstance(step, (Test, Bind)):
+            for enclosure in step.branches if isinstance(step, Either) else (step,):
+                for pattern, around in readings(enclosure.steps):
+                    yield pattern, (enclosure, *around)
+
+
+def every_step(steps: Iterable[Step]) -> Iterator[Step]:
+    """The steps, each followed by those inside it."""
+    for step in steps:
+        yield step
+        if isinstance(step, Either):
+            for branch in step.branches:
+                yield from every_step(branch.steps)
         elif isinstance(step, (Absent, Aggregate)):
-            for pattern, around in readings(step.steps):
-                yield pattern, (step, *around)
+            yield from every_step(step.steps)
+
+
+def surveyor(around: Iterable[Enclosure]) -> Absent | Aggregate | None:
+    """The outermost enclosure for which one more fact can mean one match less."""
+    return next((each for each in around if not isinstance(each, Branch)), None)
 
 
 def write(expression: Expression, bindings: Bindings) -> str:

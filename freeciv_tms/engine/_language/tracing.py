@@ -19,8 +19,11 @@ from freeciv_tms.engine._language.steps import (
     Aggregate,
     Apply,
     Bind,
+    Branch,
     Constant,
+    Either,
     Expression,
+    ForAll,
     Match,
     Step,
     Test,
@@ -49,6 +52,18 @@ class Absence:
     """`absent(...)` as written."""
 
     conditions: tuple[Any, ...]
+
+
+@attrs.frozen(eq=False)
+class Universal(Absence):
+    """`for_all(...)` as written."""
+
+
+@attrs.frozen(eq=False)
+class Alternatives:
+    """`either(...)` as written: the conditions of each alternative."""
+
+    options: tuple[tuple[Any, ...], ...]
 
 
 def trace(
@@ -102,14 +117,18 @@ class Scope:
         self.uses: dict[Var, int] = parent.uses if parent else {}
         self._hoisted: dict[Summary | Choice | Lookup, Var] = {}
         self._parent = parent
-        self._written: list[Step | _Nested] = []
+        self._written: list[Step | _Nested | _Fork] = []
 
     def require(self, conditions: Iterable[Any]) -> None:
         for condition in conditions:
             if isinstance(condition, Fact):
                 self._written.append(Match(self.literal(condition)))
             elif isinstance(condition, Absence):
-                self._written.append(_Nested(self._inner(condition.conditions, "absent")))
+                kind = "for_all" if isinstance(condition, Universal) else "absent"
+                self._written.append(_Nested(self._inner(condition.conditions, kind), kind=kind))
+            elif isinstance(condition, Alternatives):
+                scopes = [self._inner(option, "either") for option in condition.options]
+                self._written.append(_Fork(tuple(scopes)))
             elif isinstance(condition, Symbol):
                 self._written.append(Test(self.expression(condition)))
             else:
@@ -183,18 +202,23 @@ class Scope:
         """Every variable in this scope or below it."""
         found: list[Var] = []
         for item in self._written:
-            found += item.mentions() if isinstance(item, _Nested) else _own_variables(item)
+            found += item.mentions() if isinstance(item, _Nested | _Fork) else _own_variables(item)
         return found
+
+    def shown(self) -> list[Var]:
+        """The variables that are not local to something inside this scope."""
+        return [var for item in self._written for var in _own_variables(item)]
 
     def steps(self, given: Iterable[Var] = ()) -> tuple[Step, ...]:
         """The conditions in running order, when the `given` variables are bound outside."""
         bound = set(given)
-        nested = any(type(item) is _Nested for item in self._written)
-        visible = bound.union(*map(_own_variables, self._written)) if nested else bound
+        nested = any(type(item) in (_Nested, _Fork) for item in self._written)
+        visible = bound.union(self.shown()) if nested else bound
         ordered: list[Step] = []
-        waiting: list[Step] = []
+        waiting: list[Step | _Fork] = []
 
-        def place(step: Step | None) -> bool:
+        def place(item: Step | _Fork) -> bool:
+            step = item.step(visible, bound) if isinstance(item, _Fork) else _runnable(item, bound)
             if step:
                 ordered.append(step)
                 bound.update(binds(step))
@@ -205,12 +229,15 @@ class Scope:
                 place(item)
             else:
                 waiting.append(item.step(visible) if isinstance(item, _Nested) else item)
-            while waiting and place(_runnable(waiting[0], bound)):
+            while waiting and place(waiting[0]):
                 del waiting[0]
         while waiting:
-            ready = next((step for step in waiting if place(_runnable(step, bound))), None)
+            ready = next((step for step in waiting if place(step)), None)
             if ready is None:
-                raise RuleError(unbound(var for var in needs(waiting[0]) if var not in bound))
+                stuck = waiting[0]
+                if isinstance(stuck, _Fork):
+                    raise RuleError(unbound(stuck.lacks(visible, bound)))
+                raise RuleError(unbound(var for var in needs(stuck) if var not in bound))
             waiting.remove(ready)
         return tuple(ordered)
 
@@ -231,14 +258,49 @@ class _Nested:
         outer = tuple(dict.fromkeys(var for var in self.mentions() if var in visible))
         steps = self.scope.steps(outer)
         if self.result is None:
-            return Absent(steps, outer)
+            return (ForAll if self.kind == "for_all" else Absent)(steps, outer)
         if loose := [v for v in variables(self.expression) if v not in (*outer, *binds(*steps))]:
             raise RuleError(unbound(loose))
         return Aggregate(self.result, self.kind, self.expression, steps, outer)
 
 
-def _own_variables(item: Step | _Nested) -> list[Var]:
+@attrs.frozen(eq=False)
+class _Fork:
+    """An `either`, before it is known which of its variables are bound ahead of it."""
+
+    scopes: tuple[Scope, ...]
+
+    def mentions(self) -> list[Var]:
+        return [var for scope in self.scopes for var in scope.mentions()]
+
+    def common(self) -> list[Var]:
+        first, *others = (dict.fromkeys(scope.shown()) for scope in self.scopes)
+        return [var for var in first if all(var in other for other in others)]
+
+    def lacks(self, visible: set[Var], bound: set[Var]) -> list[Var]:
+        """The variables that it must wait for. Raises RuleError if an alternative cannot run."""
+        for scope in self.scopes:
+            scope.steps(bound)
+        common = self.common()
+        return [v for v in self.mentions() if v in visible and v not in bound and v not in common]
+
+    def step(self, visible: set[Var], bound: set[Var]) -> Step | None:
+        shared = dict.fromkeys(var for var in self.mentions() if var in visible)
+        fresh = tuple(var for var in shared if var not in bound)
+        try:
+            ways = [scope.steps(bound) for scope in self.scopes]
+        except RuleError:
+            return None
+        if not all(set(fresh).issubset(binds(*steps)) for steps in ways):
+            return None
+        branches = tuple(Branch(steps, tuple(shared)) for steps in ways)
+        return Either(fresh, branches, tuple(var for var in shared if var in bound))
+
+
+def _own_variables(item: Step | _Nested | _Fork) -> list[Var]:
     """The variables that a condition shows to its scope, and so does not keep local."""
+    if isinstance(item, _Fork):
+        return item.common()
     if isinstance(item, _Nested):
         return [item.result] if item.result else []
     return variables(item.pattern) if type(item) is Match else [*needs(item), *binds(item)]
@@ -268,7 +330,7 @@ def unbound(loose: Iterable[Var]) -> str:
         return "ANY has no value, so it belongs only in a pattern that is matched"
     return (
         f"nothing gives {names} a value; match it in a fact outside absent(...) and aggregates,"
-        " or bind it with =="
+        " or in every alternative of an either(...), or bind it with =="
     )
 
 
@@ -281,5 +343,5 @@ def _not_a_condition(value: object) -> str:
     if isinstance(value, type):
         return f"{value.__name__} is a class; write a pattern such as {value.__name__}(ANY)"
     if isinstance(value, Formula):
-        return f"{value!r} belongs in constrain(); for alternatives, write one rule for each"
+        return f"{value!r} belongs in constrain(); write either(...), or one rule for each"
     return f"{show(value)} is not a condition; use a fact, a test or absent(...)"

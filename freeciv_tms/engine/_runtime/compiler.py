@@ -30,6 +30,7 @@ from freeciv_tms.engine._language.steps import (
     Apply,
     Bind,
     Constant,
+    Either,
     Expression,
     Match,
     Step,
@@ -101,6 +102,16 @@ def _extreme(position: int, values: Iterable[Any]) -> Any:
     return ordered[position] if ordered else _NOTHING
 
 
+def _mean(values: Iterable[Any]) -> Any:
+    terms = list(values)
+    return encode(_total(terms) / len(terms)) if terms else _NOTHING
+
+
+def _best(pairs: Iterable[Any]) -> Any:
+    ordered = in_order((key, value) for _, value, key in pairs)
+    return next((value for key, value in ordered if key == ordered[-1][0]), _NOTHING)
+
+
 def _members(values: Iterable[Any]) -> list[Any]:
     return in_order(set(map(encode, values)))
 
@@ -108,6 +119,9 @@ def _members(values: Iterable[Any]) -> list[Any]:
 _FOLDS: dict[str, Callable[[Iterable[Any]], Any]] = {
     "count": sum,
     "total": _total,
+    "mean": _mean,
+    "best": _best,
+    "collect": lambda values: (tuple, *in_order(values)),
     "least": functools.partial(_extreme, 0),
     "greatest": functools.partial(_extreme, -1),
 }
@@ -223,6 +237,8 @@ class _Function:
                     self._absent(step)
                 case Aggregate():
                     self._aggregate(step)
+                case Either():
+                    self._either(step)
 
     def _lookup(self, pattern: Pattern) -> tuple[Any, str | None]:
         """The container that answers for the pattern, and code for the key, if it takes one."""
@@ -333,6 +349,20 @@ class _Function:
             helper.emit("yield True")
             self._reject(f"any({call})")
 
+    def _either(self, step: Either) -> None:
+        given = [var for var in (*step.outer, *step.pattern) if var in self._bound]
+        fresh = tuple(var for var in step.pattern if var not in self._bound)
+        calls = []
+        for branch in step.branches:
+            helper, call = self._helper(given, branch.steps)
+            helper.emit(f"yield {helper.build(fresh) if fresh else True}")
+            calls.append(call)
+        if fresh:
+            self._bound.update((var, self.module.name("v")) for var in fresh)
+            self._loop(self.build(fresh), f"dict.fromkeys((*{', *'.join(calls)},))")
+        else:
+            self._reject(f"not (any({') or any('.join(calls)}))")
+
     def _aggregate(self, step: Aggregate) -> None:
         name = self.module.name("v")
         pattern = self._lone_pattern(step.steps)
@@ -351,7 +381,7 @@ class _Function:
             fold = f"{self.module.constant(_FOLDS[step.kind])}({call})"
             self.emit(f"{name} = {memo}.get(group := {group})")
             self._attempt(f"if {name} is None: {name} = {memo}[group] = {fold}")
-            if step.kind in ("least", "greatest"):
+            if step.kind in ("least", "greatest", "mean", "best"):
                 self._reject(f"{name} is nothing")
         self._destructure(step.pattern, name)
 

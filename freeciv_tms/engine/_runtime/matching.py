@@ -13,7 +13,7 @@ from freeciv_tms.engine._errors import RuleError
 from freeciv_tms.engine._language.rules import Rule, describe
 from freeciv_tms.engine._language.steps import (
     Absent,
-    Aggregate,
+    Enclosure,
     Match,
     Step,
     binds,
@@ -31,7 +31,7 @@ from freeciv_tms.engine._runtime.compiler import (
 from freeciv_tms.engine._runtime.relations import Relations
 from freeciv_tms.engine._terms.facts import show
 from freeciv_tms.engine._terms.patterns import Bindings, Pattern, Var, is_known, variables
-from freeciv_tms.engine._terms.rows import Row, decode
+from freeciv_tms.engine._terms.rows import Row, decode, in_order
 
 
 def fault_in(place: str, error: Exception, bindings: Bindings) -> RuleError:
@@ -115,10 +115,10 @@ class Matcher:
         return self.solving(NOTHING_KNOWN, self.steps, self.whole)([NOTHING_KNOWN])
 
     def extend(self, steps: tuple[Step, ...], bindings: Bindings) -> Iterator[dict[Var, Any]]:
-        """The bindings, extended by each match of some of the rule's steps."""
+        """The bindings, extended by each match of some of the rule's steps, in sorted order."""
         fresh = [var for var in binds(*steps) if var not in bindings]
         join = self.solving((tuple, *bindings), steps, (tuple, *fresh))
-        for values in join([(tuple, *bindings.values())]):
+        for values in in_order(join([(tuple, *bindings.values())])):
             yield {**bindings, **dict(zip(fresh, values[1:], strict=True))}
 
     def _note_fault(self, error: Exception, bindings: Bindings) -> None:
@@ -209,7 +209,7 @@ class BlockerTrigger(DeltaTrigger):
         super().run(added, removed)
 
 
-def _is_blocker(step: Absent | Aggregate) -> bool:
+def _is_blocker(step: Enclosure) -> bool:
     """Whether a step is the absence of one pattern that has no variable of its own."""
     lone = step.steps[0] if isinstance(step, Absent) and len(step.steps) == 1 else None
     return isinstance(lone, Match) and is_known(lone.pattern, step.outer)
@@ -267,7 +267,7 @@ class DiffTrigger(Trigger):
         return joins
 
 
-def _links(pattern: Pattern, around: tuple[Absent | Aggregate, ...]) -> tuple[Step, ...]:
+def _links(pattern: Pattern, around: tuple[Enclosure, ...]) -> tuple[Step, ...]:
     """Neighbouring patterns that lead from a changed row to the outer variables that it affects.
 
     They are of other classes, so they match the same before and after the change.

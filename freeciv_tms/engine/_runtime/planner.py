@@ -6,7 +6,7 @@ written before it holds.
 
 from collections.abc import Iterable, Sequence
 
-from freeciv_tms.engine._language.steps import Absent, Match, Step, binds
+from freeciv_tms.engine._language.steps import Absent, Either, Match, Step, binds
 from freeciv_tms.engine._terms.patterns import Var, variables
 
 
@@ -22,10 +22,12 @@ def plan(steps: Sequence[Step], given: Iterable[Var]) -> list[Step]:
 
 def _next_step(left: list[Step], bound: set[Var]) -> Step:
     """A filter if one can run, and else the pattern about which the most is known."""
-    if not isinstance(left[0], Match):
-        return left[0]
     best: Step = left[0]
     most = -1
+    if isinstance(best, Either) and not bound.issuperset(best.pattern):
+        most = len(best.outer) + len(bound.intersection(best.pattern))
+    elif not isinstance(best, Match):
+        return best
     for step in left:
         if isinstance(step, Match):
             mentioned = variables(step.pattern)

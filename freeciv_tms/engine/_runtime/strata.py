@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from freeciv_tms.engine._errors import RuleError
 from freeciv_tms.engine._language.rules import Rule, describe
-from freeciv_tms.engine._language.steps import Absent, Aggregate, readings
+from freeciv_tms.engine._language.steps import Absent, Aggregate, readings, surveyor
 from freeciv_tms.engine._runtime.network import Literal
 from freeciv_tms.engine._terms.patterns import Pattern, by_name, display, overlap
 
@@ -28,7 +28,7 @@ class Dependencies:
             for head in rule._logic.heads:
                 self._heads[head[0]].append((number, head))
             for pattern, around in readings(rule._logic.steps):
-                self._reads[pattern[0]].append((number, pattern, around[0] if around else None))
+                self._reads[pattern[0]].append((number, pattern, surveyor(around)))
 
     def __bool__(self) -> bool:
         return bool(self._rules)
@@ -73,6 +73,12 @@ class Dependencies:
         for feeders, reader, _, _ in links:
             direct[reader] |= feeders
         upstream = _closure(direct)
+        for feeders, reader, pattern, _ in links:
+            steps = self._rules[reader]._logic.steps
+            if any(
+                p is pattern and around and not surveyor(around) for p, around in readings(steps)
+            ) and any(upstream[feeder] >> reader & 1 for feeder in _members(feeders)):
+                raise RuleError(f"{describe(self._rules[reader])} recurs through either(...)")
         for feeders, reader, pattern, enclosure in links:
             for feeder in _members(feeders) if enclosure else ():
                 if upstream[feeder] >> reader & 1:

@@ -66,8 +66,8 @@ class Fact(Term):
         if tracing.active:
             raise RuleError(
                 f"{self!r} has no truth value inside a rule, so `and`, `or`, `not` and `if` do not"
-                " work on it; separate conditions with commas, negate with absent(...), and write"
-                " one rule for each alternative"
+                " work on it; separate conditions with commas, negate with absent(...), and list"
+                " alternatives in either(...)"
             )
         return True
 

@@ -241,6 +241,17 @@ def _decoder(cls: type) -> Convert:
     return convert
 
 
+def assemble(cls: type, values: Iterable[Any]) -> Any:
+    """A term with these values in its fields, which no converter or validator is shown."""
+    term: Any = object.__new__(cls)
+    setters, resets = _setters(cls)
+    for setter, value in zip(setters, values, strict=True):
+        setter(term, value)
+    for reset in resets:
+        reset(term, None)
+    return term
+
+
 def decode_all(cls: type, rows: Collection[Row], terms: "Terms | None" = None) -> list[Any]:
     """The facts of many rows of one class, built a column at a time so that the loops run in C."""
     setters, resets = _setters(cls)
