@@ -71,6 +71,10 @@ class Aims:
     minimum surplus is met first, if it can be. Then the measure "sum" maximises the weighted sum
     of the surpluses, and "distance" comes as near as it can to a desire for each output: the
     minimum, and the output's weight for every citizen not needed to gather the minimum of food.
+
+    `celebration` is what it is worth, on the scale of the weighted sum, that the city is happy
+    enough to celebrate and has food to spare. Unless `specialists`, a citizen leaves the land only
+    for the sake of order, or when no tile is left.
     """
 
     weights: Mapping[str, float] = attrs.field(
@@ -80,16 +84,28 @@ class Aims:
     )
     minimum: Mapping[str, float] = attrs.field(default=Outputs(), converter=_by_output, hash=False)
     measure: Literal["sum", "distance"] = "sum"
+    celebration: float = 0
+    specialists: bool = True
 
     def __attrs_post_init__(self) -> None:
         if self.measure not in ("sum", "distance"):
             raise EconomyError(f"the measure is 'sum' or 'distance', not {self.measure!r}")
+        if not 0 <= self.celebration <= 1_000_000:
+            raise EconomyError(f"a celebration is worth 0 to 1000000, not {self.celebration!r}")
         for name, weight in self.weights.items():
             if weight < 0:
                 raise EconomyError(f"the weight of {name} cannot be negative, as {weight} is")
 
 
-def merits(aims: Aims, spare_citizens: int) -> tuple[Merit, ...]:
+class Wishes(NamedTuple):
+    """Aims as whole numbers: each output's merit, a celebration's, and a specialist's demerit."""
+
+    outputs: tuple[Merit, ...]
+    celebration: int
+    specialist: int
+
+
+def wishes(aims: Aims, spare_citizens: int, *, can_celebrate: bool) -> Wishes:
     found = []
     for name in Outputs._fields:
         weight = round(POINT * aims.weights.get(name, 0))
@@ -99,4 +115,5 @@ def merits(aims: Aims, spare_citizens: int) -> tuple[Merit, ...]:
         found.append(
             Merit(weight, minimum, name in ("food", "shield"), desire if by_distance else None)
         )
-    return tuple(found)
+    celebration = round(POINT * aims.celebration) if can_celebrate else 0
+    return Wishes(tuple(found), celebration, 0 if aims.specialists else _MINIMUM_TIER)

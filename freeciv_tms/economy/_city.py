@@ -50,11 +50,7 @@ class CityModel:
         place, city = self._place, self._city
         figures = place.ledger.settle(place.gathered(city, self._tiles), self._specialists)
         moods = figures.citizens
-        happy = (
-            city.size >= place.rules.celebrate_size_limit
-            and moods.unhappy + moods.angry == 0
-            and 2 * moods.happy >= city.size
-        )
+        happy = city.size >= place.rules.celebrate_size_limit and moods.are_happy(city.size)
         return CityReport(
             id=city.id,
             name=city.name,

@@ -14,7 +14,7 @@ import attrs
 from freeciv_tms.economy._aims import Aims
 from freeciv_tms.economy._economy import Economy
 from freeciv_tms.economy._errors import EconomyError
-from freeciv_tms.economy._government_value import Appraiser, Outlook, Regime
+from freeciv_tms.economy._government_value import AimsOf, Appraiser, Outlook, Regime
 from freeciv_tms.economy._placement import DEFAULT_AIMS
 from freeciv_tms.economy._search import bounded_search
 from freeciv_tms.game import Game
@@ -50,7 +50,7 @@ class GovernmentChoice:
 
 def choose_government(
     economy: Economy,
-    aims: Aims = DEFAULT_AIMS,
+    aims: Aims | AimsOf = DEFAULT_AIMS,
     *,
     difficulty: Difficulty = "hard",
     limit: int | None = None,
@@ -60,7 +60,9 @@ def choose_government(
 ) -> GovernmentChoice:
     """Search for the government and rates under which the cities would best meet the aims.
 
+    `aims` are those of every city, or a function that gives them for a city's model.
     The search evaluates 3, 6, 10 or 15 percent of the space by `difficulty`, or `limit` regimes.
+    Where a celebration has a price, a few high rates of luxury are tried as well.
     `hints` replace the built-in ones. A revolution must repay its anarchy within `horizon` turns.
     Governments that wait only for techs named in `research` are tried too, outside the limit.
     Rates beyond the government's cap, as Freeciv's AI sets them, count as the nearest legal ones.
@@ -72,7 +74,8 @@ def choose_government(
         raise EconomyError(f"the difficulty is one of {levels}, not {difficulty!r}")
     if horizon < 1:
         raise EconomyError(f"the horizon must be at least 1 turn, not {horizon}")
-    game, appraiser = economy.game, Appraiser(economy, aims, horizon)
+    aims_of = (lambda city: aims) if isinstance(aims, Aims) else aims
+    game, appraiser = economy.game, Appraiser(economy, aims_of, horizon)
     outlook = cache(appraiser.outlook)
     start = _present_regime(appraiser)
     governments = _attainable(game)
@@ -81,6 +84,8 @@ def choose_government(
         limit = max(_LEAST_LIMIT, len(space) * _PERCENT_EVALUATED[difficulty] // 100)
     if hints is None:
         hints = _likeliest(appraiser, governments, (limit + 1) // 2)
+        festive = [each for name in governments for each in _festive(appraiser, name, start)]
+        hints, limit = [*hints, *festive], limit + len(festive)
     search = bounded_search(
         space, lambda r: outlook(r).want, start=start, limit=limit, hints=hints, distance=_distance
     )
@@ -120,12 +125,26 @@ def _likeliest(appraiser: Appraiser, governments: Collection[str], count: int) -
     return sorted(guesses, key=guesses.__getitem__, reverse=True)[:count]
 
 
+def _festive(appraiser: Appraiser, government: str, present: Regime | None = None) -> list[Regime]:
+    """The likeliest regime with most luxury and, for the present government, with a little less."""
+    if not appraiser.prices_celebration(government):
+        return []
+    guesses = appraiser.guesses(government)
+    likeliest = {regime.luxury: regime for regime in sorted(guesses, key=guesses.__getitem__)}
+    levels = sorted(likeliest, reverse=True)
+    tried = levels[:-1:2] if present and present.government == government else levels[:3:2]
+    return [likeliest[luxury] for luxury in tried]
+
+
 def _prospects(appraiser: Appraiser, techs: Collection[str], to_beat: float) -> tuple[Outlook, ...]:
     """Each government that the techs would open, at its likeliest rates, if that is a gain."""
     game = appraiser.game
     at_hand = _attainable(game)
     outlooks = [
-        appraiser.outlook(_likeliest(appraiser, [name], 1)[0])
+        max(
+            map(appraiser.outlook, [*_likeliest(appraiser, [name], 1), *_festive(appraiser, name)]),
+            key=lambda outlook: outlook.want,
+        )
         for name in _attainable(Economy(game).under(techs=techs).game)
         if name not in at_hand
     ]

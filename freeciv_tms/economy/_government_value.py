@@ -1,17 +1,18 @@
 """What a government and a set of rates are worth to a nation.
 
-Every city is put through the exact model and its citizens are arranged anew. Celebration is left
-out on all sides: it follows from the rates and the arrangement, so it would not outlast a change.
+Every city is put through the exact model and its citizens are arranged anew. A celebration
+under way is left out, since it would not outlast a change; one counts where the aims price it.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
 from operator import mul
 from typing import NamedTuple
 
 import attrs
 
-from freeciv_tms.economy._aims import Aims, Merit
+from freeciv_tms.economy._aims import POINT, Aims, Wishes
+from freeciv_tms.economy._city import CityModel
 from freeciv_tms.economy._economy import Economy
 from freeciv_tms.economy._ledger import Ledger
 from freeciv_tms.economy._optimum import AvailableJobs, optimum
@@ -22,6 +23,10 @@ from freeciv_tms.game import Game, Position, Rates
 
 _STEP = 10  # the server takes rates in whole tens
 _DEFICIT = 3  # a deficit costs citizens, units or buildings: this many times its weight on top
+
+
+AimsOf = Callable[[CityModel], Aims]
+"""Gives the aims of a city, as it would be under some government."""
 
 
 class Regime(NamedTuple):
@@ -57,7 +62,8 @@ class Outlook:
 class _Town(NamedTuple):
     ledger: Ledger
     available: AvailableJobs
-    merits: tuple[Merit, ...]
+    wishes: Wishes
+    weights: tuple[float, ...]
 
 
 class _Realm(NamedTuple):
@@ -65,18 +71,20 @@ class _Realm(NamedTuple):
 
     towns: list[_Town]
     treasury_upkeep: int
+    gold_weight: float
+    deficit_weight: float
 
 
 class Appraiser:
-    def __init__(self, economy: Economy, aims: Aims, horizon: int) -> None:
+    def __init__(self, economy: Economy, aims_of: AimsOf, horizon: int) -> None:
         self.game = game = economy.game
-        self._aims, self._horizon = aims, horizon
-        self._weights = tuple(aims.weights.get(name, 0) for name in Outputs._fields)
+        self._aims_of, self._horizon = aims_of, horizon
         sober = {
             id: attrs.evolve(city, was_happy=False, rapture=0) for id, city in game.cities.items()
         }
         self._economy = Economy(attrs.evolve(game, cities=sober))
         self._realms: dict[str, _Realm] = {}
+        self.guesses = cache(self._guesses)
         self._under = cache(lambda government: self._economy.under(government=government))
 
     def rates(self, government: str) -> list[Rates]:
@@ -99,42 +107,50 @@ class Appraiser:
         want = self._want(worth, anarchy)
         return Outlook(regime=regime, surplus=surplus, worth=worth, anarchy=anarchy, want=want)
 
-    def guesses(self, government: str) -> dict[Regime, float]:
+    def _guesses(self, government: str) -> dict[Regime, float]:
         """The want of each of a government's rates, by rule of thumb."""
         realm, choices = self._realm(government), self.rates(government)
         luxuries = tuple(sorted({rates.luxury for rates in choices}))
-        towns = [sketches(t.ledger, t.available, self._weights, luxuries) for t in realm.towns]
-        nations = {}
+        towns = [sketches(t.ledger, t.available, t.weights, luxuries) for t in realm.towns]
+        weighed = [town.weights for town in realm.towns]
+        sums = {}
         for number, luxury in enumerate(luxuries):
-            cities = [Sketch(gold=-realm.treasury_upkeep), *(town[number] for town in towns)]
-            nations[luxury] = Sketch(*map(sum, zip(*cities, strict=True))), self._hunger(cities)
+            cities = [town[number] for town in towns]
+            nation = Sketch(*map(sum, zip(Sketch(), *cities, strict=True)))
+            # Worth is linear in the rates, so three points tell it for all of them.
+            corners = [
+                sum(map(_city_worth, weighed, (city.surplus(*rates) for city in cities)))
+                for rates in ((0, 0), (100, 0), (0, 100))
+            ]
+            sums[luxury] = nation, corners
         anarchy, guesses = self._anarchy_before(government), {}
         for tax, luxury, science in choices:
-            nation, hunger = nations[luxury]
-            worth = self._worth(nation.surplus(tax, science), hunger)
+            nation, (untaxed, taxed, studious) = sums[luxury]
+            worth = untaxed + ((taxed - untaxed) * tax + (studious - untaxed) * science) / 100
+            worth = self._less_upkeep(realm, worth, nation.surplus(tax, science)[GOLD])
             guesses[Regime(government, tax, luxury, science)] = self._want(worth, anarchy)
         return guesses
 
+    def prices_celebration(self, government: str) -> bool:
+        """Whether some city would gain by celebrating, which the guesses know nothing of."""
+        return any(town.wishes.celebration for town in self._realm(government).towns)
+
     def _appraise(self, regime: Regime) -> tuple[Outputs, float]:
         realm, rates = self._realm(regime.government), regime.rates
-        cities = [
-            optimum(ledger._replace(rates=rates), available, merits).surplus
-            for ledger, available, merits in realm.towns
-        ]
-        surplus = total([*cities, Outputs(gold=-realm.treasury_upkeep)])
-        return surplus, self._worth(surplus, self._hunger(cities))
+        surpluses, worth = [], 0.0
+        for ledger, available, wishes, weights in realm.towns:
+            found = optimum(ledger._replace(rates=rates), available, wishes)
+            surpluses.append(found.surplus)
+            worth += _city_worth(weights, found.surplus)
+            worth += found.celebrates * wishes.celebration / POINT
+        surplus = total([*surpluses, Outputs(gold=-realm.treasury_upkeep)])
+        return surplus, self._less_upkeep(realm, worth, surplus.gold + realm.treasury_upkeep)
 
-    def _hunger(self, cities: Iterable[Outputs | Sketch]) -> float:
-        """The weight of deficits in food and shields, which no other city's surplus makes good."""
-        food, shield = self._weights[FOOD], self._weights[SHIELD]
-        return sum([food * max(0, -city.food) + shield * max(0, -city.shield) for city in cities])
-
-    def _worth(self, surplus: Sequence[float], hunger: float) -> float:
-        weights = self._weights
+    def _less_upkeep(self, realm: _Realm, worth: float, gold: float) -> float:
         # Savings can bear a deficit for a while; beyond them, buildings are sold.
-        uncovered = max(0, -surplus[GOLD] - self.game.player.gold / self._horizon)
-        deficit = hunger + uncovered * max(weights[GOLD], weights[SCIENCE])
-        return round(sum(map(mul, weights, surplus)) - _DEFICIT * deficit, 6)
+        uncovered = max(0, realm.treasury_upkeep - gold - self.game.player.gold / self._horizon)
+        cost = realm.gold_weight * realm.treasury_upkeep + realm.deficit_weight * uncovered
+        return round(worth - cost, 6)
 
     def _anarchy_before(self, government: str) -> float:
         return expected_anarchy(self.game) if government != self.game.player.government else 0
@@ -152,11 +168,17 @@ class Appraiser:
         if government not in self._realms:
             towns, upkeep = [], 0
             for model in self._under(government):
-                placer = CitizenPlacer(model, self._aims)
+                aims = self._aims_of(model)
+                placer = CitizenPlacer(model, aims)
                 available, _ = placer.available(self._land[model.city.id] & placer.yields.keys())
-                towns.append(_Town(placer.ledger, available, placer.merits))
+                weights = tuple(aims.weights.get(name, 0) for name in Outputs._fields)
+                towns.append(_Town(placer.ledger, available, placer.wishes, weights))
                 upkeep += model.treasury_upkeep
-            self._realms[government] = _Realm(towns, upkeep)
+            gold, science = (
+                max((town.weights[output] for town in towns), default=0)
+                for output in (GOLD, SCIENCE)
+            )
+            self._realms[government] = _Realm(towns, upkeep, gold, _DEFICIT * max(gold, science))
         return self._realms[government]
 
     @cached_property
@@ -172,6 +194,13 @@ class Appraiser:
         for tile, claimants in claims.items():
             land[min(claimants)[2]].add(tile)
         return land
+
+
+def _city_worth(weights: Sequence[float], surplus: Sequence[float]) -> float:
+    """No other city's surplus makes good a deficit in food or shields."""
+    hunger = sum(weights[output] * max(0, -surplus[output]) for output in (FOOD, SHIELD))
+    worth: float = sum(map(mul, weights, surplus))
+    return worth - _DEFICIT * hunger
 
 
 def expected_anarchy(game: Game) -> float:

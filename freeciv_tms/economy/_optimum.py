@@ -13,7 +13,7 @@ from functools import cache, lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
-from freeciv_tms.economy._aims import LIKING_CEILING, Merit
+from freeciv_tms.economy._aims import LIKING_CEILING, Merit, Wishes
 from freeciv_tms.economy._ledger import Account, Ledger
 from freeciv_tms.economy._outputs import FOOD, GOLD, LUXURY, SCIENCE, SHIELD, TRADE, Outputs
 
@@ -38,6 +38,7 @@ class Optimum(NamedTuple):
     merit: int
     staff: tuple[int, ...]  # citizens in each of the available jobs
     surplus: Outputs
+    celebrates: bool = False
 
 
 class _Harvests(NamedTuple):
@@ -69,15 +70,30 @@ _ZERO = 1 << _WIDTH - 1
 
 
 @lru_cache(maxsize=1 << 12)
-def optimum(ledger: Ledger, available: AvailableJobs, merits: tuple[Merit, ...]) -> Optimum:
+def optimum(ledger: Ledger, available: AvailableJobs, wishes: Wishes) -> Optimum:
     """The staffing of most merit that keeps order."""
-    accounts, moods = ledger.accounts, ledger.mood_inputs.moods
+    orderly = _best(ledger, available, wishes, float("-inf"), happy=False)
+    assert orderly is not None, "a city of specialists is always in order"
+    if not wishes.celebration:
+        return orderly
+    food, *others = wishes.outputs
+    fed = wishes._replace(outputs=(food._replace(minimum=max(1, food.minimum or 0)), *others))
+    festive = _best(ledger, available, fed, orderly.merit - wishes.celebration, happy=True)
+    if festive is None or festive.surplus.food < 1:
+        return orderly
+    return festive._replace(merit=festive.merit + wishes.celebration, celebrates=True)
+
+
+def _best(
+    ledger: Ledger, available: AvailableJobs, wishes: Wishes, to_beat: float, *, happy: bool
+) -> Optimum | None:
+    """The best staffing above a merit that keeps the city in order, or even happy."""
+    accounts, moods, merits = ledger.accounts, ledger.mood_inputs.moods, wishes.outputs
     gold, luxury, science = (_appraiser(accounts[o], merits[o]) for o in (GOLD, LUXURY, SCIENCE))
     luxury_made = accounts[LUXURY].production
     best: tuple[int, int, int, _Harvests, _Desks] | None = None
-    to_beat = float("-inf")
+    taxes: dict[int, tuple[int, ...]] = {}
 
-    @cache
     def tax(gathered: int) -> tuple[int, ...]:
         made = accounts[TRADE].production(ledger.trade(gathered))
         return (merits[TRADE](accounts[TRADE].surplus(made)), *ledger.taxes(made))
@@ -91,7 +107,10 @@ def optimum(ledger: Ledger, available: AvailableJobs, merits: tuple[Merit, ...])
             break  # This harvest and all after it fall short of food or shields; the best does not.
         unplaced, placed, trade, own_gold, own_luxury, own_science, _ = harvests
         own_gold += ledger.tithes
-        trade_merit, gold_tax, luxury_tax, science_tax = tax(trade)
+        material -= wishes.specialist * (placed + unplaced)
+        if trade not in taxes:
+            taxes[trade] = tax(trade)
+        trade_merit, gold_tax, luxury_tax, science_tax = taxes[trade]
         # The first entry is the bound: nothing after it yields more of anything.
         for number, desks in enumerate(_desks(desk_jobs, unplaced)):
             merit = (
@@ -106,11 +125,11 @@ def optimum(ledger: Ledger, available: AvailableJobs, merits: tuple[Merit, ...])
                     break
             elif number > 0:
                 made = luxury_made(own_luxury + desks.luxury, luxury_tax)
-                if moods(made, placed + unplaced).balance >= 0:
+                felt = moods(made, placed + unplaced)
+                if felt.are_happy(available.citizens) if happy else felt.balance >= 0:
                     to_beat = merit
                     best = (merit, index, placed + unplaced, harvests, desks)
-    assert best is not None, "a city of specialists is always in order"
-    return _conclude(ledger, available, *best)
+    return _conclude(ledger, available, *best) if best else None
 
 
 def _conclude(

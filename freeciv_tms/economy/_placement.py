@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import attrs
 
-from freeciv_tms.economy._aims import DISORDER, POINT, Aims, merits
+from freeciv_tms.economy._aims import DISORDER, POINT, Aims, wishes
 from freeciv_tms.economy._city import CityModel
 from freeciv_tms.economy._economy import Economy
 from freeciv_tms.economy._errors import EconomyError
@@ -54,7 +54,10 @@ class CitizenPlacer:
         self.yields = {position: model.tile_yield(position) for position in model._open}
         self._centre = model.tile_yield(model.city.position)
         self._by_distance = aims.measure == "distance"
-        self.merits = merits(aims, self._spare_citizens(aims) if self._by_distance else 0)
+        spare = self._spare_citizens(aims) if self._by_distance else 0
+        large = model.city.size >= model._place.rules.celebrate_size_limit
+        self.wishes = wishes(aims, spare, can_celebrate=large)
+        self.merits = self.wishes.outputs
         self._desks = tuple(
             Job(model.specialist_yield(name), model.city.size, specialist=True)
             for name in model._professions
@@ -63,6 +66,7 @@ class CitizenPlacer:
     def present(self) -> _Choice:
         report = self.model.report
         merit = sum(merit(n) for merit, n in zip(self.merits, report.surplus, strict=True))
+        merit += self._celebration(report) - self.wishes.specialist * self.model._specialists
         return _Choice(merit - DISORDER * report.disorder, self.model.arrangement)
 
     def available(self, tiles: Collection[Position]) -> tuple[AvailableJobs, list[list[Position]]]:
@@ -73,13 +77,12 @@ class CitizenPlacer:
             fields[self.yields[position]].append(position)
         kinds = sorted(fields, reverse=True)
         jobs = [Job(kind, min(len(fields[kind]), city.size), specialist=False) for kind in kinds]
-        return AvailableJobs(city.size, self._centre, (*jobs, *self._desks)), [
-            fields[k] for k in kinds
-        ]
+        available = AvailableJobs(city.size, self._centre, (*jobs, *self._desks))
+        return available, [fields[kind] for kind in kinds]
 
     def best(self, tiles: Collection[Position]) -> _Choice:
         available, fields = self.available(tiles)
-        found = optimum(self.ledger, available, self.merits)
+        found = optimum(self.ledger, available, self.wishes)
         if (
             self.model.city.worked.issubset(tiles)
             and (present := self.present()).merit >= found.merit
@@ -104,7 +107,12 @@ class CitizenPlacer:
 
     def _score(self, report: CityReport) -> float:
         liking = sum(merit.liking(n) for merit, n in zip(self.merits, report.surplus, strict=True))
-        return (-math.sqrt(-liking) if self._by_distance else liking) / POINT
+        return (
+            -math.sqrt(-liking) if self._by_distance else liking + self._celebration(report)
+        ) / POINT
+
+    def _celebration(self, report: CityReport) -> int:
+        return self.wishes.celebration if report.happy and report.surplus.food > 0 else 0
 
     def _spare_citizens(self, aims: Aims) -> int:
         """Those left over once the richest fields have met the minimum of food; at least one."""
@@ -136,8 +144,8 @@ def place_all(
     `aims` are those of every city, or each city's by id; a city left out of the mapping is left as
     it is. No tile is given twice, and neither the order nor the ids of the cities matter.
     """
-    wishes = dict.fromkeys(economy.game.cities, aims) if isinstance(aims, Aims) else aims
-    placers = {id: CitizenPlacer(economy.city(id), wish) for id, wish in wishes.items()}
+    by_city = dict.fromkeys(economy.game.cities, aims) if isinstance(aims, Aims) else aims
+    placers = {id: CitizenPlacer(economy.city(id), each) for id, each in by_city.items()}
     land = _Commons(placers)
     land.settle()
     return {id: placers[id].placement(land.choices[id].arrangement) for id in sorted(placers)}

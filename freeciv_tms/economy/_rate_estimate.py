@@ -43,10 +43,13 @@ class Sketch(NamedTuple):
 
 @lru_cache(maxsize=1 << 10)
 def sketches(
-    ledger: Ledger, market: AvailableJobs, weights: tuple[float, ...], luxury_rates: tuple[int, ...]
+    ledger: Ledger,
+    available: AvailableJobs,
+    weights: tuple[float, ...],
+    luxury_rates: tuple[int, ...],
 ) -> list[Sketch]:
     """The city at each of the luxury rates."""
-    harvests, luxury = _harvests(market, weights), ledger.accounts[LUXURY].production
+    harvests, luxury = _harvests(available, weights), ledger.accounts[LUXURY].production
     sketch = cache(lambda number: _sketch(ledger, harvests[number][1]))
 
     def is_orderly(number: int, rate: int) -> bool:
@@ -63,19 +66,19 @@ def sketches(
     return [found[rate] for rate in luxury_rates]
 
 
-def _harvests(market: AvailableJobs, weights: Sequence[float]) -> list[tuple[int, Outputs]]:
+def _harvests(available: AvailableJobs, weights: Sequence[float]) -> list[tuple[int, Outputs]]:
     """The number of entertainers and what is gathered, from the fewest of them to the most."""
     prices = [*weights]
     prices[TRADE] += max(weights[GOLD], weights[SCIENCE])
-    fields = [job.output for job in market.jobs if not job.specialist for _ in range(job.places)]
+    fields = [job.output for job in available.jobs if not job.specialist for _ in range(job.places)]
     fields.sort(key=lambda output: -sum(map(mul, prices, output)))
-    act = max(job.output.luxury for job in market.jobs if job.specialist)
-    harvests, gathered = [], [*market.centre]
-    gathered[LUXURY] += act * (market.citizens + 1)
-    for workers, field in enumerate([NOTHING, *fields[: market.citizens]]):
+    act = max(job.output.luxury for job in available.jobs if job.specialist)
+    harvests, gathered = [], [*available.centre]
+    gathered[LUXURY] += act * (available.citizens + 1)
+    for workers, field in enumerate([NOTHING, *fields[: available.citizens]]):
         gathered = list(map(add, gathered, field))
         gathered[LUXURY] -= act
-        harvests.append((market.citizens - workers, Outputs(*gathered)))
+        harvests.append((available.citizens - workers, Outputs(*gathered)))
     return harvests[::-1]
 
 
