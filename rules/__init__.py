@@ -17,18 +17,10 @@ from freeciv_tms.rules._workers import pack as workers
 from freeciv_tms.rules._worklist import pack as worklist
 
 ALL = (
-    basics,
-    citizens,
-    happiness,
-    tiles,
-    worklist,
-    wonders,
-    production,
-    government,
-    sites,
-    defence,
-)
-"""The packs that an `Advisor` loads unless told otherwise."""
+    basics, government, statecraft, citizens, happiness, expansion, sites, growth, worklist,
+    wonders, production, tiles, army, defence,
+)  # fmt: skip
+"""The packs that an `Advisor` or an `Agent` loads unless told otherwise."""
 
 __all__ = [
     "ALL",

@@ -1,52 +1,49 @@
-"""The playing agent's scouts and soldiers. They explore, guard and sally; they never invade."""
+"""What scouts and soldiers do: explore, stand guard, march to where they are wanted, and sally."""
 
 import attrs
 
-from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, count, greatest, least, when
+from freeciv_tms.engine import ANY, Fact, Not, Pack, Rule, absent, count, either, greatest, when
 from freeciv_tms.facts import (
     Attack,
-    BestDefender,
-    Buy,
-    CanTrain,
+    CheapestSoldier,
+    Chosen,
     City,
-    Contender,
-    Defenders,
+    CityBuildNeed,
     Disband,
+    EmpireNeed,
     Explore,
+    Exposed,
+    Fortified,
     Garrison,
     HomeCity,
-    Levy,
     NearestCity,
     OwnUnit,
+    Plan,
     PlanBenefit,
-    Player,
+    PlanNeed,
+    PlanTime,
+    Policed,
     Raided,
-    RivalDistance,
-    ShieldCost,
+    RivalCity,
     Sortie,
     Tile,
     Train,
-    Treasury,
+    TravelTime,
     Unexplored,
     Unit,
     UnitRole,
     UnitType,
 )
-from freeciv_tms.rules._errands import buying, errand, producing, recruiting
+from freeciv_tms.rules._shapes import empire_plan
 
 pack = Pack("army")
 
-SCOUTS = 2
-"""How many soldiers explore while there is land to find."""
-
-UNKNOWN = 10
-"""A frontier of fewer tiles than this is not worth a new scout."""
-
-BORDER = 6
-"""A city this near to a rival's needs a defender before anything else."""
-
-FAIR_ODDS = 50
-"""The chance in percent, times the enemies who would fall, at which a soldier attacks."""
+SCOUTS = pack.setting("scouts", 2, 0, 20, "How many soldiers explore while there is land to find.")
+UNKNOWN = pack.setting(
+    "unknown", 10, 0, 1000, "A shorter frontier than this is worth no new scout."
+)
+ODDS = pack.setting("odds", 50, 1, 1000, "The chance in percent, times the enemies, for a sally.")
+pack.setting("longest_march", 6, 0, 50, "No soldier is called to a city more steps away than this.")
 
 
 @attrs.frozen
@@ -57,21 +54,11 @@ class Soldier(Fact):
 
 
 @attrs.frozen
-class CheapestSoldier(Fact):
-    """{unit_type} is the cheapest soldier that {city} can train."""
+class OnDuty(Fact):
+    """Unit {unit} is needed in {city}, where it stands."""
 
+    unit: Unit
     city: City
-    unit_type: UnitType
-
-
-@attrs.frozen
-class Affordable(Fact):
-    """{city} could have {unit_type}, of strength {strength}, for {price} gold."""
-
-    city: City
-    unit_type: UnitType
-    strength: int
-    price: int
 
 
 @pack.rule
@@ -81,19 +68,21 @@ def soldier(unit: Unit, unit_type: UnitType) -> Rule:
 
 
 @pack.rule
-def cheapest_soldier(
-    city: City, unit_type: UnitType, shields: int, other: UnitType, cost: int
-) -> Rule:
-    """No defender costs {city} less than the {shields} shields of {unit_type}."""
-    fewest = least(
-        cost, UnitRole(other, "defender"), CanTrain(city, other), ShieldCost(other, cost)
-    )
+def on_duty(unit: Unit, city: City, older: Unit, soldiers: int) -> Rule:
+    """{city} is in danger, or needs unit {unit} to keep order."""
+    before = count(NearestCity(older, city, 0), Soldier(older), older < unit)
     return when(
-        UnitRole(unit_type, "defender"),
-        CanTrain(city, unit_type),
-        ShieldCost(unit_type, shields),
-        shields == fewest,
-    ).then(CheapestSoldier(city, unit_type))
+        NearestCity(unit, city, 0),
+        Soldier(unit),
+        either(Raided(city), Exposed(city, ANY), when(Policed(city, soldiers), before < soldiers)),
+    ).then(OnDuty(unit, city))
+
+
+@pack.rule
+def keep_the_post(unit: Unit, city: City, other: City) -> Rule:
+    """Unit {unit} is needed in {city}."""
+    action = Garrison(other, unit)
+    return when(OnDuty(unit, city), Plan(action), other != city).then(Not(Chosen(action)))
 
 
 # Exploring
@@ -102,34 +91,37 @@ def cheapest_soldier(
 @pack.rule
 def train_scout(city: City, unit_type: UnitType, tiles: int, lacking: int) -> Rule:
     """Land is left to explore, and we are {lacking} short of scouts."""
+    need, action = EmpireNeed("exploration", lacking, 9), Train(city, unit_type)
     return when(
         lacking == SCOUTS - count(Soldier(ANY)),
         lacking > 0,
         greatest(tiles, Unexplored(ANY, tiles)) >= UNKNOWN,
         CheapestSoldier(city, unit_type),
-    ).then(*recruiting(Train(city, unit_type), lacking, "progress", 8))
+    ).then(Plan(action), PlanNeed(action, need), PlanBenefit(action, 1, "exploration"))
 
 
 @pack.rule
 def explore(unit: Unit, unit_type: UnitType, tiles: int) -> Rule:
     """Unit {unit} neither fights nor works, and its continent borders on {tiles} unknown tiles."""
     return when(
+        Unexplored(unit, tiles),
         OwnUnit(unit, unit_type),
         absent(Soldier(unit)),
         absent(UnitRole(unit_type, "worker")),
-        Unexplored(unit, tiles),
-    ).then(*errand(Explore(unit), "progress", 4))
+        absent(UnitRole(unit_type, "settler")),
+    ).then(*empire_plan(Explore(unit), "exploration", 2))
 
 
 @pack.rule
 def scout(unit: Unit, tiles: int, steps: int, older: Unit) -> Rule:
-    """Unit {unit} is one of our first soldiers or in the field, with {tiles} tiles to explore."""
+    """Unit {unit} is one of our first soldiers, and there are {tiles} tiles to explore."""
     return when(
         Soldier(unit),
         Unexplored(unit, tiles),
-        NearestCity(unit, ANY, steps),
-        (steps > 0) | (count(Soldier(older), older < unit) < SCOUTS),
-    ).then(*errand(Explore(unit), "progress", 4))
+        absent(OnDuty(unit, ANY)),
+        count(Soldier(older), older < unit) < SCOUTS,
+        either(when(NearestCity(unit, ANY, steps), steps > 0), absent(RivalCity(ANY, ANY, ANY))),
+    ).then(*empire_plan(Explore(unit), "exploration", 2))
 
 
 @pack.rule
@@ -141,79 +133,44 @@ def retire(unit: Unit, unit_type: UnitType) -> Rule:
         absent(Soldier(unit)),
         absent(Unexplored(unit, ANY)),
         HomeCity(unit, ANY),
-    ).then(*errand(Disband(unit), "shield", 1))
+    ).then(*empire_plan(Disband(unit), "shield", 1))
 
 
 # Guarding
 
 
 @pack.rule
-def stand_guard(unit: Unit, city: City) -> Rule:
+def stand_guard(unit: Unit, city: City, steps: int) -> Rule:
     """A soldier with nothing else to do guards the nearest city, {city}."""
-    return when(Soldier(unit), NearestCity(unit, city, ANY)).then(
-        *errand(Garrison(city, unit), "defence", 2)
-    )
-
-
-@pack.rule
-def defend_border(city: City, unit_type: UnitType, player: Player, steps: int) -> Rule:
-    """{city} is empty, and only {steps} steps from a city of {player}."""
     return when(
-        Defenders(city, 0),
-        RivalDistance(city, player, steps),
-        steps <= BORDER,
-        CheapestSoldier(city, unit_type),
-    ).then(*producing(Train(city, unit_type), "defence", 8))
+        Soldier(unit), NearestCity(unit, city, steps), either(steps > 0, absent(Fortified(unit)))
+    ).then(*empire_plan(Garrison(city, unit), "defence", 1))
 
 
 @pack.rule
-def defend_interior(city: City, unit_type: UnitType) -> Rule:
-    """{city} is empty, and we have rivals."""
-    return when(Defenders(city, 0), count(Contender(ANY)) > 0, BestDefender(city, unit_type)).then(
-        *producing(Train(city, unit_type), "defence", 4)
+def reinforce(unit: Unit, city: City, lacking: int, weight: int, turns: int) -> Rule:
+    """{city} is short of defenders, and unit {unit} can be there in {turns} turns."""
+    need, action = CityBuildNeed(city, "defence", lacking, weight), Garrison(city, unit)
+    return when(TravelTime(action, turns), need, weight < 10).then(
+        Plan(action),
+        PlanNeed(action, need),
+        PlanBenefit(action, 1, "defence"),
+        PlanTime(action, turns),
     )
-
-
-# Raids
 
 
 @pack.rule
 def rally(unit: Unit, city: City, steps: int) -> Rule:
     """Enemies are near {city}, and unit {unit} is near enough to hold it."""
-    return when(Soldier(unit), NearestCity(unit, city, steps), steps <= 3, Raided(city)).then(
-        *errand(Garrison(city, unit), "defence", 8)
-    )
-
-
-@pack.rule
-def affordable(city: City, unit_type: UnitType, strength: int, price: int, gold: int) -> Rule:
-    """The treasury can pay for {unit_type} in {city}."""
     return when(
-        Levy(city, unit_type, strength, price),
-        CanTrain(city, unit_type),
-        Treasury(gold),
-        price <= gold,
-    ).then(Affordable(city, unit_type, strength, price))
-
-
-@pack.rule
-def levy(city: City, unit_type: UnitType, strength: int, price: int, most: int) -> Rule:
-    """Enemies are near {city}, which is empty; {unit_type} is the best that our gold buys."""
-    return when(
-        Raided(city),
-        Defenders(city, 0),
-        Affordable(city, unit_type, strength, price),
-        strength == greatest(most, Affordable(city, ANY, most, ANY)),
-    ).then(
-        *producing(Train(city, unit_type), "defence", 9),
-        *buying(Buy(city, unit_type), price, strength, 9),
-    )
+        Soldier(unit), NearestCity(unit, city, steps), steps > 0, steps <= 3, Raided(city)
+    ).then(*empire_plan(Garrison(city, unit), "defence", 8))
 
 
 @pack.rule
 def sally(unit: Unit, tile: Tile, percent: int, enemies: int) -> Rule:
     """Unit {unit} has a {percent}% chance to destroy the {enemies} enemies at {tile}."""
-    return when(Sortie(unit, tile, percent, enemies), percent * enemies >= FAIR_ODDS).then(
-        *errand(Attack(unit, tile), "defence", 9),
-        PlanBenefit(Attack(unit, tile), percent * enemies, "progress"),
+    action = Attack(unit, tile)
+    return when(Sortie(unit, tile, percent, enemies), percent * enemies >= ODDS).then(
+        *empire_plan(action, "defence", 9), PlanBenefit(action, percent * enemies, "progress")
     )

@@ -26,8 +26,13 @@ from freeciv_tms.facts import (
 
 pack = Pack("citizens")
 
-SOON = 5
-"""A granary that lasts fewer turns than this is an emergency in the making."""
+SOON = pack.setting("soon", 3, 1, 30, "A store of food that lasts fewer turns is an emergency.")
+pack.setting("specialists", 1, 0, 1, "With 0, citizens leave the land only to keep order.")
+pack.setting("celebration", 0.0, 0, 5000, "The points of a happy turn, beside any growth by it.")
+pack.setting("first_happy_turn", 0.5, 0, 1, "The share of a citizen that starting to celebrate is.")
+pack.setting(
+    "settler_haste", 2.5, 1, 20, "How much dearer shields are where a settler waits for them."
+)
 
 
 @attrs.frozen
@@ -44,7 +49,7 @@ def famine(city: City, food: int, stock: int) -> Rule:
     """{city} eats more than it grows, and its store of {stock} food will soon be gone."""
     return when(
         Surplus(city, "food", food), food < 0, FoodStock(city, stock), stock + SOON * food < 0
-    ).then(CityNeed(city, "food", -food, 9))
+    ).then(CityNeed(city, "food", -food, 10))
 
 
 @pack.rule
@@ -129,6 +134,19 @@ def rearrange_for_need(
 ) -> Rule:
     """{city} needs {amount} more {resource}, which its citizens can give if placed anew."""
     need, action = CityNeed(city, resource, amount, weight), Arrange(city, tiles, specialists)
-    return when(BetterArrangement(action), need, Gain(action, resource, ANY)).then(
-        PlanNeed(action, need)
-    )
+    return when(
+        BetterArrangement(action), need, resource != "luxury", Gain(action, resource, ANY)
+    ).then(PlanNeed(action, need))
+
+
+@pack.rule
+def rearrange_for_order(
+    city: City,
+    tiles: tuple[Tile, ...],
+    specialists: tuple[tuple[Specialist, int], ...],
+    luxury: int,
+    weight: int,
+) -> Rule:
+    """{city} is in disorder, which ends if its citizens are placed anew."""
+    need, action = CityNeed(city, "luxury", luxury, weight), Arrange(city, tiles, specialists)
+    return when(BetterArrangement(action), need).then(PlanNeed(action, need))

@@ -1,29 +1,49 @@
-"""From a threat of war to defenders and walls for the cities that it would reach first.
+"""Defenders and walls: for empty cities, against raids, and against a war that is feared.
 
-The predictions come from an observer, `freeciv_tms.learning.Lookout`. Without one, it is silent.
+The chance of war comes from the opponent model, through an observer.
 """
 
 import attrs
 
-from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, computed, greatest, least, when
+from freeciv_tms.engine import (
+    ANY,
+    Fact,
+    Pack,
+    Rule,
+    absent,
+    best,
+    computed,
+    count,
+    greatest,
+    least,
+    when,
+)
 from freeciv_tms.facts import (
     BestDefender,
     Build,
     Building,
     BuildingKind,
     CanBuild,
+    CanTrain,
     CeaseFireEnds,
+    CheapestSoldier,
     City,
     CityAt,
     CityBuildNeed,
+    Contender,
+    CostToBuy,
     DefenceBonus,
+    DefenceStrength,
     Defenders,
+    EnemyApproach,
     Exposed,
     MissingTech,
     Plan,
     PlanBenefit,
     PlanNeed,
     Player,
+    Purpose,
+    Raided,
     Relation,
     ResearchRequest,
     RivalDistance,
@@ -33,41 +53,101 @@ from freeciv_tms.facts import (
     Threat,
     Tile,
     Train,
+    UnitRole,
     UnitType,
     WarAlarm,
     WarRisk,
     WarSigns,
 )
+from freeciv_tms.rules._shapes import city_plan
 
 pack = Pack("defence")
 
-FRONT = 2
-"""A city is on the front when it is at most this much further from a rival than our nearest."""
+BORDER = pack.setting("border", 6, 0, 50, "An empty city this near a rival's is defended first.")
+ALARM = pack.setting("alarm", 2, 0, 6, "A city is raided if enemies could be in it this soon.")
+FRONT = pack.setting("front", 2, 0, 50, "The front is this much deeper than our nearest city.")
+REACH = pack.setting("reach", 12, 0, 100, "A rival's cities threaten none that are further away.")
+GARRISON = pack.setting("garrison", 2, 1, 20, "The soldiers that an exposed city should hold.")
+NOTICE = pack.setting(
+    "notice", 5, 0, 20, "A cease-fire is a threat this many turns before it ends."
+)
+GRAVE = pack.setting("grave", 4, 0, 10, "The least weight of a threat that cities arm against.")
+INTERIOR = pack.setting("interior", 4, 0, 9, "The weight of a defender for any other empty city.")
 
-REACH = 12
-"""A rival's cities threaten none of ours that are more steps away than this."""
 
-GARRISON = 2
-"""The soldiers that an exposed city should hold."""
+# Empty cities
 
-NOTICE = 5
-"""A cease-fire is a threat this many turns before it ends."""
+
+@pack.rule
+def defend_border(city: City, unit_type: UnitType, player: Player, steps: int) -> Rule:
+    """{city} is empty, and only {steps} steps from a city of {player}."""
+    return when(
+        Defenders(city, 0),
+        RivalDistance(city, player, steps),
+        steps <= BORDER,
+        BestDefender(city, unit_type),
+    ).then(*city_plan(Train(city, unit_type), "defence", 9))
+
+
+@pack.rule
+def defend_interior(city: City, unit_type: UnitType) -> Rule:
+    """{city} is empty, and we have rivals."""
+    return when(Defenders(city, 0), count(Contender(ANY)) > 0, BestDefender(city, unit_type)).then(
+        *city_plan(Train(city, unit_type), "defence", INTERIOR)
+    )
+
+
+# Raids
+
+
+@pack.rule
+def raided(city: City, turns: int) -> Rule:
+    """Enemies could be in {city} in {turns} turns."""
+    return when(EnemyApproach(city, turns), turns <= ALARM).then(Raided(city))
+
+
+@pack.rule
+def levy(city: City, unit_type: UnitType, kind: UnitType, strength: int) -> Rule:
+    """Enemies are near {city}, which is empty; {unit_type} is the best that our gold buys."""
+    affordable = CostToBuy(city, kind, ANY), UnitRole(kind, "defender"), CanTrain(city, kind)
+    return when(
+        Raided(city),
+        Defenders(city, 0),
+        unit_type == best(kind, strength, *affordable, DefenceStrength(kind, strength)),
+    ).then(*city_plan(Train(city, unit_type), "defence", 10))
+
+
+@pack.rule
+def muster(city: City, unit_type: UnitType) -> Rule:
+    """Enemies are near {city}, which is empty; {unit_type} is the soonest soldier to be had."""
+    return when(Raided(city), Defenders(city, 0), CheapestSoldier(city, unit_type)).then(
+        *city_plan(Train(city, unit_type), "defence", 9)
+    )
+
+
+# War
 
 
 @computed
 def gravity(percent: int) -> int:
-    """From 4 for a slight chance of war to 8 for a likely one; never an emergency."""
-    return min(8, 4 + percent // 15)
+    """From 1 for a slight chance of war to 8 for a likely one; never an emergency."""
+    return min(8, 1 + percent // 8)
+
+
+@computed
+def in_words(percent: int) -> str:
+    return "a small" if percent < 20 else "a fair" if percent < 50 else "a good"
 
 
 @pack.rule
-def war_foreseen(player: Player, percent: int, alarm: int, signs: str) -> Rule:
-    """{player} may well declare war within ten turns ({percent}%): {signs}."""
+def war_foreseen(player: Player, percent: int, alarm: int, signs: str, size: str) -> Rule:
+    """There is {size} chance ({percent}%) that {player} declares war within ten turns: {signs}."""
     return when(
         WarRisk(player, percent),
         WarAlarm(alarm),
         percent >= alarm,
         WarSigns(player, signs),
+        size == in_words(percent),
     ).then(Threat(player, gravity(percent)))
 
 
@@ -122,7 +202,7 @@ def menaced(city: City, player: Player, weight: int, other: Player, danger: int)
 
 
 @pack.rule
-def reinforce(city: City, player: Player, weight: int, soldiers: int, unit_type: UnitType) -> Rule:
+def garrison(city: City, player: Player, weight: int, soldiers: int, unit_type: UnitType) -> Rule:
     """{player} threatens {city}, whose garrison is {soldiers}; {unit_type} defends it best."""
     need = CityBuildNeed(city, "defence", GARRISON - soldiers, weight)
     action = Train(city, unit_type)
@@ -130,6 +210,7 @@ def reinforce(city: City, player: Player, weight: int, soldiers: int, unit_type:
         Menaced(city, player, weight),
         Defenders(city, soldiers),
         soldiers < GARRISON,
+        weight >= GRAVE,
         BestDefender(city, unit_type),
     ).then(need, Plan(action), PlanNeed(action, need))
 
@@ -137,9 +218,10 @@ def reinforce(city: City, player: Player, weight: int, soldiers: int, unit_type:
 @pack.rule
 def fortify(city: City, player: Player, weight: int, building: Building, percent: int) -> Rule:
     """{player} threatens {city}, and {building} adds {percent}% to its defenders' strength."""
-    need, action = CityBuildNeed(city, "defence", 1, weight), Build(city, building)
+    need, action = Purpose("defence", weight // 2), Build(city, building)
     return when(
         Menaced(city, player, weight),
+        weight >= GRAVE,
         absent(Defenders(city, 0)),
         DefenceBonus(building, percent),
         BuildingKind(building, "improvement"),
@@ -165,6 +247,7 @@ def research_walls(city: City, player: Player, weight: int, building: Building, 
     """{player} threatens {city}, which cannot have {building} without {tech}."""
     return when(
         Menaced(city, player, weight),
+        weight >= GRAVE,
         DefenceBonus(building, ANY),
         BuildingKind(building, "improvement"),
         Suits(city, building),

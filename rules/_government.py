@@ -4,6 +4,8 @@ The search gives figures. These rules judge whether a gain is large enough to ac
 model sees only today's cities and a government is kept for many turns.
 """
 
+import math
+
 from freeciv_tms.engine import ANY, Pack, Rule, computed, when
 from freeciv_tms.facts import (
     AnarchyBefore,
@@ -16,6 +18,7 @@ from freeciv_tms.facts import (
     PlanNeed,
     PlanTime,
     PresentRegime,
+    Prospect,
     Regime,
     RegimeSurplus,
     RegimeWant,
@@ -29,20 +32,21 @@ from freeciv_tms.facts import (
 
 pack = Pack("government")
 
-RATES_MARGIN = 1  # percent
-GOVERNMENT_MARGIN = 5
-EMPIRE_PRICE = 5  # the worth of one unit of the resource "empire"
+MARGIN = pack.setting("margin", 10, 0, 200, "The gain, in percent, that a revolution must bring.")
+pack.setting("rates_margin", 0.3, 0, 100, "The points for each city that new rates must bring.")
+pack.setting("savings", 0, 0, 1000, "The gold for each city below which tax is favoured.")
+pack.setting("thrift", 1.6, 1, 10, "How much dearer gold is while tax is favoured.")
+SEARCH_AHEAD = pack.setting(
+    "search_ahead", 0, 0, 1, "With 1, the search also picks the government to research."
+)
+
+_EMPIRE_PRICE = 5
 
 
 @computed
-def clearly_better(new: int, old: int, percent: int) -> bool:
-    return new > old and 100 * (new - old) >= percent * abs(old)
-
-
-@computed
-def as_output(gain: int) -> int:
-    """A gain in worth as units of output, rounded up."""
-    return -(-gain // EMPIRE_PRICE)
+def as_output(points: int) -> int:
+    """A gain in points as shields' worth of output, rounded up."""
+    return math.ceil(points / _EMPIRE_PRICE)
 
 
 @pack.rule
@@ -58,13 +62,18 @@ def better_rates(
         PresentRegime(now),
         RegimeSurplus(now, ANY, ANY, ANY, ANY),
         RegimeWorth(now, old),
-        clearly_better(new, old, RATES_MARGIN),
+        new > old,
     ).then(
         Plan(action),
         PlanNeed(action, BestRates(best)),
         PlanTime(action, 0),
-        PlanBenefit(action, as_output(new - old), "empire"),
+        Prospect(action, new - old),
     )
+
+
+@computed
+def clearly_better(new: int, old: int, percent: int) -> bool:
+    return new > old and 100 * (new - old) >= percent * abs(old)
 
 
 @pack.rule
@@ -93,7 +102,7 @@ def revolution(
         RegimeWant(best, want, ANY),
         BestRates(peaceful),
         RegimeWant(peaceful, best_without, ANY),
-        clearly_better(want, best_without, GOVERNMENT_MARGIN),
+        clearly_better(want, best_without, MARGIN),
         PresentRegime(now),
         RegimeSurplus(now, ANY, ANY, ANY, ANY),
         RegimeWorth(now, old),
@@ -119,8 +128,9 @@ def research_a_government(
         RegimeWant(future, new, ANY),
         BestRegime(best, ANY, ANY),
         RegimeWant(best, old, ANY),
-        clearly_better(new, old, GOVERNMENT_MARGIN),
+        clearly_better(new, old, MARGIN),
         ResearchTime(tech, turns),
+        SEARCH_AHEAD == 1,
     ).then(
         Plan(action),
         PlanNeed(action, found),

@@ -4,22 +4,18 @@ Absolute effects (a Temple) and percentage ones (a Marketplace) need no separate
 forecasts both as the luxury that they stand for.
 """
 
-import attrs
-
-from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, count, total, when
+from freeciv_tms.engine import ANY, Pack, Rule, absent, when
 from freeciv_tms.facts import (
     Build,
     Building,
     BuildingKind,
     CanBuild,
-    CanTrain,
+    CheapestSoldier,
     City,
-    CityAt,
     CityBuildNeed,
     CityNeed,
     CitySize,
     Disorder,
-    EmpireNeed,
     Entertained,
     Entertains,
     Gain,
@@ -31,10 +27,9 @@ from freeciv_tms.facts import (
     Plan,
     PlanNeed,
     PlanTime,
+    Prospect,
     Reassign,
     ResearchRequest,
-    SetRates,
-    ShieldCost,
     Specialist,
     Suits,
     Surplus,
@@ -51,16 +46,7 @@ from freeciv_tms.facts import (
 
 pack = Pack("happiness")
 
-NEAR = 6
-"""A request for research looks this many discoveries ahead."""
-
-
-@attrs.frozen
-class Restless(Fact):
-    """Left to itself, {city} is {luxury} luxury short of order."""
-
-    city: City
-    luxury: int
+NEAR = pack.setting("near", 6, 0, 20, "Research is asked for up to this many discoveries ahead.")
 
 
 @pack.rule
@@ -136,6 +122,7 @@ def research_for_order(city: City, weight: int, building: Building, tech: Tech, 
     """{building} would help {city} keep order, but needs {tech}."""
     return when(
         CityBuildNeed(city, "luxury", ANY, weight),
+        Prospect(Build(city, building), ANY),
         Gain(Build(city, building), "luxury", ANY),
         BuildingKind(building, "improvement"),
         Suits(city, building),
@@ -146,29 +133,12 @@ def research_for_order(city: City, weight: int, building: Building, tech: Tech, 
 
 
 @pack.rule
-def train_for_martial_law(
-    city: City,
-    luxury: int,
-    weight: int,
-    unit_type: UnitType,
-    shields: int,
-    other: UnitType,
-    fewer: int,
-) -> Rule:
+def train_for_martial_law(city: City, luxury: int, weight: int, unit_type: UnitType) -> Rule:
     """{city} wants {luxury} luxury to keep order, and {unit_type} can impose martial law."""
     need, action = CityBuildNeed(city, "luxury", luxury, weight), Train(city, unit_type)
-    return when(
-        need,
-        Gain(action, "luxury", ANY),
-        CanTrain(city, unit_type),
-        ShieldCost(unit_type, shields),
-        absent(
-            Gain(Train(city, other), "luxury", ANY),
-            CanTrain(city, other),
-            ShieldCost(other, fewer),
-            fewer < shields,
-        ),
-    ).then(Plan(action), PlanNeed(action, need))
+    return when(need, CheapestSoldier(city, unit_type), Gain(action, "luxury", ANY)).then(
+        Plan(action), PlanNeed(action, need)
+    )
 
 
 @pack.rule
@@ -184,33 +154,3 @@ def garrison_for_martial_law(
         OwnUnit(unit, unit_type),
         UnitAt(unit, tile),
     ).then(Plan(action), PlanNeed(action, need), PlanTime(action, turns))
-
-
-@pack.rule
-def restless_entertained(city: City, luxury: int) -> Rule:
-    """Order in {city} rests on entertainers."""
-    return when(Entertained(city, luxury)).then(Restless(city, luxury))
-
-
-@pack.rule
-def restless_in_disorder(city: City, luxury: int) -> Rule:
-    """{city} is in disorder."""
-    return when(Disorder(city, luxury), absent(Entertained(city, ANY))).then(Restless(city, luxury))
-
-
-@pack.rule
-def empire_wide_unrest(luxury: int) -> Rule:
-    """Several cities, a third or more of all, cannot keep order by themselves."""
-    restless = count(Restless(ANY, ANY))
-    return when(restless >= 2, 3 * restless >= count(CityAt(ANY, ANY))).then(
-        EmpireNeed("luxury", total(luxury, Restless(ANY, luxury)), 6)
-    )
-
-
-@pack.rule
-def raise_luxury(amount: int, weight: int, tax: int, luxury: int, science: int) -> Rule:
-    """Unrest is empire-wide, and a luxury rate of {luxury}% eases it."""
-    need, action = EmpireNeed("luxury", amount, weight), SetRates(tax, luxury, science)
-    return when(need, Gain(action, "luxury", ANY)).then(
-        Plan(action), PlanNeed(action, need), PlanTime(action, 0)
-    )

@@ -15,8 +15,6 @@ from freeciv_tms.facts import (
     Extra,
     GoodTile,
     OnRiver,
-    Plan,
-    PlanBenefit,
     PlanTime,
     RawYield,
     Settle,
@@ -27,6 +25,7 @@ from freeciv_tms.facts import (
     TileTerrain,
     Unit,
 )
+from freeciv_tms.rules._shapes import empire_plan
 
 pack = Pack("sites")
 
@@ -158,5 +157,5 @@ def settle(unit: Unit, site: Tile, score: int, turns: int) -> Rule:
     """With the settlers shared out, {site} is the best site for unit {unit}: it scores {score}."""
     action = Settle(unit, site)
     return when(SiteFor(unit, site, score, turns), absent(EnemyNear(site, ANY, ANY))).then(
-        Plan(action), PlanTime(action, turns), PlanBenefit(action, 1, "expansion")
+        *empire_plan(action, "expansion", 6), PlanTime(action, turns)
     )

@@ -1,30 +1,44 @@
 """Work on the land, after Houk (2004), section 7.4. The need is worker time; the cost is turns.
 
 Irrigation, farmland, mines, roads and railroads share one rule: the ruleset says which of them
-is legal where (`WorkTime`), and the model what each would yield (`YieldChange`, `Gain`).
+is legal where (`WorkTime`), and the model what each would yield (`Gain`, `Prospect`).
 """
 
-from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, when
+from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, count, when
 from freeciv_tms.facts import (
     Action,
+    CanTrain,
     ChangeTerrain,
+    CitizenCost,
     City,
+    CityAt,
     CityNeed,
     Clean,
+    EmpireNeed,
     EnemyNear,
     Extra,
+    FreeTile,
     Gain,
     Improve,
     ImproveAndMove,
     ImproveTwice,
+    JobFor,
+    OwnUnit,
     Plan,
     PlanBenefit,
     PlanNeed,
+    PlanTime,
+    Prospect,
     Resource,
     Terrain,
     Tile,
+    Train,
+    TurnsLeft,
+    UnderWay,
+    Unit,
+    UnitRole,
+    UnitType,
     WorkerNeed,
-    WorkingOn,
     Works,
     WorkTime,
     YieldChange,
@@ -32,96 +46,102 @@ from freeciv_tms.facts import (
 
 pack = Pack("tiles")
 
+pack.setting("unworked_share", 0.5, 0, 1, "What a job is worth on a tile that nobody works yet.")
+RESHAPE = pack.setting("reshape", 10.0, 0, 1000, "The least points for which terrain is changed.")
+WORKERS = pack.setting("workers", 1.0, 0, 5, "How many workers are wanted for each city.")
+JOBS = pack.setting(
+    "jobs", 2, 0, 20, "A further worker is wanted only with this many jobs for each."
+)
+LATE = pack.setting("late", 12, 0, 100, "With fewer turns than this left, no worker is trained.")
 
-def job(action: Action, tile: Tile, turns: int) -> tuple[Fact, ...]:
-    """What follows from any job that is worth doing."""
+
+def worth_doing(action: Action, tile: Tile, turns: int, *also: Fact | bool) -> Rule:
+    """A job that the model values, with no enemy beside it, is planned."""
     need = WorkerNeed(tile, turns)
-    return Plan(action), need, PlanNeed(action, need)
+    return when(
+        Prospect(action, ANY), WorkTime(action, turns), *also, absent(EnemyNear(tile, ANY, ANY))
+    ).then(Plan(action), need, PlanNeed(action, need))
 
 
 @pack.rule
 def clean(city: City, tile: Tile, extra: Extra, turns: int, amount: int) -> Rule:
     """{extra} takes {amount} from the yield of {tile}."""
     action = Clean(city, tile, extra)
-    return when(
-        WorkTime(action, turns),
-        YieldChange(action, amount),
-        amount > 0,
-        absent(EnemyNear(tile, ANY, ANY)),
-    ).then(*job(action, tile, turns))
+    return worth_doing(action, tile, turns, YieldChange(action, amount))
 
 
 @pack.rule
-def improve(city: City, tile: Tile, extra: Extra, turns: int, amount: int) -> Rule:
-    """{city} works {tile}, where {extra} raises the yield by {amount}."""
-    action = Improve(city, tile, extra)
-    return when(
-        Works(city, tile),
-        WorkTime(action, turns),
-        YieldChange(action, amount),
-        amount > 0,
-        Gain(action, ANY, ANY),
-        absent(EnemyNear(tile, ANY, ANY)),
-    ).then(*job(action, tile, turns))
+def improve(city: City, tile: Tile, extra: Extra, turns: int) -> Rule:
+    """{city} works {tile}, which {extra} makes worth more to it."""
+    return worth_doing(Improve(city, tile, extra), tile, turns, Works(city, tile))
 
 
 @pack.rule
-def improve_twice(
-    city: City, tile: Tile, first: Extra, extra: Extra, turns: int, amount: int
-) -> Rule:
-    """{city} works {tile}, where {extra} on top of {first} raises the yield by {amount}."""
-    action = ImproveTwice(city, tile, first, extra)
-    return when(
-        Works(city, tile),
-        WorkTime(action, turns),
-        YieldChange(action, amount),
-        amount > 0,
-        Gain(action, ANY, ANY),
-        absent(EnemyNear(tile, ANY, ANY)),
-    ).then(*job(action, tile, turns))
+def improve_ahead(city: City, tile: Tile, extra: Extra, turns: int) -> Rule:
+    """{tile} is one of the next that {city} will work, and {extra} makes it worth more."""
+    return worth_doing(Improve(city, tile, extra), tile, turns, FreeTile(city, tile))
 
 
 @pack.rule
-def improve_and_move(
-    city: City, tile: Tile, extra: Extra, old: Tile, turns: int, amount: int
-) -> Rule:
-    """With {extra}, the unworked {tile} would yield {amount} more than {old} does."""
-    action = ImproveAndMove(city, tile, extra, old)
-    return when(
-        WorkTime(action, turns),
-        YieldChange(action, amount),
-        amount > 0,
-        Gain(action, ANY, ANY),
-        absent(EnemyNear(tile, ANY, ANY)),
-    ).then(*job(action, tile, turns))
+def improve_twice(city: City, tile: Tile, first: Extra, extra: Extra, turns: int) -> Rule:
+    """{extra} on top of {first} makes {tile} worth more to {city}."""
+    return worth_doing(ImproveTwice(city, tile, first, extra), tile, turns)
 
 
 @pack.rule
-def change_terrain(
-    city: City,
-    tile: Tile,
-    terrain: Terrain,
-    resource: Resource,
-    amount: int,
-    weight: int,
-    turns: int,
-    change: int,
+def improve_and_move(city: City, tile: Tile, extra: Extra, old: Tile, turns: int) -> Rule:
+    """With {extra}, the unworked {tile} would be worth more to {city} than {old} is."""
+    return worth_doing(ImproveAndMove(city, tile, extra, old), tile, turns)
+
+
+@pack.rule
+def change_terrain(city: City, tile: Tile, terrain: Terrain, turns: int, points: float) -> Rule:
+    """As {terrain}, {tile} would be worth much more to {city}."""
+    action = ChangeTerrain(city, tile, terrain)
+    return worth_doing(action, tile, turns, Prospect(action, points), points >= RESHAPE)
+
+
+@pack.rule
+def change_terrain_in_need(
+    city: City, tile: Tile, terrain: Terrain, resource: Resource, weight: int, turns: int
 ) -> Rule:
     """{city} is short of {resource}, and {tile} would give more of it as {terrain}."""
-    need, action = CityNeed(city, resource, amount, weight), ChangeTerrain(city, tile, terrain)
-    return when(
-        need,
-        resource != "luxury",
-        Gain(action, resource, ANY),
-        WorkTime(action, turns),
-        YieldChange(action, change),
-        change >= 0,
-        absent(EnemyNear(tile, ANY, ANY)),
-    ).then(*job(action, tile, turns), PlanNeed(action, need))
+    action = ChangeTerrain(city, tile, terrain)
+    short = CityNeed(city, resource, ANY, weight), weight >= 7, resource != "luxury"
+    return worth_doing(action, tile, turns, Gain(action, resource, ANY), *short)
 
 
 @pack.rule
-def carry_on(city: City, tile: Tile, extra: Extra) -> Rule:
+def walk_and_work(unit: Unit, action: Action, turns: int) -> Rule:
+    """Unit {unit} takes {turns} turns to get there and do it."""
+    return when(JobFor(unit, action, turns), Plan(action)).then(PlanTime(action, turns))
+
+
+@pack.rule
+def carry_on(action: Action) -> Rule:
     """A worker is at it already, and what it has done would be lost."""
-    action = Improve(city, tile, extra)
-    return when(WorkingOn(ANY, tile, extra), Plan(action)).then(PlanBenefit(action, 20, "progress"))
+    return when(UnderWay(action), JobFor(ANY, action, ANY), Plan(action)).then(
+        PlanBenefit(action, 40, "progress")
+    )
+
+
+@pack.rule
+def too_few_workers(left: int, kind: UnitType, lacking: int) -> Rule:
+    """There is land to improve, and we are {lacking} short of workers."""
+    workers = count(OwnUnit(ANY, kind), UnitRole(kind, "worker"), absent(UnitRole(kind, "settler")))
+    return when(
+        TurnsLeft(left),
+        left >= LATE,
+        lacking == round(WORKERS * count(CityAt(ANY, ANY))) - workers,
+        lacking > 0,
+        count(WorkerNeed(ANY, ANY)) > JOBS * workers,
+    ).then(EmpireNeed("work", lacking, 5))
+
+
+@pack.rule
+def train_worker(city: City, unit_type: UnitType, lacking: int, weight: int) -> Rule:
+    """There is land to improve, and we are {lacking} short of workers."""
+    need, action = EmpireNeed("work", lacking, weight), Train(city, unit_type)
+    return when(
+        need, UnitRole(unit_type, "worker"), CitizenCost(unit_type, 0), CanTrain(city, unit_type)
+    ).then(Plan(action), PlanNeed(action, need))

@@ -1,6 +1,6 @@
-"""Great wonders, valued by what they add to the output and order of all our cities."""
+"""Great wonders, valued by what they add to all our cities, and to the server's score."""
 
-from freeciv_tms.engine import ANY, Pack, Rule, count, greatest, total, when
+from freeciv_tms.engine import ANY, Pack, Rule, when
 from freeciv_tms.facts import (
     Build,
     Building,
@@ -8,42 +8,43 @@ from freeciv_tms.facts import (
     BuildRate,
     CanBuild,
     City,
-    Gain,
     Plan,
     PlanBenefit,
+    PlanNeed,
+    Prospect,
+    Purpose,
     ShieldCost,
-    WonderGain,
+    ShieldStock,
 )
 
 pack = Pack("wonders")
 
-WONDER_TURNS = 60
-"""No wonder is begun that would take longer."""
+pack.setting("hosts", 4, 0, 50, "How many of the cities that build fastest may begin a wonder.")
+LONGEST = pack.setting("longest", 40, 1, 500, "No wonder is begun that would take more turns.")
+
+WONDER_SCORE = 5
+"""What the server counts for a great wonder, in every ruleset."""
 
 
 @pack.rule
-def wonder(
-    city: City, building: Building, rate: int, pace: int, shields: int, other: City, gain: int
-) -> Rule:
-    """No city builds faster than {city}, and {building} would serve the empire."""
+def wonder(city: City, building: Building, rate: int, shields: int, stock: int) -> Rule:
+    """{city} is among our fastest builders, and {building} would serve the empire and its score."""
     action = Build(city, building)
-    elsewhere = total(gain, WonderGain(other, building, gain), other != city)
     return when(
-        BuildRate(city, rate),
-        rate == greatest(pace, BuildRate(ANY, pace)),
-        CanBuild(city, building),
+        Prospect(action, ANY),
         BuildingKind(building, "great wonder"),
+        CanBuild(city, building),
+        BuildRate(city, rate),
         ShieldCost(building, shields),
-        shields <= WONDER_TURNS * rate,
-        elsewhere + count(Gain(action, ANY, ANY)) > 0,
-    ).then(Plan(action))
+        ShieldStock(city, "wonder", stock),
+        shields - stock <= LONGEST * rate,
+    ).then(Plan(action), PlanNeed(action, Purpose("score", 1)))
 
 
 @pack.rule
-def wonder_benefit(city: City, building: Building, other: City, gain: int) -> Rule:
-    """{building} serves other cities than {city} too."""
+def wonder_score(city: City, building: Building) -> Rule:
+    """A great wonder counts towards the server's score."""
     action = Build(city, building)
-    elsewhere = total(gain, WonderGain(other, building, gain), other != city)
-    return when(BuildingKind(building, "great wonder"), Plan(action), elsewhere > 0).then(
-        PlanBenefit(action, elsewhere, "empire")
+    return when(Plan(action), BuildingKind(building, "great wonder")).then(
+        PlanBenefit(action, WONDER_SCORE, "score")
     )

@@ -26,6 +26,11 @@ SUBJECTS = {
     "_cities": "Cities",
     "_forecasts": "Forecasts",
     "_derived": "Conclusions of the basic pack",
+    "_terrain": "Terrain",
+    "_government": "Government",
+    "_threats": "Threats",
+    "_learning": "Learning",
+    "_superseded": "Superseded",
 }
 
 

@@ -1,50 +1,67 @@
 """The advisor: a knowledge base kept in step with a game, and the plans in it."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 import attrs
 
 from freeciv_tms import rules
-from freeciv_tms.advisor._decide.decider import DECISION, Decider, best_together
+from freeciv_tms._hints import did_you_mean
+from freeciv_tms.advisor._decide.decider import DECISION, Decider, best_together, record
 from freeciv_tms.advisor._decide.proposals import Proposal, Proposals, gather
 from freeciv_tms.advisor._decide.worth import DEFAULT_GOALS
-from freeciv_tms.advisor._errors import AdviceError
-from freeciv_tms.advisor._observe.observers import Observer, standard_observers
-from freeciv_tms.advisor._observe.survey import survey
-from freeciv_tms.advisor._observe.view import View
-from freeciv_tms.advisor._what_if import WhatIf, applied, obstacle
+from freeciv_tms.advisor._errors import AdviceError, PluginError
+from freeciv_tms.advisor._follower import Follower
+from freeciv_tms.advisor._models import outcome_of
+from freeciv_tms.advisor._observe.observers import Observer, by_source, standard_observers
+from freeciv_tms.advisor._plugins import Plugin, by_name, leaving_out, warn_of_replacing
+from freeciv_tms.advisor._what_if import WhatIf, obstacle
 from freeciv_tms.economy import Economy
-from freeciv_tms.engine import Changes, Fact, KnowledgeBase, Pack
+from freeciv_tms.engine import Changes, KnowledgeBase, Pack, Term, Tunable
 from freeciv_tms.facts import Action, Chosen, City, Goal, Pinned, Plan, Vetoed
 from freeciv_tms.game import Game
-
-_Goals = dict[tuple[int | None, Goal], int]  # by city id; None stands for every city
 
 
 class Advisor:
     """Holds one player's game as facts, and the plans that packs derive from them.
 
-    The pack `rules.basics` is always loaded. `goals` gives weights from 0 to 10 for every city.
+    `packs` are packs or plug-ins; `rules.basics` is always loaded. `without` leaves out packs or
+    single rules, and `tune` changes settings. `goals` gives weights from 0 to 10 for every city.
     `observers` stand in for `standard_observers()`. `forecasts` names the kinds of action whose
     effects the model works out; leaving some out saves time, and the plans that need them.
+    `last_turn` is when to be at one's best; left out, it is the server's `endturn`.
+
+    A plug-in's code that raises is a `PluginError`. Given `on_plugin_error`, the advisor passes it
+    the error and does without that code.
     """
 
     def __init__(
         self,
         game: Game,
-        packs: Iterable[Pack] = rules.ALL,
+        packs: Iterable[object] = rules.ALL,
         *,
         goals: Mapping[Goal, int] | None = None,
         observers: Iterable[Observer] | None = None,
         forecasts: Collection[type[Action]] | None = None,
+        without: Iterable[str] = (),
+        tune: Mapping[str, float] | None = None,
+        last_turn: int | None = None,
+        on_plugin_error: Callable[[PluginError], object] | None = None,
     ) -> None:
-        self._kb = KnowledgeBase(*_with_basics(packs))
-        self._observers = _by_source(standard_observers() if observers is None else observers)
-        self._forecasts = None if forecasts is None else _kinds_of_action(forecasts)
-        self._keys: dict[str, object] = {}
+        self._follower = follower = Follower(
+            leaving_out(by_name(packs), without),
+            by_source(standard_observers() if observers is None else observers),
+            forecasts=None if forecasts is None else _kinds_of_action(forecasts),
+            last_turn=last_turn,
+            on_plugin_error=on_plugin_error,
+        )
+        self._kb = follower.kb
         wishes = {**DEFAULT_GOALS, **(goals or {})}
-        self._follow(game, {(None, goal): _checked(goal, n) for goal, n in wishes.items()})
+        follower.follow(
+            _a_game(game),
+            goals={(None, goal): _checked(goal, n) for goal, n in wishes.items()},
+            tuned={self._setting(name): value for name, value in (tune or {}).items()},
+        )
 
     def __repr__(self) -> str:
         game, plans = self.game, len(self._kb.query(Plan))
@@ -58,34 +75,63 @@ class Advisor:
     @property
     def game(self) -> Game:
         """The game as last given."""
-        return self._view.game
+        return self._follower.view.game
 
     @property
     def economy(self) -> Economy:
         """The model of that game's cities."""
-        return self._view.economy
+        return self._follower.view.economy
 
     @property
     def warnings(self) -> tuple[str, ...]:
         """Why the figures may differ from the server's. Empty when they are exact."""
         return (*self.game.warnings, *self.economy.warnings)
 
+    @property
+    def plugins(self) -> tuple[Plugin, ...]:
+        """The loaded packs, each with its observers, models and methods."""
+        return tuple(self._follower.plugins().values())
+
+    @property
+    def settings(self) -> dict[Tunable, float]:
+        """The settings of the loaded packs, each with its present value."""
+        values = self._follower.settings()
+        return {each: values[each.name] for pack in self._kb.packs for each in pack.settings}
+
     def update(self, game: Game) -> Changes:
         """Move on to another state of the game, touching only what differs.
 
-        The last decision is forgotten. Goals, vetoes and pins stay.
+        The last decision is forgotten. Goals, settings, vetoes and pins stay.
         """
-        return self._follow(game, self._goals)
+        return self._follower.follow(_a_game(game))
+
+    def load(self, pack: object) -> None:
+        """Add a pack or plug-in. It replaces one of the same name, whose vetoes pass on to it."""
+        plugin, loaded = Plugin.of(pack), self._follower.plugins()
+        if old := loaded.get(plugin.pack.name):
+            warn_of_replacing(old.pack, plugin.pack)
+        self._follower.use({**loaded, plugin.pack.name: plugin})
+        self._carry_over_vetoes(plugin.pack)
+
+    def unload(self, name: str) -> None:
+        """Do without a pack and its plug-in or, given as PACK.RULE, without one rule."""
+        self._follower.use(leaving_out(self._follower.plugins(), [name]))
+
+    def tune(self, name: str, value: float) -> Changes:
+        """Change a setting, which is named PACK.SETTING."""
+        tuned = {**self._follower.tuned, self._setting(name): value}
+        return self._follower.follow(self.game, tuned=tuned)
 
     def city(self, which: int | str) -> City:
         """What facts and actions call the city with this id or name."""
-        return self._view.names[self._id_of(which)]
+        return self._follower.view.names[self._id_of(which)]
 
     def plans(self, city: int | str | None = None) -> Proposals:
         """Every plan, or one city's: emergencies first, then by worth."""
-        names = self._view.names
-        goals = {goal: self._goals[None, goal] for goal in DEFAULT_GOALS}
-        found = gather(self._kb, {names[id]: id for id in self.game.cities}, goals)
+        view = self._follower.view
+        goals = {goal: view.goal(None, goal) for goal in DEFAULT_GOALS}
+        ids = {view.names[id]: id for id in self.game.cities}
+        found = gather(self._kb, ids, goals, self._follower.settings())
         if city is None:
             return found
         name = self.city(city)
@@ -102,7 +148,7 @@ class Advisor:
         kb.replace(DECISION, ())
         offered = Proposals(p for p in self.plans() if kb.truth(Chosen(p.action)) is not False)
         try:
-            return self._record(decider(offered, kb))
+            return record(decider(offered, kb), kb)
         except BaseException:
             kb.replace(DECISION, ())
             raise
@@ -110,21 +156,22 @@ class Advisor:
     def what_if(self, action: Action) -> WhatIf:
         """What would change once an action is complete, in the model and in the plans.
 
-        It leaves no trace, and the action need not be legal. Observers are not asked again.
+        It leaves no trace, and the action need not be legal. Of the observers, only plug-ins' are
+        asked again.
         """
         action = self._spelled(action)
         named = getattr(action, "city", None)
-        city = None if named is None else self.game.cities[self._id_of(named)]
-        view = self._viewing(applied(self.game, action, city), self._goals)
+        city = None if named is None else self._id_of(named)
+        game = outcome_of(action, self.game, self.plugins)
         before = {each.action: each for each in self.plans()}
-        with self._kb.assuming():
-            self._kb.update(replace=self._differences(view)[0])
+        with self._follower.supposing(game) as view:
             after = {each.action: each for each in self.plans()}
         reports = {
-            old.city.id: (old.report, new.report)
-            for old, new in zip(self.economy, view.economy, strict=True)
+            old.city.id: (old.report, view.economy.city(old.city.id).report)
+            for old in self.economy
+            if old.city.id in game.cities
         }
-        old, new = reports[city.id] if city else (None, None)
+        old, new = reports.get(city or 0, (None, None))
         return WhatIf(
             action=action,
             obstacle=obstacle(self.game, self._kb, action),
@@ -138,25 +185,24 @@ class Advisor:
     def set_goal(self, goal: Goal, weight: int, *, city: int | str | None = None) -> Changes:
         """Give a goal a weight from 0 to 10, in one city or in all that have none of their own."""
         where = None if city is None else self._id_of(city)
-        return self._follow(self.game, {**self._goals, (where, goal): _checked(goal, weight)})
+        goals = {**self._follower.goals, (where, goal): _checked(goal, weight)}
+        return self._follower.follow(self.game, goals=goals)
 
     def veto(self, action: Action) -> None:
         """Never choose this action, on this turn or later, until `allow` is called."""
-        self._kb.update(tell=[Vetoed(self._spelled(action))], replace={DECISION: ()})
+        self._follower.instruct(tell=[Vetoed(self._spelled(action))])
 
     def allow(self, action: Action) -> None:
         """Lift a veto."""
-        self._kb.update(retract=[Vetoed(self._spelled(action))], replace={DECISION: ()})
+        self._follower.instruct(retract=[Vetoed(self._spelled(action))])
 
     def pin(self, city: int | str) -> None:
         """Choose no plan for this city, and take no tile from it, until `unpin` is called."""
-        self._kb.update(tell=[Pinned(self.city(city))], replace={DECISION: ()})
-        self.update(self.game)
+        self._follower.instruct(tell=[Pinned(self.city(city))])
 
     def unpin(self, city: int | str) -> None:
         """Hand a pinned city back to the advisor."""
-        self._kb.retract(Pinned(self.city(city)))
-        self.update(self.game)
+        self._follower.instruct(retract=[Pinned(self.city(city))])
 
     def to_json(self, *, city: int | str | None = None) -> dict[str, Any]:
         """Every plan, or one city's, in the form of `freeciv-tms advise --json`. Decide first."""
@@ -169,69 +215,60 @@ class Advisor:
             "plans": [{**p.to_json(), "chosen": p.action in chosen} for p in self.plans(city)],
         }
 
-    def _follow(self, game: Game, goals: _Goals) -> Changes:
-        if not isinstance(game, Game):
-            raise AdviceError(
-                f"an advisor needs a Game, not a {type(game).__name__}; make one with"
-                " load_game(path) or Game.from_dict(data)"
-            )
-        view = self._viewing(game, goals)
-        facts, keys = self._differences(view)
-        facts |= {source: list(observe(game)) for source, observe in self._observers.items()}
-        changes = self._kb.update(replace=facts)
-        self._view, self._goals, self._keys = view, goals, keys
-        return changes
+    def _setting(self, name: str) -> Tunable:
+        known = {each.name: each for pack in self._kb.packs for each in pack.settings}
+        if name not in known:
+            same = [full for full in known if full.partition(".")[2] == name]
+            hint = did_you_mean(same[0] if same else name, known, otherwise="write PACK.SETTING")
+            raise AdviceError(f"there is no setting {name!r}{hint}")
+        return known[name]
 
-    def _viewing(self, game: Game, goals: _Goals) -> View:
-        weights = {
-            id: {goal: goals.get((id, goal), goals[None, goal]) for goal in DEFAULT_GOALS}
-            for id in game.cities
+    def _carry_over_vetoes(self, pack: Pack) -> None:
+        """A file that is read again makes its classes anew, and the old ones match nothing."""
+        kinds = {
+            _full_name(type(plan.action)): type(plan.action)
+            for rule in pack.rules
+            for plan in rule.concludes
+            if isinstance(plan, Plan) and isinstance(plan.action, Term)
         }
-        pinned = {fact.city for fact in self._kb.query(Pinned)}
-        return View(game, weights, pinned, self._forecasts)
-
-    def _differences(self, view: View) -> tuple[dict[str, list[Fact]], dict[str, object]]:
-        """The new facts of each source whose key has changed, and all the keys."""
-        facts: dict[str, list[Fact]] = {DECISION: []}
-        keys = {}
-        for source, key, make in survey(view):
-            keys[source] = key
-            if source not in self._keys or self._keys[source] != key:
-                facts[source] = list(make())
-        return facts | {source: [] for source in self._keys if source not in keys}, keys
-
-    def _record(self, answer: Iterable[Proposal]) -> Proposals:
-        kb = self._kb
-        chosen = Proposals(answer if isinstance(answer, Iterable) else [answer])
-        for each in chosen:
-            if not isinstance(each, Proposal):
-                raise AdviceError(f"a decision-maker must return proposals, not {each!r}")
-            if Plan(each.action) not in kb:
-                raise AdviceError(f"the plan to {each.action} is stale: its reasons have gone")
-        if {fact.action for fact in kb.query(Chosen)} != {each.action for each in chosen}:
-            kb.replace(DECISION, ())
-            for each in chosen:
-                kb.assume(Chosen(each.action), source=DECISION, reason=each.reason)
-        return chosen
+        for veto in self._kb.query(Vetoed):
+            old = type(veto.action)
+            new = kinds.get(_full_name(old), old)
+            if new is not old and attrs.fields_dict(new).keys() == attrs.fields_dict(old).keys():
+                again = new(**attrs.asdict(veto.action, recurse=False))
+                self._follower.instruct(tell=[Vetoed(again)], retract=[veto])
 
     def _spelled(self, action: Action) -> Action:
         """The action as plans have it: its city may have been given by id, or in another case."""
-        if isinstance(action, Proposal | Plan):
+        if isinstance(action, Plan | Proposal):
             raise AdviceError(f"give the `.action` of a {type(action).__name__}, not the whole")
         if Plan(action) in self._kb or Vetoed(action) in self._kb:
             return action
         if not attrs.has(type(action)):
             raise AdviceError(f"{action!r} is not an action, such as Build(city, building)")
         city = getattr(action, "city", None)
-        if city is None or city in self._view.names.values():
+        if city is None or city in self._follower.view.names.values():
             return action
         named: dict[str, Any] = {"city": self.city(city)}
         return attrs.evolve(action, **named)
 
     def _id_of(self, which: int | str) -> int:
-        names = self._view.names
+        names = self._follower.view.names
         called = (id for id in self.game.cities if names[id] == which)
         return next(called, None) or self.game.city(which).id
+
+
+def _full_name(kind: type) -> tuple[str, str]:
+    return kind.__module__, kind.__qualname__
+
+
+def _a_game(game: Game) -> Game:
+    if not isinstance(game, Game):
+        raise AdviceError(
+            f"an advisor needs a Game, not a {type(game).__name__}; make one with"
+            " load_game(path) or Game.from_dict(data)"
+        )
+    return game
 
 
 def _checked(goal: str, weight: int) -> int:
@@ -242,33 +279,8 @@ def _checked(goal: str, weight: int) -> int:
     return int(weight)
 
 
-def _with_basics(packs: Iterable[Pack]) -> Iterable[Pack]:
-    """Of two packs with one name, the later holds."""
-    if isinstance(packs, Pack):
-        raise AdviceError("packs is a list; to add to the built-in ones, give [*rules.ALL, pack]")
-    by_name = {rules.basics.name: rules.basics}
-    for pack in packs:
-        if not isinstance(pack, Pack):
-            raise AdviceError(f"{pack!r} is not a Pack, such as rules.happiness")
-        by_name[pack.name] = pack
-    return by_name.values()
-
-
 def _kinds_of_action(kinds: Iterable[type[Action]]) -> frozenset[type[Action]]:
     for kind in (found := frozenset(kinds)):
         if not (isinstance(kind, type) and issubclass(kind, Action)):
             raise AdviceError(f"forecasts are classes of actions, such as Build, not {kind!r}")
     return found
-
-
-def _by_source(observers: Iterable[Observer]) -> dict[str, Observer]:
-    """Each observer under the name by which `why` cites it."""
-    sources: dict[str, Observer] = {}
-    for observer in observers:
-        if isinstance(observer, type) or not callable(observer):
-            raise AdviceError(
-                f"{observer!r} is no observer: give a function of a Game, or an instance"
-            )
-        name = getattr(observer, "__name__", type(observer).__name__)
-        sources[f"{name} {len(sources) + 1}" if name in sources else name] = observer
-    return sources

@@ -5,34 +5,34 @@ brought up to date before the next action, and a plan that has gone with its rea
 out. An action that fails is withheld from the decision-maker, twice as long each time.
 """
 
-from collections.abc import Iterable, Sequence
+import math
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import attrs
 
-from freeciv_tms import facts
 from freeciv_tms.advisor import (
+    AdviceWarning,
     Advisor,
     Decider,
-    GovernmentObserver,
     Observer,
+    PluginError,
     Proposal,
-    TerrainObserver,
+    best_together,
 )
-from freeciv_tms.agent._decider import by_need
 from freeciv_tms.agent._execution import ActionRunner
-from freeciv_tms.agent._jobs import Jobs
-from freeciv_tms.agent._outlook import Outlook
-from freeciv_tms.agent._raids import raids
-from freeciv_tms.agent._style import PACKS, Style, forecasts_for, needs_survey
+from freeciv_tms.agent._offers import offers_to
+from freeciv_tms.agent._style import PACKS, Style, observers_for
 from freeciv_tms.agent._world import World
 from freeciv_tms.client import Client, Outcome
-from freeciv_tms.engine import KnowledgeBase, Pack
-from freeciv_tms.facts import Action, Plan
+from freeciv_tms.engine import KnowledgeBase
+from freeciv_tms.facts import Action, Plan, Stage
 from freeciv_tms.game import Game
-from freeciv_tms.learning import Lookout
 
 FIRST_PAUSE = 2  # turns
+MOST_ROUNDS = 10
+"""However much news its orders bring, the agent decides no more often than this in a turn."""
 
 
 @attrs.frozen
@@ -75,35 +75,40 @@ class _Pause(NamedTuple):
 class Agent:
     """Plays the seat of a client that has started, knowing only what that client is told.
 
-    `packs` derive the plans and `decider` chooses among them. `observers` add facts to the agent's
-    own. `last_turn` is when to be at one's best; left out, it is the server's `endturn`.
+    It is an `Advisor` whose choices are carried out. `packs`, `without`, `tune` and `last_turn` are
+    the advisor's, `decider` chooses among the plans, and `observers` add facts to the standard
+    ones. A plug-in that raises is reported as an `AdviceWarning`, and the game goes on without it.
     """
 
     def __init__(
         self,
         client: Client,
         *,
-        packs: Iterable[Pack] = PACKS,
+        packs: Iterable[object] = PACKS,
         decider: Decider | None = None,
         style: Style | None = None,
         observers: Iterable[Observer] = (),
         last_turn: int | None = None,
+        without: Iterable[str] = (),
+        tune: Mapping[str, float] | None = None,
     ) -> None:
-        packs, style = tuple(packs), style or Style()
-        terrain = TerrainObserver(style.settling, survey=needs_survey(packs))
-        outlook = Outlook(client, last_turn, governs=not style.government_search)
-        watching: list[Observer] = [terrain, outlook, Jobs(terrain.map_of), raids, *observers]
-        if style.government_search:
-            watching.append(GovernmentObserver())
-        if style.lookout and client.game.rivals:
-            watching.append(Lookout())
-        self._client, self._decider = client, decider or by_need
-        self._advisor = Advisor(
-            client.game, packs, observers=watching, forecasts=forecasts_for(packs)
-        )
-        self._field = World(client, terrain, style.exploring)
-        self._crew = ActionRunner(client, self._advisor.kb, self._field)
+        style = style or Style()
+        terrain, standard = observers_for(style)
+        self._client, self._decider = client, decider or best_together
         self._pauses: dict[Action, _Pause] = {}
+        self._reported: set[str] = set()
+        self._advisor = Advisor(
+            client.game,
+            packs,
+            observers=[terrain, *standard, offers_to(client), *observers],
+            without=without,
+            tune=tune,
+            last_turn=last_turn,
+            on_plugin_error=self._report,
+        )
+        if style.government_search and any(p.name == "government" for p in self._advisor.kb.packs):
+            self._advisor.tune("government.search_ahead", 1)
+        self._runner = ActionRunner(client, self._advisor, World(client, terrain, style.exploring))
 
     def __repr__(self) -> str:
         game = self._client.game
@@ -114,6 +119,13 @@ class Agent:
         """The advisor, as of the agent's last look at the game. Ask its `kb` why."""
         return self._advisor
 
+    def play(self, until: int | None = None) -> Iterator[list[Decision]]:
+        """Play turn after turn, and give each one's decisions before ending it.
+
+        It stops when the game is over, or in the turn `until`, which it plays and does not end.
+        """
+        return (self.play_turn() for _ in self._client.turns(until))
+
     def play_turn(self) -> list[Decision]:
         """Do all that is to be done in this turn, short of ending it.
 
@@ -121,12 +133,11 @@ class Agent:
         """
         decisions: list[Decision] = []
         seen_to: set[Action] = set()
-        news = True
-        while news:
+        for _ in range(MOST_ROUNDS):
             self._observe()
-            news, chosen = False, self._advisor.decide(self._decide)
-            self._crew.keep(each.action for each in chosen)
-            for proposal in sorted(chosen, key=_stage):
+            decided_on, chosen = self._advisor.game, self._advisor.decide(self._decide)
+            self._runner.keep(each.action for each in chosen)
+            for proposal in self._in_order(chosen):
                 if proposal.action in seen_to or Plan(proposal.action) not in self._advisor.kb:
                     continue
                 seen_to.add(proposal.action)
@@ -134,8 +145,11 @@ class Agent:
                 if decision.outcomes or decision.failure:
                     decisions.append(decision)
                     if _is_news(self._advisor.game, self._client.game):
-                        news = True
                         self._observe()
+            if self._advisor.game is decided_on and not _garrisons_differ(
+                decided_on, self._client.game
+            ):
+                break
         return decisions
 
     def carry_out(self, action: Action) -> Decision:
@@ -145,13 +159,22 @@ class Agent:
         """
         self._observe()
         with self._advisor.kb.assuming(Plan(action)):
-            self._crew.keep([action])
+            self._runner.keep([action])
             return self._act(action, "It was asked for.")
 
     def _observe(self) -> None:
         if self._advisor.game is not (game := self._client.game):
             self._advisor.update(game)
-        self._field.follow(self._advisor.economy)
+
+    def _report(self, error: PluginError) -> None:
+        if str(error) not in self._reported:
+            self._reported.add(str(error))
+            warnings.warn(str(error), AdviceWarning, stacklevel=2)
+
+    def _in_order(self, chosen: Iterable[Proposal]) -> list[Proposal]:
+        """Stage by stage, and within a stage what is paid for comes last."""
+        stages = {fact.action: fact.number for fact in self._advisor.kb.query(Stage)}
+        return sorted(chosen, key=lambda p: (stages.get(p.action, math.inf), "price" in p.costs))
 
     def _decide(self, proposals: Sequence[Proposal], kb: KnowledgeBase) -> Iterable[Proposal]:
         turn = self._advisor.game.turn
@@ -165,22 +188,22 @@ class Agent:
 
     def _act(self, action: Action, reason: str) -> Decision:
         turn = self._advisor.game.turn
-        outcomes, failure = self._crew.advance(action)
+        outcomes, failure = self._runner.advance(action)
         if failure:
             length = 2 * self._pauses[action].length if action in self._pauses else FIRST_PAUSE
             self._pauses[action] = _Pause(turn + length, length)
         return Decision(turn, action, reason, tuple(outcomes), failure)
 
 
-def _stage(proposal: Proposal) -> int:
-    """The nation sets the cities' terms, a city buys what it has chosen, and scouts go ahead."""
-    match proposal.action:
-        case facts.Revolution() | facts.SetRates() | facts.Research():
-            return 0
-        case facts.Buy() | facts.Explore():
-            return 2
-        case action:
-            return 3 if hasattr(action, "unit") or hasattr(action, "tile") else 1
+def _garrisons_differ(old: Game, new: Game) -> bool:
+    """Whether soldiers have left or entered a city, which bears on its order and its defence."""
+
+    def garrisons(game: Game) -> list[int]:
+        kinds = game.ruleset.unit_types
+        stacks = (game.units_at(city.position) for city in game.cities.values())
+        return [sum(kinds[unit.type].is_military for unit in stack) for stack in stacks]
+
+    return garrisons(old) != garrisons(new)
 
 
 def _is_news(old: Game, new: Game) -> bool:

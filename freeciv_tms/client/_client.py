@@ -2,7 +2,7 @@
 
 import collections
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, Self
 
 import attrs
@@ -113,6 +113,16 @@ class Client:
             outcome = self._attempt(order, self._seated())
         self._tally[outcome.status] += 1
         return outcome
+
+    def turns(self, until: int | None = None) -> Iterator[Game]:
+        """The game in each of our turns from now on. Asking for the next ends the turn.
+
+        It stops when the game is over, or in the turn `until`, which it does not end.
+        """
+        while True:
+            yield self.game
+            if (until is not None and self.game.turn >= until) or not self.end_turn():
+                return
 
     def end_turn(self) -> bool:
         """End our turn and wait for the next. False means that the game is over, or we are dead."""

@@ -133,6 +133,15 @@ class CityModel:
         return reinforced.martial_law(effects) - army.martial_law(effects)
 
     @property
+    def police(self) -> int:
+        """How many of the military units in the city it could not lose and keep order."""
+        army = self._place.army
+        if not army.martial_law(self._place.effects):
+            return 0
+        fewer = (self._with(army=army._replace(garrison=n)) for n in range(army.garrison))
+        return next((n for n, city in enumerate(fewer) if not city.report.disorder), army.garrison)
+
+    @property
     def granary_size(self) -> int:
         """The stock of food at which the city grows."""
         return _prices.granary_size(self._game, self._city.size)

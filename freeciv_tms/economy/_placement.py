@@ -107,9 +107,9 @@ class CitizenPlacer:
 
     def _score(self, report: CityReport) -> float:
         liking = sum(merit.liking(n) for merit, n in zip(self.merits, report.surplus, strict=True))
-        return (
-            -math.sqrt(-liking) if self._by_distance else liking + self._celebration(report)
-        ) / POINT
+        if self._by_distance:
+            return -math.sqrt(-liking) / POINT
+        return (liking + self._celebration(report)) / POINT
 
     def _celebration(self, report: CityReport) -> int:
         return self.wishes.celebration if report.happy and report.surplus.food > 0 else 0

@@ -21,6 +21,7 @@ from freeciv_tms.engine._language.rules import Pack, Rule, all_rules
 from freeciv_tms.engine._language.steps import readings
 from freeciv_tms.engine._language.tracing import pattern_of
 from freeciv_tms.engine._runtime.changes import Changes
+from freeciv_tms.engine._runtime.demand import sought
 from freeciv_tms.engine._runtime.given import Given, Log, Packs, Reconstrained, Reloaded, Source
 from freeciv_tms.engine._runtime.queries import answers
 from freeciv_tms.engine._search import Search, Searcher
@@ -216,6 +217,15 @@ class KnowledgeBase:
                 return answers(pattern, variables, relations)
             wanted = pattern_of(pattern)
             return decode_all(wanted[0], in_order(relations[wanted[0]].find(wanted)))
+
+    def sought(self, kind: type[F]) -> list[F]:
+        """The patterns of this class that rules would look for, given their other conditions.
+
+        It tells a costly source of facts which ones are worth working out. ANY stands for what the
+        other conditions leave open.
+        """
+        with self._session.lock:
+            return sought(kind, self._settled().rules(), self._session.store().relations)
 
     def truth(self, fact: Fact) -> bool | None:
         """True if the fact is believed, False if its denial is, and otherwise None."""

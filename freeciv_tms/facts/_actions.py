@@ -13,6 +13,7 @@ from freeciv_tms.facts._fields import (
     City,
     Extra,
     Government,
+    Player,
     Specialist,
     Tech,
     Terrain,
@@ -181,3 +182,86 @@ class Revolution(Action):
     """start a revolution for {government}"""
 
     government: Government
+
+
+@attrs.frozen
+class Settle(Action):
+    """found a city at {site} with unit {unit}"""
+
+    unit: Unit
+    site: Tile
+
+
+@attrs.frozen
+class Explore(Action):
+    """explore with unit {unit}"""
+
+    unit: Unit
+
+
+@attrs.frozen
+class Attack(Action):
+    """attack {tile} with unit {unit}"""
+
+    unit: Unit
+    tile: Tile
+
+
+@attrs.frozen
+class Favour(Action):
+    """place the citizens of {city} to value food, shields and trade as {food}:{shield}:{trade}"""
+
+    city: City
+    food: int
+    shield: int
+    trade: int
+
+
+@attrs.frozen
+class Celebrate(Action):
+    """place the citizens of {city} so that it celebrates, if it can"""
+
+    city: City
+
+
+@attrs.frozen
+class MendFamine(Action):
+    """mend the famine in {city}"""
+
+    city: City
+
+
+@attrs.frozen
+class MendRevolt(Action):
+    """mend the revolt in {city}"""
+
+    city: City
+
+
+@attrs.frozen
+class Join(Action):
+    """add unit {unit} to the people of {city}"""
+
+    city: City
+    unit: Unit
+
+
+@attrs.frozen
+class Disband(Action):
+    """disband unit {unit}"""
+
+    unit: Unit
+
+
+@attrs.frozen
+class RefuseTreaty(Action):
+    """refuse the treaty that {player} offers"""
+
+    player: Player
+
+
+@attrs.frozen
+class SignTreaty(Action):
+    """sign the treaty that {player} offers"""
+
+    player: Player

@@ -5,7 +5,14 @@ from typing import Literal
 import attrs
 
 from freeciv_tms.engine import Fact
-from freeciv_tms.facts._fields import Building, City, Resource, Specialist, Tile, UnitType
+from freeciv_tms.facts._fields import (
+    Building,
+    City,
+    Resource,
+    Specialist,
+    Tile,
+    UnitType,
+)
 
 
 @attrs.frozen
@@ -163,3 +170,51 @@ class Barred(Fact):
     city: City
     item: Building | UnitType
     requirement: str
+
+
+@attrs.frozen
+class MartialLaw(Fact):
+    """One more soldier in {city} would help to keep order."""
+
+    city: City
+
+
+@attrs.frozen
+class Upkeep(Fact):
+    """{building} costs {city} {gold} gold a turn."""
+
+    city: City
+    building: Building
+    gold: int
+
+
+@attrs.frozen
+class CostToBuy(Fact):
+    """{city} can have {item} next turn for {gold} gold, which the treasury holds."""
+
+    city: City
+    item: Building | UnitType
+    gold: int
+
+
+@attrs.frozen
+class Queued(Fact):
+    """The worklist of {city} holds {item}."""
+
+    city: City
+    item: Building | UnitType
+
+
+@attrs.frozen
+class Policed(Fact):
+    """{city} needs {soldiers} of its soldiers to keep order."""
+
+    city: City
+    soldiers: int
+
+
+@attrs.frozen
+class Bought(Fact):
+    """{city} has bought what it is producing, and cannot change it in this turn."""
+
+    city: City

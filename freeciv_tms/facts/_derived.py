@@ -3,7 +3,12 @@
 import attrs
 
 from freeciv_tms.engine import Fact
-from freeciv_tms.facts._fields import Building, City, Tech, UnitType
+from freeciv_tms.facts._fields import (
+    Building,
+    City,
+    Tech,
+    UnitType,
+)
 
 
 @attrs.frozen
@@ -61,3 +66,11 @@ class Defenders(Fact):
 
     city: City
     number: int
+
+
+@attrs.frozen
+class CheapestSoldier(Fact):
+    """{unit_type} is the cheapest soldier that {city} can train."""
+
+    city: City
+    unit_type: UnitType

@@ -46,5 +46,8 @@ Resource = Literal[
     "expansion",  # new cities
     "work",  # units that improve tiles
     "progress",  # something begun, or asked for, that gets finished
+    "stock",  # shields lost by a change of production
+    "exploration",  # units that look for new land
+    "score",  # points of the server's score, as for a wonder or a tech
 ]
 """What plans cost and bring, and what cities need."""

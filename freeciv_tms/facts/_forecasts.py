@@ -4,7 +4,7 @@ import attrs
 
 from freeciv_tms.engine import Fact
 from freeciv_tms.facts._actions import Action
-from freeciv_tms.facts._fields import Building, City, Resource, Tech
+from freeciv_tms.facts._fields import Building, City, Resource, Tech, Unit
 
 
 @attrs.frozen
@@ -86,3 +86,28 @@ class ResearchTime(Fact):
 
     tech: Tech
     turns: int
+
+
+@attrs.frozen
+class JobFor(Fact):
+    """Unit {unit} is the worker to {action}, in {turns} turns of walking and work."""
+
+    unit: Unit
+    action: Action
+    turns: int
+
+
+@attrs.frozen
+class TechCost(Fact):
+    """{tech} can be researched now, for about {bulbs} bulbs."""
+
+    tech: Tech
+    bulbs: int
+
+
+@attrs.frozen
+class Prospect(Fact):
+    """With the citizens placed anew, to {action} would be worth {points} points a turn."""
+
+    action: Action
+    points: float

@@ -3,10 +3,15 @@
 Worth is in the prices that the goals set, so it compares only with other worths of the same turn.
 """
 
+from typing import Literal
+
 import attrs
 
 from freeciv_tms.engine import Fact, Term, sentence
-from freeciv_tms.facts._fields import Government, Tech
+from freeciv_tms.facts._fields import (
+    Government,
+    Tech,
+)
 
 
 @attrs.frozen(repr=False)
@@ -88,3 +93,11 @@ class AnarchyBefore(Fact):
 
     government: Government
     turns: int
+
+
+@attrs.frozen
+class GovernmentTrait(Fact):
+    """{government} brings {trait}."""
+
+    government: Government
+    trait: Literal["full yields", "extra trade", "rapture"]

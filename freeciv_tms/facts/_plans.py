@@ -125,3 +125,75 @@ class Pinned(Fact):
     """You manage {city} yourself."""
 
     city: City
+
+
+@attrs.frozen
+class Purpose(Fact):
+    """It serves the empire's {resource} (weight {weight}).
+
+    This is a need that no other plan can meet in its place.
+    """
+
+    resource: Resource
+    weight: int
+
+
+@attrs.frozen
+class Uses(Fact):
+    """To {action} takes {thing}.
+
+    Of the plans that use one thing, at most one is chosen.
+    """
+
+    action: Action
+    thing: object
+
+
+@attrs.frozen
+class DependsOn(Fact):
+    """To {action}, we must also {other}."""
+
+    action: Action
+    other: Action
+
+
+@attrs.frozen
+class Stage(Fact):
+    """The plan to {action} belongs to stage {number} of the turn.
+
+    Plans are chosen and carried out stage by stage. Those that have none come last.
+    """
+
+    action: Action
+    number: int
+
+
+@attrs.frozen
+class Hastens(Fact):
+    """To {action} lets us {other} {turns} turns sooner."""
+
+    action: Action
+    other: Action
+    turns: int
+
+
+@attrs.frozen
+class UnderWay(Fact):
+    """We have begun to {action}."""
+
+    action: Action
+
+
+@attrs.frozen
+class Price(Fact):
+    """One {resource} is worth {points} points."""
+
+    resource: Resource
+    points: float
+
+
+@attrs.frozen
+class GoldReserve(Fact):
+    """No purchase but an urgent one may leave less than {gold} gold."""
+
+    gold: int

@@ -1,4 +1,4 @@
-"""The qualitative map, city sites, and what is done about them (Houk 2004, sections 5 and 6).
+"""The qualitative map and city sites (Houk 2004, sections 5 and 6).
 
 A blob or a corridor goes by the least of its tiles.
 """
@@ -8,8 +8,13 @@ from typing import Literal
 import attrs
 
 from freeciv_tms.engine import Fact
-from freeciv_tms.facts._actions import Action
-from freeciv_tms.facts._fields import City, Extra, Tile, Unit
+from freeciv_tms.facts._fields import (
+    City,
+    Extra,
+    Tile,
+    Unit,
+    UnitType,
+)
 
 
 @attrs.frozen
@@ -144,15 +149,10 @@ class Unexplored(Fact):
 
 
 @attrs.frozen
-class Settle(Action):
-    """found a city at {site} with unit {unit}"""
+class SettlerWait(Fact):
+    """In {turns} turns {city} will be large enough for {unit_type}, with {spare} shields over."""
 
-    unit: Unit
-    site: Tile
-
-
-@attrs.frozen
-class Explore(Action):
-    """explore with unit {unit}"""
-
-    unit: Unit
+    city: City
+    unit_type: UnitType
+    turns: int
+    spare: int

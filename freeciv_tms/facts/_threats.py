@@ -1,9 +1,14 @@
-"""What the opponent model foresees, and what the defence pack makes of it."""
+"""Enemies in sight, what the opponent model foresees, and what the defence pack makes of it."""
 
 import attrs
 
 from freeciv_tms.engine import Fact
-from freeciv_tms.facts._fields import City, Player, Tile
+from freeciv_tms.facts._fields import (
+    City,
+    Player,
+    Tile,
+    Unit,
+)
 
 
 @attrs.frozen
@@ -60,3 +65,28 @@ class Exposed(Fact):
 
     city: City
     player: Player
+
+
+@attrs.frozen
+class Raided(Fact):
+    """Enemies could be in {city} soon."""
+
+    city: City
+
+
+@attrs.frozen
+class Sortie(Fact):
+    """Unit {unit} would win at {tile} with a chance of {percent}%, and {enemies} would fall."""
+
+    unit: Unit
+    tile: Tile
+    percent: int
+    enemies: int
+
+
+@attrs.frozen
+class EnemyApproach(Fact):
+    """Enemies that we can see could be in {city} in {turns} turns."""
+
+    city: City
+    turns: int

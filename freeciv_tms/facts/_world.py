@@ -200,3 +200,77 @@ class EnemyNear(Fact):
     tile: Tile
     player: Player
     unit_type: UnitType
+
+
+@attrs.frozen
+class TurnsLeft(Fact):
+    """The game ends in {turns} turns."""
+
+    turns: int
+
+
+@attrs.frozen
+class NearestCity(Fact):
+    """Of our cities, {city} is the nearest to unit {unit}, at {steps} steps."""
+
+    unit: Unit
+    city: City
+    steps: int
+
+
+@attrs.frozen
+class Offers(Fact):
+    """{player} offers a treaty of {pact}, asking {demands} things of us."""
+
+    player: Player
+    pact: str
+    demands: int
+
+
+@attrs.frozen
+class Contender(Fact):
+    """{player} is a rival, met or not, and no barbarian."""
+
+    player: Player
+
+
+@attrs.frozen
+class MostIncome(Fact):
+    """At the highest rate of tax, the treasury would change by about {gold} gold a turn."""
+
+    gold: int
+
+
+@attrs.frozen
+class UnitStrength(Fact):
+    """Unit {unit} has an attack of {attack} and a defence of {defence}, at rank {rank}."""
+
+    unit: Unit
+    attack: int
+    defence: int
+    rank: int
+
+
+@attrs.frozen
+class UnitHealth(Fact):
+    """Unit {unit} has {points} of its {most} hit points."""
+
+    unit: Unit
+    points: int
+    most: int
+
+
+@attrs.frozen
+class UnitMoves(Fact):
+    """Unit {unit} has {left} of its {most} moves left."""
+
+    unit: Unit
+    left: float
+    most: float
+
+
+@attrs.frozen
+class Fortified(Fact):
+    """Unit {unit} is fortified."""
+
+    unit: Unit

@@ -19,7 +19,7 @@ def imported(path):
 
 def modules():
     """Each module's place below `freeciv_tms`, as a tuple of names, with its file."""
-    packs = {("rules", path.name): path for path in ROOT.glob("rules/*.py")}
+    packs = {path.relative_to(ROOT).parts: path for path in ROOT.glob("rules/**/*.py")}
     return packs | {path.relative_to(SOURCE).parts: path for path in SOURCE.rglob("*.py")}
 
 

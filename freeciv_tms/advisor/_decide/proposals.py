@@ -7,7 +7,7 @@ from typing import Any, SupportsIndex, overload
 
 import attrs
 
-from freeciv_tms.advisor._decide.worth import EMERGENCY, weight_of, worth
+from freeciv_tms.advisor._decide.worth import EMERGENCY, Figures, Scale, weight_of
 from freeciv_tms.advisor._errors import AdviceError
 from freeciv_tms.engine import Explanation, Fact, KnowledgeBase, sentence
 from freeciv_tms.facts import (
@@ -28,8 +28,8 @@ from freeciv_tms.facts import (
 class Proposal:
     """A plan as it stood when it was asked for. Costs and benefits are by resource.
 
-    `needs` has the weightiest first. `worth` is the benefits less the costs, weighed by goals and
-    needs and discounted for time.
+    `needs` has the weightiest first. `worth` is in points a turn, at the prices that settings,
+    goals and needs give, and discounted for time.
     """
 
     action: Action
@@ -74,7 +74,8 @@ class Proposal:
 
     def __repr__(self) -> str:
         time = f" in {self.turns} turn{'s' * (self.turns != 1)}" if self.turns else ""
-        return f"<Proposal to {self.action}{time}{': ' * bool(self.outcome)}{self.outcome}>"
+        outcome = f": {self.outcome}" if self.outcome else ""
+        return f"<Proposal to {self.action}{time}{outcome}>"
 
     def _repr_html_(self) -> str:
         return Proposals([self])._repr_html_()
@@ -111,7 +112,10 @@ def ranked(proposals: Iterable[Proposal]) -> Proposals:
 
 
 def gather(
-    kb: KnowledgeBase, ids: Mapping[City, int], empire_goals: Mapping[Goal, int]
+    kb: KnowledgeBase,
+    ids: Mapping[City, int],
+    empire_goals: Mapping[Goal, int],
+    settings: Mapping[str, float],
 ) -> Proposals:
     """Every plan that is believed. Figures from several rules add up; the longest time holds."""
     turns: dict[Action, int] = {}
@@ -125,25 +129,28 @@ def gather(
             raise _misstated(kb, link, "PlanNeed(action, need), with a fact such as a CityNeed")
         needs[link.action].append(link.need)
     costs, benefits = _sums(kb, kb.query(PlanCost)), _sums(kb, kb.query(PlanBenefit))
-    goals = _goals(kb)
+    goals, scale = _goals(kb), Scale(kb, settings)
+
+    def figures(action: Action) -> Figures:
+        own_goals = {**empire_goals, **goals.get(getattr(action, "city", None), {})}
+        time = turns.get(action, 0)
+        return Figures(action, benefits[action], costs[action], needs[action], time, own_goals)
 
     def proposal(action: Action) -> Proposal:
         city = getattr(action, "city", None)
         its_needs = tuple(sorted(needs[action], key=weight_of, reverse=True))
-        its_goals = {**empire_goals, **goals.get(city, {})}
         grounds = _grounds(kb, action, its_needs)
-        time = turns.get(action, 0)
         return Proposal(
             action=action,
             city=city,
             city_id=ids.get(city) if city else None,
             pack=grounds.rule.pack if grounds.rule else "",
-            turns=time,
+            turns=turns.get(action, 0),
             costs=costs[action],
             benefits=benefits[action],
             needs=its_needs,
             reason=grounds.reason or grounds.sentence,
-            worth=worth(benefits[action], costs[action], its_needs, time, its_goals),
+            worth=scale.worth(action, figures),
         )
 
     return ranked(proposal(plan.action) for plan in kb.query(Plan))

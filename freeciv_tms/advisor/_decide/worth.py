@@ -1,17 +1,30 @@
-"""What a plan is worth: its benefits less its costs, at the prices that goals and needs set."""
+"""What a plan is worth, in points a turn, at the prices that settings, goals and needs give."""
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
-from freeciv_tms.engine import Fact
-from freeciv_tms.facts import CityBuildNeed, CityNeed, EmpireNeed, Goal
+from freeciv_tms.engine import Fact, KnowledgeBase
+from freeciv_tms.facts import (
+    Action,
+    CityBuildNeed,
+    CityNeed,
+    EmpireNeed,
+    Goal,
+    Hastens,
+    Price,
+    Prospect,
+    Purpose,
+    UnderWay,
+)
 
 EMERGENCY = 10
 """The weight of a need whose plans come before all others."""
 
-DEFAULT_GOALS: Mapping[Goal, int] = {"growth": 6, "shield": 5, "gold": 5, "science": 7}
+ORDINARY = 5
+"""The weight at which a resource that no goal covers has its plain price."""
 
-PATIENCE = 10
-"""A plan that takes this many turns is worth half as much as one that works at once."""
+DEFAULT_GOALS: Mapping[Goal, int] = {"growth": 6, "shield": 5, "gold": 5, "science": 7}
 
 _GOAL_OF: Mapping[str, Goal] = {
     "food": "growth",
@@ -21,70 +34,92 @@ _GOAL_OF: Mapping[str, Goal] = {
     "treasury": "gold",
     "science": "science",
 }
-
-# The weight of a resource that no goal covers and no need asks for.
-_WEIGHTS: Mapping[str, float] = {
-    "trade": 0,  # It is counted already, as the gold, luxury and science that it becomes.
-    "luxury": 0.5,
-    "coinage": 0.001,  # Anything that is worth building comes first.
-    "price": 0.1,
-    "progress": 0.3,
-    "empire": 5,
-    "citizens": 4,
-    "expansion": 0,
-    "work": 0,
-    "defence": 1,
-}
-_OTHER_WEIGHT = 2
-
-# How many shields a turn one of these is reckoned at, where their weights are equal.
-_SIZES: Mapping[str, float] = {
-    "gold": 0.6,
-    "treasury": 0.6,
-    "science": 0.6,
-    "room": 2,
-    "defence": 4,
-    "work": 4,
-    "expansion": 6,
-}
+_IN_A_PROSPECT = {*_GOAL_OF, "trade", "luxury", "room", "land", "empire"}
+_WANTED_ONLY_AT_TIMES = {"defence", "expansion", "exploration", "luxury", "room", "work"}
 
 Need = CityNeed | CityBuildNeed | EmpireNeed
 
 
-def worth(
-    benefits: Mapping[str, int],
-    costs: Mapping[str, int],
-    needs: Iterable[Fact],
-    turns: int,
-    goals: Mapping[Goal, int],
-) -> float:
-    """As much of a benefit as a need asks for is valued at the need's weight, if that is higher."""
-    stated = [need for need in needs if isinstance(need, Need)]
-    value = 0.0
-    for resource, amount in benefits.items():
-        usual = _weight(resource, goals)
-        premiums = [
-            (need.weight - usual) * min(amount, need.amount)
-            for need in stated
-            if need.resource == resource
-        ]
-        value += _SIZES.get(resource, 1) * (usual * amount + max([0, *premiums]))
-    for resource, amount in costs.items():
-        value -= price(resource, goals) * amount
-    return value / (1 + max(0, turns) / PATIENCE)
+class Figures(NamedTuple):
+    """What the packs have said of one plan, and the goals of its city."""
+
+    action: Action
+    benefits: Mapping[str, int]
+    costs: Mapping[str, int]
+    needs: Sequence[Fact]
+    turns: int
+    goals: Mapping[Goal, int]
 
 
-def price(resource: str, goals: Mapping[Goal, int]) -> float:
-    """What one of a resource is worth where no need asks for it."""
-    return _SIZES.get(resource, 1) * _weight(resource, goals)
+class Scale:
+    """The prices and prospects that are believed now."""
+
+    def __init__(self, kb: KnowledgeBase, settings: Mapping[str, float]) -> None:
+        self._settings = settings
+        self._prices: dict[str, float] = {fact.resource: fact.points for fact in kb.query(Price)}
+        self._prospects = {fact.action: fact.points for fact in kb.query(Prospect)}
+        self._hastened = {fact.action: fact for fact in kb.query(Hastens)}
+        self._under_way = {fact.action for fact in kb.query(UnderWay)}
+
+    def worth(self, action: Action, figures_of: Callable[[Action], Figures]) -> float:
+        """A plan's value less its costs. What takes time is worth less, for it holds up others."""
+        settings, figures = self._settings, figures_of(action)
+        if hastens := self._hastened.get(action):
+            sooner = self._value(figures_of(hastens.other)) * hastens.turns
+            paid = self._price("price", figures) * figures.costs.get("price", 0)
+            return sooner / settings["basics.horizon"] - paid
+        worth = self._value(figures) / (1 + max(0, figures.turns) / settings["basics.patience"])
+        if action in self._under_way and worth > 0:
+            worth *= 1 + settings["basics.inertia"]
+        return worth
+
+    def _value(self, figures: Figures) -> float:
+        prospect, benefits = self._prospects.get(figures.action), figures.benefits
+        if prospect is None and not benefits:
+            return self._on_its_word(figures)
+        counted = _IN_A_PROSPECT if prospect is not None else ()
+        value = prospect or 0.0
+        for resource, amount in benefits.items():
+            if resource not in counted:
+                value += self._benefit(resource, amount, figures)
+        for resource, amount in figures.costs.items():
+            if resource not in counted:
+                value -= self._price(resource, figures) * amount
+        return value
+
+    def _on_its_word(self, figures: Figures) -> float:
+        """A plan that states no benefit meets its needs or, with none, goes before routine."""
+        needs = [need for need in figures.needs if isinstance(need, Need | Purpose)]
+        met = (self._benefit(need.resource, min(_amount(need), 1), figures) for need in needs)
+        return max(met, default=0 if figures.needs else self._settings["basics.unstated_worth"])
+
+    def _benefit(self, resource: str, amount: float, figures: Figures) -> float:
+        """As much as a need asks for is valued at the need's weight, if that gives more."""
+        usual, price = self._price(resource, figures), self._plain_price(resource)
+        plain_weight = DEFAULT_GOALS[_GOAL_OF[resource]] if resource in _GOAL_OF else ORDINARY
+        premiums = (
+            (price * need.weight / plain_weight - usual) * min(amount, _amount(need))
+            for need in figures.needs
+            if isinstance(need, Need | Purpose) and need.resource == resource
+        )
+        return usual * amount + max([0, *premiums])
+
+    def _price(self, resource: str, figures: Figures) -> float:
+        """What one of a resource is worth where no need asks for it."""
+        price = self._plain_price(resource)
+        if goal := _GOAL_OF.get(resource):
+            return price * figures.goals[goal] / DEFAULT_GOALS[goal]
+        unasked = resource in _WANTED_ONLY_AT_TIMES
+        return price * self._settings["basics.unasked_share"] if unasked else price
+
+    def _plain_price(self, resource: str) -> float:
+        return self._prices.get(resource, self._settings["basics.other_price"])
+
+
+def _amount(need: Need | Purpose) -> float:
+    return math.inf if isinstance(need, Purpose) else need.amount
 
 
 def weight_of(need: Fact) -> int:
     """Any fact can be a need; one with no weight has none."""
     return getattr(need, "weight", 0)
-
-
-def _weight(resource: str, goals: Mapping[Goal, int]) -> float:
-    if resource in _GOAL_OF:
-        return goals[_GOAL_OF[resource]]
-    return _WEIGHTS.get(resource, _OTHER_WEIGHT)

@@ -1,15 +1,17 @@
 """Facts of each own city: its figures, which change seldom, and its stocks, which always do."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache, partial
 from typing import Literal, cast
 
-from freeciv_tms.advisor._observe.ruleset_facts import entertainers, kind_of
-from freeciv_tms.advisor._observe.view import View
+from freeciv_tms.advisor._decide.worth import DEFAULT_GOALS
+from freeciv_tms.advisor._observe.ruleset_facts import entertainers, kind_of, roles_of, trainable
+from freeciv_tms.advisor._observe.view import Section, View, plain
 from freeciv_tms.economy import Arrangement, CityModel
 from freeciv_tms.engine import Fact
 from freeciv_tms.facts import (
+    Bought,
     Building,
     BuildRate,
     BuyPrice,
@@ -17,6 +19,7 @@ from freeciv_tms.facts import (
     CityAt,
     CityGoal,
     CitySize,
+    CostToBuy,
     Disorder,
     Employs,
     Entertained,
@@ -25,8 +28,11 @@ from freeciv_tms.facts import (
     GranarySize,
     HasBuilding,
     Invested,
+    MartialLaw,
     MaxSize,
+    Policed,
     Producing,
+    Queued,
     Resource,
     ShieldStock,
     Specialist,
@@ -34,9 +40,12 @@ from freeciv_tms.facts import (
     Tile,
     UnitType,
     UnrestAhead,
+    Upkeep,
     Works,
 )
 from freeciv_tms.game import City, Position, Production, Ruleset
+
+ON_REQUEST = (Upkeep,)
 
 Category = Literal["unit", "building", "wonder"]
 Post = Position | str
@@ -98,13 +107,41 @@ class Town:
         return self.model.grown()
 
     @cached_property
+    def build_rate(self) -> int:
+        """The shields of a turn in order."""
+        model = self.model
+        while model.report.disorder and (calmer := model.with_entertainer()):
+            model = calmer
+        return model.report.surplus.shield
+
+    def price_of(self, item: Production) -> int:
+        """What it costs to have an item next turn, or 0 if it cannot be bought."""
+        city = self.city
+        if city.did_buy or city.turn_founded == self.game.turn:
+            return 0
+        return 0 if item.kind == "unit" and city.anarchy else self.model.buy_cost(item)
+
+    @cached_property
     def strained(self) -> list[CityModel]:
         """Those variants of the city that would be in disorder."""
         variants = (self.unentertained, self.grown)
         return [each for each in variants if each is not self.model and each.luxury_margin < 0]
 
 
-def figures(town: Town) -> Iterator[Fact]:
+def sections(town: Town) -> Iterator[Section]:
+    name, key = town.name, town.model.key
+    yield Section(f"the figures of {name}", key, partial(_figures, town))
+    yield plain(f"the stores of {name}", _stocks(town))
+    if town.view.is_asked(ON_REQUEST):
+        yield Section(f"the upkeep in {name}", key, partial(_upkeep, town))
+
+
+def _upkeep(town: Town) -> Iterator[Fact]:
+    for name in town.city.buildings:
+        yield Upkeep(town.name, Building(name), town.model.building_upkeep(name))
+
+
+def _figures(town: Town) -> Iterator[Fact]:
     """What follows from the model's key alone."""
     name, city, model = town.name, town.city, town.model
     yield CityAt(name, Tile(city.position))
@@ -123,7 +160,11 @@ def figures(town: Town) -> Iterator[Fact]:
     yield Citizens(name, "content", moods.content)
     yield Citizens(name, "unhappy", moods.unhappy)
     yield Citizens(name, "angry", moods.angry)
-    yield BuildRate(name, _in_order(model).report.surplus.shield)
+    yield BuildRate(name, town.build_rate)
+    if model.martial_law:
+        yield MartialLaw(name)
+    if police := model.police:
+        yield Policed(name, police)
     if model.report.disorder:
         yield Disorder(name, max(1, -model.luxury_margin))
     elif town.grown.luxury_margin < 0:
@@ -132,38 +173,45 @@ def figures(town: Town) -> Iterator[Fact]:
         yield Entertained(name, -town.unentertained.luxury_margin)
 
 
-def stocks(town: Town) -> Iterator[Fact]:
+def _stocks(town: Town) -> Iterator[Fact]:
     """The goals, the stores and the production."""
     name, city, model = town.name, town.city, town.model
-    yield from (CityGoal(name, goal, weight) for goal, weight in town.view.goals[city.id].items())
+    yield from (CityGoal(name, goal, town.view.goal(city.id, goal)) for goal in DEFAULT_GOALS)
     yield FoodStock(name, city.food_stock)
     for category, example in _examples(town.game.ruleset).items():
         yield ShieldStock(name, category, model.shields_towards(example))
     if city.production:
         yield Producing(name, item_of(city.production))
         yield Invested(name, city.shield_stock)
-        if price := buy_price(town):
+        if price := town.price_of(city.production):
             yield BuyPrice(name, price)
+    yield from (Queued(name, item_of(item)) for item in city.worklist)
+    if city.did_buy:
+        yield Bought(name)
 
 
 def item_of(production: Production) -> Building | UnitType:
     return UnitType(production.name) if production.kind == "unit" else Building(production.name)
 
 
-def buy_price(town: Town) -> int:
-    """What finishing the present production costs, or 0 if it cannot be bought."""
-    city = town.city
-    if city.production is None or city.did_buy or city.turn_founded == town.game.turn:
-        return 0
-    if city.production.kind == "unit" and city.anarchy:
-        return 0
-    return town.model.buy_cost(city.production)
+def purchases(town: Town, buildings: Iterable[str]) -> Iterator[Fact]:
+    """What the treasury could pay for: the present production, these buildings, and units."""
+    game, city = town.game, town.city
+    items = {Production("building", name) for name in buildings}
+    items.update(_useful_units(game.ruleset, game.player.techs), filter(None, [city.production]))
+    for item in items:
+        if 0 < (price := town.price_of(item)) <= game.player.gold:
+            yield CostToBuy(town.name, item_of(item), price)
 
 
-def _in_order(model: CityModel) -> CityModel:
-    while model.report.disorder and (calmer := model.with_entertainer()):
-        model = calmer
-    return model
+@lru_cache(maxsize=4)
+def _useful_units(ruleset: Ruleset, techs: frozenset[str]) -> list[Production]:
+    return [
+        Production("unit", kind.name)
+        for kind in trainable(ruleset)
+        if {"defender", "settler", "worker"}.intersection(roles_of(kind))
+        and all(req.name in techs for req in kind.reqs if req.kind == "Tech" and req.present)
+    ]
 
 
 @lru_cache(maxsize=4)

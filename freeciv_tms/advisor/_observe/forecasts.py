@@ -5,13 +5,19 @@ the change in the luxury that the city has to spare or lacks, so that a content 
 the luxury it saves.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
 from itertools import product
 
+from freeciv_tms import game as model
 from freeciv_tms.advisor._observe.city_facts import Town
-from freeciv_tms.advisor._observe.ruleset_facts import entertainers, kind_of, roles_of, trainable
-from freeciv_tms.economy import CityModel, Economy
+from freeciv_tms.advisor._observe.ruleset_facts import (
+    entertainers,
+    kind_of,
+    roles_of,
+    trainable,
+)
+from freeciv_tms.economy import Arrangement, CityModel, Economy
 from freeciv_tms.engine import Fact
 from freeciv_tms.facts import (
     Action,
@@ -20,6 +26,7 @@ from freeciv_tms.facts import (
     Gain,
     KeepsOrder,
     Loss,
+    Prospect,
     Reassign,
     Resource,
     Specialist,
@@ -101,14 +108,21 @@ class _Additions:
         return found
 
 
-def buildings(town: Town) -> Iterator[Fact]:
-    """The buildings in sight that the city lacks, and the wonders that it could begin now."""
+def buildings(town: Town, only: Collection[str] | None) -> Iterator[Fact]:
+    """The buildings in sight that the city lacks, and the wonders that it could begin now.
+
+    Given `only` some, it leaves out the others, but for improvements that could be begun now.
+    """
     game, city, additions = town.game, town.city, _Additions(town)
-    for name in _in_sight(game.ruleset, game.player.techs):
+    for name in in_sight(game.ruleset, game.player.techs):
         if name in city.buildings:
             continue
-        kind = game.ruleset.buildings[name]
-        if not kind.is_wonder or (name not in game.wonders and game.meets(kind.reqs, city=city)):
+        kind, listed = game.ruleset.buildings[name], only is None or name in only
+        if kind.is_wonder:
+            wanted = listed and name not in game.wonders and game.meets(kind.reqs, city=city)
+        else:
+            wanted = listed or game.meets(kind.reqs, city=city)
+        if wanted:
             # Most buildings do nothing for a given city but cost upkeep.
             matters = any(each.is_affected_by(name) for each in (town.model, *town.strained))
             likeness = name if matters else town.model.building_upkeep(name)
@@ -117,7 +131,7 @@ def buildings(town: Town) -> Iterator[Fact]:
 
 
 @lru_cache(maxsize=8)
-def _in_sight(ruleset: Ruleset, known: frozenset[str]) -> list[str]:
+def in_sight(ruleset: Ruleset, known: frozenset[str]) -> list[str]:
     """The buildings that are a few discoveries away at most, and all that make room for growth."""
     limits = ruleset.effects_of("Size_Adj") + ruleset.effects_of("Size_Unlimit")
     roomy = {req.name for effect in limits for req in effect.reqs if req.kind == "Building"}
@@ -136,17 +150,23 @@ def _in_sight(ruleset: Ruleset, known: frozenset[str]) -> list[str]:
     ]
 
 
-def units(town: Town) -> Iterator[Fact]:
+def units(town: Town, *, everything: bool) -> Iterator[Fact]:
     additions = _Additions(town)
     for kind in trainable(town.game.ruleset):
+        if not (possible := town.game.meets(kind.reqs, city=town.city)) and not everything:
+            continue
         action = Train(town.name, UnitType(kind.name))
         yield from (Gain(action, _SERVICES[r], 1) for r in roles_of(kind) if r in _SERVICES)
         yield from signed(action, "citizens", -kind.pop_cost)
-        if town.game.meets(kind.reqs, city=town.city):
-            unrest = kind.happy_cost if "FieldUnit" in kind.flags else 0
-            likeness = town.model.unit_upkeep(kind.name), kind.is_military, unrest
+        if possible:
             add = partial(CityModel.with_unit, unit_type=kind.name)
-            yield from additions.forecast(action, likeness, add)
+            yield from additions.forecast(action, likeness_of(town.model, kind), add)
+
+
+def likeness_of(city: CityModel, kind: model.UnitType) -> Hashable:
+    """Units of equal likeness do the same to the city that trains them."""
+    unrest = kind.happy_cost if "FieldUnit" in kind.flags else 0
+    return city.unit_upkeep(kind.name), kind.is_military, unrest
 
 
 def wonders(town: Town, elsewhere: Mapping[str, Callable[[], Economy]]) -> Iterator[Fact]:
@@ -162,7 +182,7 @@ def wonders(town: Town, elsewhere: Mapping[str, Callable[[], Economy]]) -> Itera
             yield WonderGain(town.name, Building(name), gain)
 
 
-def reassignments(town: Town) -> Iterator[Fact]:
+def reassignments(town: Town, points: Callable[[Arrangement], float]) -> Iterator[Fact]:
     """Hiring an entertainer in a city in disorder, and releasing one in a city that is not."""
     city, idle = town.city, entertainers(town.game.ruleset)
     olds: list[Tile | Specialist]
@@ -177,5 +197,6 @@ def reassignments(town: Town) -> Iterator[Fact]:
     for old, new in product(olds, news):
         action, after = Reassign(town.name, old, new), town.moved(old, new)
         yield from difference(action, town.model, after)
+        yield Prospect(action, round(points(after.arrangement), 1))
         if not after.report.disorder:
             yield KeepsOrder(action)

@@ -1,16 +1,14 @@
 """The government search as facts."""
 
 import math
-from collections.abc import Hashable, Iterator, Mapping
-from statistics import fmean
+from collections.abc import Hashable, Iterator
 from typing import Literal
 
 import attrs
 
-from freeciv_tms.advisor._decide.worth import DEFAULT_GOALS
 from freeciv_tms.advisor._errors import AdviceError
-from freeciv_tms.advisor._observe.empire_forecasts import aims_of
-from freeciv_tms.advisor._observe.view import View
+from freeciv_tms.advisor._observe.course import Course
+from freeciv_tms.advisor._observe.view import Section, plain
 from freeciv_tms.economy import Aims, Economy, GovernmentChoice, Outlook, choose_government
 from freeciv_tms.engine import Fact
 from freeciv_tms.facts import (
@@ -18,7 +16,6 @@ from freeciv_tms.facts import (
     BestRates,
     BestRegime,
     FutureRegime,
-    Goal,
     Government,
     PresentRegime,
     Regime,
@@ -29,21 +26,25 @@ from freeciv_tms.facts import (
 )
 from freeciv_tms.game import Game, Rates
 
+ON_REQUEST = (FutureRegime,)
+
+_AIMS = Aims(
+    weights={"food": 6, "shield": 5, "gold": 3, "science": 4.2}, minimum={"food": 1, "shield": 1}
+)
 _HORIZON = 30  # turns
 _RESEARCH_REACH = 80  # turns; further off, today's cities say little about what will suit
 
 
-def regimes(view: View) -> Iterator[Fact]:
-    """The search under the mean of the cities' goals."""
-    goals: Mapping[Goal, int] = {
-        goal: round(fmean(city[goal] for city in view.goals.values())) for goal in DEFAULT_GOALS
-    }
-    aims, horizon = aims_of(goals, can_grow=True), _horizon(view.game)
-    techs = _within_reach(view.economy)
-    choice = choose_government(
-        view.economy, aims, difficulty="easy", horizon=horizon, research=techs
-    )
-    return _findings(view.game, choice, horizon)
+def sections(course: Course) -> Iterator[Section]:
+    view, game = course.view, course.view.game
+    yield plain("the government search", _findings(game, course.choice, course.horizon))
+    if view.setting("government.search_ahead") or view.is_asked(ON_REQUEST):
+
+        def ahead() -> Iterator[Fact]:
+            found = course.search(sorted(_within_reach(view.economy)))
+            return _prospects(game, found, course.horizon)
+
+        yield Section("the search of governments to come", course.key, ahead)
 
 
 class GovernmentObserver:
@@ -65,7 +66,7 @@ class GovernmentObserver:
     ) -> None:
         if every < 1:
             raise AdviceError(f"a search can be run every 1 or more turns, not every {every}")
-        self._aims = aims or aims_of(DEFAULT_GOALS, can_grow=True)
+        self._aims = aims or _AIMS
         self._every, self._difficulty, self._research = every, difficulty, research
         self._occasion: Hashable = None
         self._choice: GovernmentChoice | None = None
@@ -90,7 +91,7 @@ class GovernmentObserver:
             # The advice on rates has been taken or overruled. That on governments stands.
             self._choice = attrs.evolve(self._choice, present=self._choice.best_rates)
         self._rates = player.rates
-        return list(_findings(game, self._choice, horizon))
+        return [*_findings(game, self._choice, horizon), *_prospects(game, self._choice, horizon)]
 
 
 def _horizon(game: Game) -> int:
@@ -117,15 +118,23 @@ def _findings(game: Game, choice: GovernmentChoice, horizon: int) -> Iterator[Fa
     government = choice.best.regime.government
     if government not in (game.player.government, game.player.target_government):
         yield AnarchyBefore(Government(government), math.ceil(choice.best.anarchy))
+    for outlook in (choice.present, choice.best_rates, choice.best):
+        yield from _figures(outlook, horizon)
+
+
+def _prospects(game: Game, choice: GovernmentChoice, horizon: int) -> Iterator[Fact]:
     for prospect in choice.prospects:
+        yield from _figures(prospect, horizon)
         for req in game.ruleset.governments[prospect.regime.government].reqs:
             if req.kind == "Tech" and not game.meets([req]):
                 yield FutureRegime(_term(prospect), Tech(req.name))
-    for outlook in (choice.present, choice.best_rates, choice.best, *choice.prospects):
-        regime, surplus = _term(outlook), outlook.surplus
-        yield RegimeSurplus(regime, surplus.food, surplus.shield, surplus.gold, surplus.science)
-        yield RegimeWorth(regime, round(outlook.worth))
-        yield RegimeWant(regime, round(outlook.want), horizon)
+
+
+def _figures(outlook: Outlook, horizon: int) -> Iterator[Fact]:
+    regime, surplus = _term(outlook), outlook.surplus
+    yield RegimeSurplus(regime, surplus.food, surplus.shield, surplus.gold, surplus.science)
+    yield RegimeWorth(regime, round(outlook.worth))
+    yield RegimeWant(regime, round(outlook.want), horizon)
 
 
 def _term(outlook: Outlook) -> Regime:

@@ -21,6 +21,7 @@ from freeciv_tms.facts import (
     DefenceStrength,
     Entertains,
     Government,
+    GovernmentTrait,
     Obsolete,
     ReplacedBy,
     Requires,
@@ -112,6 +113,7 @@ def _ruleset_facts(ruleset: Ruleset, shieldbox: int) -> Iterator[Fact]:
     yield from map(Entertains, entertainers(ruleset))
     yield from _size_limits(ruleset)
     yield from _defence_bonuses(ruleset)
+    yield from _traits(ruleset)
 
 
 def _unit_facts(kind: model.UnitType) -> Iterator[Fact]:
@@ -147,6 +149,30 @@ def _defence_bonuses(ruleset: Ruleset) -> Iterator[Fact]:
         if applies and len(buildings) == 1 and _is_building(buildings[0]):
             bonuses[buildings[0].name] = bonuses.get(buildings[0].name, 0) + effect.value
     return (DefenceBonus(Building(name), bonus) for name, bonus in bonuses.items() if bonus > 0)
+
+
+def _traits(ruleset: Ruleset) -> Iterator[Fact]:
+    penalised = causes_of(ruleset, "Gov", "Output_Penalty_Tile")
+    for name in ruleset.governments.keys() - penalised:
+        yield GovernmentTrait(Government(name), "full yields")
+    for name in causes_of(ruleset, "Gov", "Output_Inc_Tile", "trade"):
+        yield GovernmentTrait(Government(name), "extra trade")
+    for name in causes_of(ruleset, "Gov", "Rapture_Grow"):
+        yield GovernmentTrait(Government(name), "rapture")
+
+
+def causes_of(
+    ruleset: Ruleset, kind: str, effect_type: str, output: str | None = None
+) -> list[str]:
+    """The buildings or governments that bring an effect of this type, for this output, unaided."""
+    names: set[str] = set()
+    for effect in ruleset.effects_of(effect_type):
+        asked = {(req.kind, req.name) for req in effect.reqs if req.present}
+        causes = [each for each in asked if each[0] in ("Building", "Gov")]
+        fitting = output is None or ("OutputType", output) in asked
+        if effect.value > 0 and fitting and len(causes) == 1:
+            names.update(name for its_kind, name in causes if its_kind == kind)
+    return sorted(names)
 
 
 def _fits(req: Requirement, attacker: model.UnitType) -> bool:

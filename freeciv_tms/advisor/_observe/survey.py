@@ -1,77 +1,129 @@
 """From a game to facts, in sections, so that a new turn remakes only those that it touches.
 
 Each key holds everything that its section's facts depend on. That is why an update and a fresh
-start believe the same.
+start believe the same. Facts that the built-in packs can do without are made only once they have
+been asked for, and never change what those packs conclude.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache, partial
 
+from freeciv_tms import facts
 from freeciv_tms.advisor._observe import (
     city_facts,
-    empire_forecasts,
     forecasts,
     government,
+    prospects,
     ruleset_facts,
+    soldiers,
+    superseded,
     tile_forecasts,
     world_facts,
 )
 from freeciv_tms.advisor._observe.city_facts import Town
+from freeciv_tms.advisor._observe.course import Course, rate_change
+from freeciv_tms.advisor._observe.enemies import enemy_facts
+from freeciv_tms.advisor._observe.terrain import SURVEYED
 from freeciv_tms.advisor._observe.view import Section, View, plain
-from freeciv_tms.facts import Arrange, Build, Garrison, Reassign, Revolution, SetRates, Train
+from freeciv_tms.advisor._observe.workers import assignments
+from freeciv_tms.engine import Fact
+from freeciv_tms.game import Rates
+
+FORECASTS = (
+    facts.Gain, facts.JobFor, facts.KeepsOrder, facts.Loss, facts.WorkTime, facts.YieldChange,
+)  # fmt: skip
+"""Unless one of these is asked for, they are made only for what a built-in pack may propose."""
+
+ON_REQUEST: frozenset[type[Fact]] = frozenset({
+    *FORECASTS, *SURVEYED, *superseded.KINDS, *world_facts.ON_REQUEST, *city_facts.ON_REQUEST,
+    *government.ON_REQUEST, facts.WonderGain,
+})  # fmt: skip
+
+_RAISES = (10, 20)  # percent of luxury
 
 
 def survey(view: View) -> Iterator[Section]:
-    towns = [Town(view, model) for model in view.economy]
+    course = Course(view, [Town(view, model) for model in view.economy])
     yield from ruleset_facts.sections(view)
     yield from world_facts.sections(view)
-    for town in towns:
-        yield from _city(town)
-    yield from _land(view, towns)
-    if view.wants(Build) and towns:
-        yield from _wonders(view, towns)
-    if view.wants(Arrange):
-        yield from _arrangements(view, towns)
-    if view.wants(Garrison):
-        yield plain("the soldiers in the field", empire_forecasts.garrisons(view, towns))
-    if view.wants(Revolution) and towns:
-        yield plain("the government search", government.regimes(view))
-    if view.wants(SetRates):
-        restless = [town for town in towns if town.unentertained.luxury_margin < 0]
-        if len(restless) > 1:
-            yield plain("the model of rates", empire_forecasts.luxury_rates(view, restless))
+    yield plain("the enemies in sight", enemy_facts(view))
+    yield plain("the cities nearest to our units", soldiers.nearest_cities(view))
+    for town in course.towns:
+        yield from city_facts.sections(town)
+    if course.towns:
+        yield from _rates_and_citizens(course)
+        yield from _production(course)
+        yield from _land(course)
+    if view.wants(facts.Garrison):
+        yield plain("the marches of our soldiers", soldiers.marches(view, course.towns))
+    if view.is_asked(superseded.KINDS):
+        yield plain("the rules of thumb", superseded.superseded_facts(course))
 
 
-def _city(town: Town) -> Iterator[Section]:
-    name, key, game, wants = town.name, town.model.key, town.game, town.view.wants
-    progress = key, game.player.techs, game.player.government
-    yield Section(f"the figures of {name}", key, partial(city_facts.figures, town))
-    yield plain(f"the stores of {name}", city_facts.stocks(town))
-    if wants(Build):
-        facts = partial(forecasts.buildings, town)
-        yield Section(f"the model of buildings in {name}", (progress, game.wonders), facts)
-    if wants(Train):
-        yield Section(f"the model of units in {name}", progress, partial(forecasts.units, town))
-    if wants(Reassign):
-        facts = partial(forecasts.reassignments, town)
-        yield Section(f"the model of entertainers in {name}", progress, facts)
+def _rates_and_citizens(course: Course) -> Iterator[Section]:
+    view = course.view
+    if view.wants(facts.Revolution):
+        yield from government.sections(course)
+    if view.wants(facts.SetRates):
+        key = course.key, course.new_rates, view.is_asked(FORECASTS)
+        yield Section("the model of rates", key, partial(_rates, course))
+    for town in course.towns:
+        staged = town.model.key, course.new_rates, course.aims(town)
+        if better := course.better.get(town.city.id):
+            made = partial(course.arrangement_facts, town)
+            yield Section(
+                f"the placement in {town.name}", (staged, better, course.cedes(town)), made
+            )
+        if view.wants(facts.Reassign):
+            made = partial(forecasts.reassignments, town, partial(course.gain, town))
+            progress = staged, view.game.player.techs, view.game.player.government
+            yield Section(f"the model of entertainers in {town.name}", progress, made)
 
 
-def _land(view: View, towns: Sequence[Town]) -> Iterator[Section]:
-    player, worker = view.game.player, tile_forecasts.best_worker(view.game)
-    if worker is None or not any(map(view.wants, tile_forecasts.KINDS)):
-        return
-    for town in towns:
-        around = tile_forecasts.surroundings(town)
-        key = town.model.key, player.techs, player.government, worker.name, around
-        facts = tile_forecasts.Fields(town, worker).forecasts
-        yield Section(f"the model of the land of {town.name}", key, facts)
+def _rates(course: Course) -> Iterator[Fact]:
+    """The advised rates and, on request, those with more luxury, paid for by science or tax."""
+    view, now = course.view, course.view.game.player.rates
+    yield from course.rate_facts()
+    if view.is_asked(FORECASTS) and view.game.ruleset.parameters.changable_tax:
+        cap, found = view.economy.max_rate // 10 * 10, set[Rates]()
+        for luxury in (now.luxury + more for more in _RAISES):
+            rest = 100 - luxury
+            for tax in (now.tax, rest - now.science):
+                tax = min(max(tax, rest - cap, 0), cap, rest)
+                found.add(Rates(tax, luxury, rest - tax))
+        for rates in sorted(each for each in found if min(each) >= 0 and max(each) <= cap):
+            yield from rate_change(view, course.towns, rates, view.economy.under(rates=rates))
 
 
-def _wonders(view: View, towns: Sequence[Town]) -> Iterator[Section]:
-    """A wonder's reach is tried from the city that makes most shields, where it would be built."""
-    game, economy = view.game, view.economy
-    host = max(towns, key=lambda town: town.model.report.surplus.shield).city
+def _production(course: Course) -> Iterator[Section]:
+    view, game, everything = course.view, course.view.game, course.view.is_asked(FORECASTS)
+    valued = {town.city.id: prospects.Prospects(course.valuation, town) for town in course.towns}
+    samples, hosts = prospects.samples(course), prospects.wonder_hosts(course)
+    for town in course.towns:
+        own, points = valued[town.city.id], dict[str, float]()
+        progress = town.model.key, game.player.techs, game.player.government
+        if view.wants(facts.Build):
+            points = own.buildings(ahead=town in samples or town.model.report.disorder)
+            points = points | (prospects.wonders(course, town, valued) if town in hosts else {})
+            made = partial(prospects.building_facts, town, points)
+            yield Section(f"the prospects of buildings in {town.name}", points, made)
+            key = progress, game.wonders, everything or points.keys()
+            made = partial(forecasts.buildings, town, None if everything else points.keys())
+            yield Section(f"the model of buildings in {town.name}", key, made)
+        if view.wants(facts.Train):
+            made = partial(forecasts.units, town, everything=everything)
+            yield Section(f"the model of units in {town.name}", (progress, everything), made)
+            yield Section(f"the prospects of units in {town.name}", own.key, own.units)
+        worthwhile = [name for name, each in points.items() if each >= 0]
+        yield plain(f"the prices in {town.name}", city_facts.purchases(town, worthwhile))
+    if view.wants(facts.Build) and view.is_asked([facts.WonderGain]):
+        yield from _wonders(course)
+
+
+def _wonders(course: Course) -> Iterator[Section]:
+    """A wonder's reach is tried from the city that makes most shields."""
+    game, economy = course.view.game, course.view.economy
+    host = max(course.towns, key=lambda town: town.model.report.surplus.shield).city
     elsewhere = {
         name: cache(partial(economy.with_building, host.id, name))
         for name, kind in game.ruleset.buildings.items()
@@ -81,15 +133,20 @@ def _wonders(view: View, towns: Sequence[Town]) -> Iterator[Section]:
         and game.meets(kind.reqs, city=host)
     }
     continent = game.map.tiles[host.position].continent
-    for town in towns:
+    for town in course.towns:
         key = town.model.key, list(elsewhere), continent, town.city is host
-        facts = partial(forecasts.wonders, town, elsewhere)
-        yield Section(f"the model of wonders for {town.name}", key, facts)
+        made = partial(forecasts.wonders, town, elsewhere)
+        yield Section(f"the model of wonders for {town.name}", key, made)
 
 
-def _arrangements(view: View, towns: Sequence[Town]) -> Iterator[Section]:
-    better = empire_forecasts.better_arrangements(view, towns)
-    for town in towns:
-        if found := better.get(town.city.id):
-            facts = partial(empire_forecasts.arrangement, town, found)
-            yield Section(f"the placement in {town.name}", (town.model.key, found), facts)
+def _land(course: Course) -> Iterator[Section]:
+    view, worker = course.view, tile_forecasts.best_worker(course.view.game)
+    if worker is None or not any(map(view.wants, tile_forecasts.KINDS)):
+        return
+    everything, jobs = view.is_asked(FORECASTS), list[tile_forecasts.Job]()
+    for town in course.towns:
+        fields = tile_forecasts.Fields(course, town, worker)
+        made = partial(fields.forecasts, everything=everything)
+        yield Section(f"the model of the land of {town.name}", (fields.key, everything), made)
+        jobs += [job for job in fields.jobs() if job.points > 0 or everything]
+    yield plain("the jobs of our workers", assignments(view, jobs))

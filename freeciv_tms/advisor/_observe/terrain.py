@@ -4,17 +4,23 @@ from collections import Counter
 from collections.abc import Iterator
 
 from freeciv_tms import game as model
+from freeciv_tms._rounding import divided_up
 from freeciv_tms.advisor._observe.ruleset_facts import roles_of, trainable
 from freeciv_tms.advisor._observe.view import city_names
 from freeciv_tms.economy import CityModel, Economy
 from freeciv_tms.engine import Fact
 from freeciv_tms.facts import (
+    Adjoins,
     Blob,
     BlobEdge,
+    CandidateSite,
     ChokePoint,
     Frontier,
+    GoodTile,
     InBlob,
     InCorridor,
+    OnRiver,
+    RawYield,
     SettlerWait,
     SiteAwaits,
     SiteFor,
@@ -26,7 +32,16 @@ from freeciv_tms.facts import (
     Wall,
 )
 from freeciv_tms.game import Game, Production
-from freeciv_tms.terrain import QualitativeMap, Settler, Settling, Sites, site_facts
+from freeciv_tms.terrain import GrowthScorer, QualitativeMap, Settler, Settling, Sites, site_facts
+
+SMALL_POX = Settling(scorer=GrowthScorer(), nearest=1, furthest=5, turn_cost=1.2)
+"""How settlers are sent unless told otherwise: close by, to where a city grows fastest."""
+
+SURVEYED = (
+    Adjoins, Blob, BlobEdge, CandidateSite, ChokePoint, Frontier, GoodTile, InBlob, InCorridor,
+    OnRiver, RawYield, SiteScore, Wall,
+)  # fmt: skip
+"""The facts of the survey, which an advisor makes only once they are asked for."""
 
 BEST_SITES = 10
 NEVER = 99  # turns
@@ -35,20 +50,33 @@ NEVER = 99  # turns
 class TerrainObserver:
     """An observer for an `Advisor`, which keeps a qualitative map and shares out the city sites.
 
-    `settling` says how sites are scored and spaced, as for `Sites`. Without `survey` it tells only
-    what concerns our settlers and explorers, which is much less than every blob and site.
+    `settling` says how sites are scored and spaced, as for `Sites`. Left out, settlers settle
+    densely, and the survey lists the paper's sites. Without `survey` it tells only what concerns
+    our settlers and explorers, which is much less than every blob and site.
     """
 
     def __init__(self, settling: Settling | None = None, *, survey: bool = True) -> None:
         self._settling, self._survey = settling, survey
         self._map: QualitativeMap | None = None
 
+    @property
+    def settling(self) -> Settling:
+        """How it sends settlers."""
+        return self._settling or SMALL_POX
+
     def __call__(self, game: Game) -> Iterator[Fact]:
-        map = self.map_of(game)
-        sites = Sites(map, self._settling)
-        yield from _settlers(game, sites)
+        yield from self._for_units(Economy(game))
+        yield from self._surveyed(game)
+
+    def _for_units(self, economy: Economy) -> Iterator[Fact]:
+        map = self.map_of(economy.game)
+        yield from _settlers(economy, Sites(map, self.settling))
         yield from _unexplored(map)
+
+    def _surveyed(self, game: Game) -> Iterator[Fact]:
         if self._survey:
+            map = self.map_of(game)
+            sites = Sites(map, self._settling)
             yield from _regions(map)
             yield from site_facts(map, sites.candidates())
             scorer = getattr(sites.style.scorer, "name", "custom")
@@ -88,13 +116,14 @@ def _unexplored(map: QualitativeMap) -> Iterator[Fact]:
             yield Unexplored(Unit(unit.id), number)
 
 
-def _settlers(game: Game, sites: Sites) -> Iterator[Fact]:
+def _settlers(economy: Economy, sites: Sites) -> Iterator[Fact]:
     """The sites of the settlers that we have, and of the next that each city could train."""
+    game = economy.game
     types, names = game.ruleset.unit_types, city_names(game)
     units = [unit for _, unit in sorted(game.units.items()) if unit.transported_by is None]
     settlers = [Settler(unit) for unit in units if "settler" in roles_of(types[unit.type])]
     founders = [kind for kind in trainable(game.ruleset) if "settler" in roles_of(kind)]
-    for town in Economy(game):
+    for town in economy:
         city = town.city
         if kind := next((k for k in founders if game.meets(k.reqs, city=city)), None):
             item, rate = Production("unit", kind.name), max(town.report.surplus.shield, 1)
@@ -103,7 +132,7 @@ def _settlers(game: Game, sites: Sites) -> Iterator[Fact]:
             unborn = model.Unit(
                 id=0, type=kind.name, owner=city.owner, position=city.position, home=city.id
             )
-            settlers.append(Settler(unborn, ready=max(1, wait, -(-lacking // rate))))
+            settlers.append(Settler(unborn, ready=max(1, wait, divided_up(lacking, rate))))
     for site in sites.assign(settlers):
         assert site.settler
         unit, tile = site.settler.unit, Tile(site.position)
@@ -122,4 +151,5 @@ def _wait(town: CityModel, kind: model.UnitType) -> int:
     if food < max(1, town.unit_upkeep(kind.name).food):  # it could not feed the settler
         return NEVER
     refill = town.granary_size * (100 - town.bonus("Growth_Food")) // 100
-    return max(sizes, -((town.city.food_stock - town.granary_size - (sizes - 1) * refill) // food))
+    lacking = town.granary_size + (sizes - 1) * refill - town.city.food_stock
+    return max(sizes, divided_up(lacking, food))

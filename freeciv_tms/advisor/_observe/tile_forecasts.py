@@ -1,20 +1,22 @@
-"""The legal work on a city's land, with its time and what it would yield."""
+"""The legal work on a city's land, with its time, what it would yield, and what that is worth."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from freeciv_tms import game as model
 from freeciv_tms.advisor._observe.city_facts import Town
+from freeciv_tms.advisor._observe.course import Course
 from freeciv_tms.advisor._observe.forecasts import difference, signed
 from freeciv_tms.advisor._observe.ruleset_facts import roles_of
 from freeciv_tms.engine import Fact
 from freeciv_tms.facts import (
-    Action,
     ChangeTerrain,
     Clean,
     Extra,
     Improve,
     ImproveAndMove,
     ImproveTwice,
+    Prospect,
     Terrain,
     Tile,
     WorkTime,
@@ -22,8 +24,19 @@ from freeciv_tms.facts import (
 )
 from freeciv_tms.game import Game, Position, Work
 
+TileJob = Improve | ImproveTwice | ImproveAndMove | Clean | ChangeTerrain
 KINDS = (Improve, ImproveTwice, ImproveAndMove, Clean, ChangeTerrain)
 _IMPROVING = ("irrigate", "mine", "road")
+_FREE_TILES = 2
+"""How many jobs on tiles that nobody works are offered for a city: the most promising."""
+
+
+class Job(NamedTuple):
+    """Work on one tile. `points` is its `Prospect`, or 0 if it is not worth offering."""
+
+    action: TileJob
+    works: tuple[Work, ...]
+    points: float
 
 
 def best_worker(game: Game) -> model.UnitType | None:
@@ -35,99 +48,153 @@ def best_worker(game: Game) -> model.UnitType | None:
     return max(owned or within_reach, key=lambda kind: (kind.moves, -kind.pop_cost), default=None)
 
 
-def surroundings(town: Town) -> list[object]:
-    """The tiles on which legality depends: those in reach, and their neighbours for water."""
-    city, known = town.city, town.game.map.tiles
-    reach = int(city.radius_sq**0.5) + 1
-    around = map(known.get, town.game.map.grid.within(city.position, 2 * reach * reach))
-    return [tile and (tile.terrain, tile.extras, tile.owner) for tile in around]
-
-
 class Fields:
     """The jobs for one kind of worker around one city."""
 
-    def __init__(self, town: Town, worker: model.UnitType) -> None:
-        self.town, self.worker = town, worker
-        self.model, self.name = town.model, town.name
+    def __init__(self, course: Course, town: Town, worker: model.UnitType) -> None:
+        self._town, self._worker, self._view = town, worker, course.view
+        self._model, self._name, game = town.model, town.name, town.game
+        self._worked = course.worked(town) | {town.city.position}
+        # A tile that a neighbour is about to take is the neighbour's to improve.
+        self._tiles = sorted(self._worked | set(self._model.workable) - course.claimed)
+        self._begun = {
+            (unit.position, unit.activity_target)
+            for tile in self._tiles
+            for unit in game.units_at(tile)
+            if unit.activity_target or unit.activity in ("cultivate", "plant", "transform")
+        }
+        prices = course.valuation.lasting_aims(self._model).weights
+        trade = max(prices["gold"], prices["science"])
+        self._prices = prices["food"], prices["shield"], trade
+        self._legal = course.view.recall(
+            "legal work", _era(game, worker), dict[object, tuple[object, tuple[Work, ...]]]
+        )
+        reach = int(town.city.radius_sq**0.5) + 1
+        around = map(game.map.tiles.get, game.map.grid.within(town.city.position, 2 * reach**2))
+        self.key = (
+            (self._model.key, self._worked, self._tiles, self._begun, self._prices),
+            (_era(game, worker), course.view.wishes),
+            [tile and (tile.terrain, tile.extras, tile.owner) for tile in around],
+        )
 
-    def forecasts(self) -> Iterator[Fact]:
-        city = self.town.city
-        for position in (city.position, *sorted(city.worked)):
-            yield from self._worked(position)
-        poorest = min(city.worked, key=lambda p: (self.town.richness(p), p), default=None)
-        for position in self.town.free_tiles:
-            yield from self._unworked(position, poorest)
+    def jobs(self) -> list[Job]:
+        return self._view.recall(("jobs", self._town.city.id), self.key, self._find_jobs)
 
-    def _worked(self, position: Position) -> Iterator[Fact]:
-        tile, works = Tile(position), self._works(position)
+    def forecasts(self, *, everything: bool) -> Iterator[Fact]:
+        for job in self.jobs():
+            if job.points > 0:
+                yield Prospect(job.action, job.points)
+            if job.points > 0 or everything:
+                yield WorkTime(job.action, sum(work.turns(self._worker) for work in job.works))
+                yield from self._figures(job.action, job.works[-1].result)
+
+    def _find_jobs(self) -> list[Job]:
+        jobs, free = list[Job](), list[Job]()
+        poorest = min(self._town.city.worked, key=lambda p: (self._worth(p), p), default=None)
+        for position in self._tiles:
+            if position in self._worked:
+                jobs += self._on_worked(position)
+            else:
+                free += self._on_free(position, poorest)
+        free.sort(key=lambda job: -job.points / job.works[0].effort)
+        for place, job in enumerate(free):
+            offered = place < _FREE_TILES or isinstance(job.action, Clean) or self._is_begun(job)
+            jobs.append(job if offered else job._replace(points=0))
+        return [job for job in jobs if self._view.wants(type(job.action))]
+
+    def _on_worked(self, position: Position) -> Iterator[Job]:
+        name, tile, works = self._name, Tile(position), self._works(position)
         for work in works:
+            gain = round(self._worth(position, work.result) - self._worth(position), 1)
             if work.extra is None:
                 terrain = Terrain(work.result.terrain)
                 if work is min(_leading_to(terrain, works), key=lambda each: each.effort):
-                    yield from self._job(ChangeTerrain(self.name, tile, terrain), position, work)
+                    yield Job(ChangeTerrain(name, tile, terrain), (work,), gain)
             elif work.activity == "clean":
-                yield from self._job(Clean(self.name, tile, Extra(work.extra)), position, work)
+                yield Job(Clean(name, tile, Extra(work.extra)), (work,), gain)
             elif work.activity in _IMPROVING:
-                yield from self._job(Improve(self.name, tile, Extra(work.extra)), position, work)
+                yield Job(Improve(name, tile, Extra(work.extra)), (work,), gain)
                 yield from self._follow_ups(position, work, works)
 
     def _follow_ups(
         self, position: Position, first: Work, legal: tuple[Work, ...]
-    ) -> Iterator[Fact]:
+    ) -> Iterator[Job]:
         """Work that the first makes legal, such as a railroad, if it adds to the yield."""
-        if not self.town.view.wants(ImproveTwice) or first.extra is None:
-            return
         for then in self._works(position, first.result):
             if (
-                then.activity == first.activity
+                first.extra
+                and then.extra
+                and then.activity == first.activity
                 and then.extra not in {work.extra for work in legal}
-                and then.extra is not None
-                and self._yield(position, then) > self._yield(position, first)
+                and self._worth(position, then.result) > self._worth(position, first.result)
             ):
                 extras = Extra(first.extra), Extra(then.extra)
-                action = ImproveTwice(self.name, Tile(position), *extras)
-                yield from self._job(action, position, first, then)
+                gain = round(self._worth(position, then.result) - self._worth(position), 1)
+                yield Job(ImproveTwice(self._name, Tile(position), *extras), (first, then), gain)
 
-    def _unworked(self, position: Position, poorest: Position | None) -> Iterator[Fact]:
-        town, tile = self.town, Tile(position)
+    def _on_free(self, position: Position, poorest: Position | None) -> Iterator[Job]:
+        """A job here pays at once if a citizen would move to it, and else when the city grows."""
+        name, tile, now = self._name, Tile(position), self._worth(position)
+        bar = self._worth(poorest) if poorest else 0
+        share = self._view.setting("tiles.unworked_share")
         for work in self._works(position):
-            if work.extra is None:
+            promise = self._worth(position, work.result)
+            if work.extra is None or promise <= now:
                 continue
-            extra, promise = Extra(work.extra), self._yield(position, work)
-            if work.activity == "clean" and town.view.wants(Clean):
-                cleaning, restored = (
-                    Clean(self.name, tile, extra),
-                    promise - town.richness(position),
-                )
-                yield WorkTime(cleaning, work.turns(self.worker))
-                yield YieldChange(cleaning, restored)
-                yield from signed(cleaning, "land", restored)
+            later = round(share * (promise - now) * min(1, promise / max(bar, 1)) ** 3, 1)
+            if work.activity == "clean":
+                yield Job(Clean(name, tile, Extra(work.extra)), (work,), max(later, 0.1))
+            elif work.activity not in _IMPROVING:
+                continue
             elif (
-                work.activity in _IMPROVING
-                and town.view.wants(ImproveAndMove)
-                and poorest is not None
-                and promise > max(town.richness(poorest), town.richness(position))
+                poorest
+                and promise - max(bar, now) > later
+                and position not in self._town.city.worked
             ):
-                action = ImproveAndMove(self.name, tile, extra, Tile(poorest))
-                after = town.moved(poorest, position).with_tile(position, work.result)
-                yield WorkTime(action, work.turns(self.worker))
-                yield YieldChange(action, promise - town.richness(poorest))
-                yield from difference(action, self.model, after)
+                moving = ImproveAndMove(name, tile, Extra(work.extra), Tile(poorest))
+                yield Job(moving, (work,), round(promise - max(bar, now), 1))
+            else:
+                yield Job(Improve(name, tile, Extra(work.extra)), (work,), later)
 
-    def _job(self, action: Action, position: Position, *works: Work) -> Iterator[Fact]:
-        if not self.town.view.wants(type(action)):
+    def _figures(self, action: TileJob, result: model.Tile) -> Iterator[Fact]:
+        town, before, position = self._town, self._model, action.tile
+        promise = before.tile_yield(position, as_if=result)
+        if isinstance(action, ImproveAndMove):
+            after = town.moved(action.old, position).with_tile(position, result)
+            yield YieldChange(action, sum(promise) - town.richness(action.old))
+            yield from difference(action, before, after)
             return
-        result = works[-1].result
-        yield WorkTime(action, sum(work.turns(self.worker) for work in works))
-        yield YieldChange(action, self._yield(position, works[-1]) - self.town.richness(position))
-        if self.model.tile_yield(position, as_if=result) != self.model.tile_yield(position):
-            yield from difference(action, self.model, self.model.with_tile(position, result))
+        yield YieldChange(action, change := sum(promise) - town.richness(position))
+        if position not in (town.city.position, *town.city.worked):
+            yield from signed(action, "land", change)
+        elif promise != before.tile_yield(position):
+            yield from difference(action, before, before.with_tile(position, result))
+
+    def _is_begun(self, job: Job) -> bool:
+        return (job.action.tile, job.works[0].extra) in self._begun
+
+    def _worth(self, position: Position, as_if: model.Tile | None = None) -> float:
+        food, shield, trade, *_ = self._model.tile_yield(position, as_if=as_if)
+        return self._prices[0] * food + self._prices[1] * shield + self._prices[2] * trade
 
     def _works(self, position: Position, as_if: model.Tile | None = None) -> tuple[Work, ...]:
-        return self.town.game.works(position, unit=self.worker.name, as_if=as_if)
+        """The legal work, remembered by what it rests on: the tile and its neighbours."""
+        game = self._town.game
+        tile = as_if or game.map.tiles[position]
+        around = map(game.map.tiles.get, game.map.grid.neighbours(position))
+        key = (
+            (tile.terrain, tile.extras, tile.owner, game.city_at(position) is None),
+            [each and (each.terrain, each.extras) for each in around],
+        )
+        known = self._legal.get((position, as_if and as_if.extras))
+        if known is None or known[0] != key:
+            works = game.works(position, unit=self._worker.name, as_if=as_if)
+            known = self._legal[position, as_if and as_if.extras] = key, works
+        return known[1]
 
-    def _yield(self, position: Position, work: Work) -> int:
-        return sum(self.model.tile_yield(position, as_if=work.result))
+
+def _era(game: Game, worker: model.UnitType) -> object:
+    return game.ruleset, game.player.techs, game.player.government, worker.name
 
 
 def _leading_to(terrain: str, works: tuple[Work, ...]) -> list[Work]:

@@ -1,15 +1,19 @@
 """A game as the makers of facts see it, and the sections in which they hand their facts over."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
+from freeciv_tms import game as model
 from freeciv_tms.economy import Economy
 from freeciv_tms.engine import Fact
 from freeciv_tms.facts import Action, City, Goal, Player
 from freeciv_tms.game import Game
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Fact)
 
 
 class Section(NamedTuple):
@@ -26,17 +30,59 @@ def plain(source: str, facts: Iterable[Fact]) -> Section:
     return Section(source, made, lambda: made)
 
 
-@attrs.frozen
+@attrs.frozen(kw_only=True)
+class Wishes:
+    """What the user has asked of an advisor, and the packs through their settings."""
+
+    goals: Mapping[tuple[int | None, Goal], int]  # by city id; None stands for every city
+    settings: Mapping[str, float]
+    pinned: Collection[City]
+    vetoed: Collection[Action]
+    forecasts: Collection[type[Action]] | None
+    last_turn: int | None
+    sets_rates: bool  # whether a loaded rule takes up the search's advice on rates
+
+
+@attrs.define(kw_only=True)
 class View:
-    """A game with its model, and what the user has asked for."""
+    """A game with its one model, the observers' facts, and the user's wishes.
+
+    `asked` holds the kinds of fact that someone wants beyond what the built-in packs need.
+    `earlier` is what the last view remembered.
+    """
 
     game: Game
-    goals: Mapping[int, Mapping[Goal, int]]
-    pinned: Collection[City]
-    forecasts: Collection[type[Action]] | None
+    wishes: Wishes
+    asked: Collection[type[Fact]]
+    earlier: Mapping[object, tuple[object, Any]]
+    observed: Sequence[Fact] = ()
+    remembered: dict[object, tuple[object, Any]] = attrs.Factory(dict)
 
     def wants(self, action: type[Action]) -> bool:
-        return self.forecasts is None or action in self.forecasts
+        return self.wishes.forecasts is None or action in self.wishes.forecasts
+
+    def is_asked(self, kinds: Iterable[type[Fact]]) -> bool:
+        return any(kind in self.asked for kind in kinds)
+
+    def setting(self, name: str) -> float:
+        return self.wishes.settings[name]
+
+    def goal(self, city: int | None, goal: Goal) -> int:
+        goals = self.wishes.goals
+        return goals.get((city, goal), goals[None, goal])
+
+    def seen(self, kind: type[F]) -> list[F]:
+        """What the observers have told of one kind."""
+        return [fact for fact in self.observed if isinstance(fact, kind)]
+
+    def recall(self, name: object, key: object, make: Callable[[], T]) -> T:
+        """A result that is worked out again only when its key differs from the last view's."""
+        known = self.remembered.get(name) or self.earlier.get(name)
+        if known is None or known[0] != key:
+            known = key, make()
+        self.remembered[name] = known
+        result: T = known[1]
+        return result
 
     @cached_property
     def economy(self) -> Economy:
@@ -45,6 +91,10 @@ class View:
     @cached_property
     def names(self) -> dict[int, City]:
         return city_names(self.game)
+
+    @property
+    def turns_left(self) -> int:
+        return (self.wishes.last_turn or self.game.settings.endturn) - self.game.turn
 
     def leader(self, number: int) -> Player:
         game = self.game
@@ -61,3 +111,15 @@ def city_names(game: Game) -> dict[int, City]:
             name = cities[id].name
             names[f"{name} #{id}" if name in names else name] = id
     return {id: City(name) for name, id in names.items()}
+
+
+def city_called(game: Game, name: str) -> model.City:
+    """The city of ours that facts call by this name. Raises `NotFound`."""
+    id = name.rpartition(" #")[2]
+    if id.isdecimal() and city_names(game).get(int(id)) == name:
+        return game.city(int(id))
+    return min(
+        (city for city in game.cities.values() if city.name == name),
+        key=lambda city: city.id,
+        default=None,
+    ) or game.city(name)

@@ -5,18 +5,22 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from freeciv_tms import game as model
+from freeciv_tms._rounding import divided_up
+from freeciv_tms.advisor._observe.terrain import SURVEYED
 from freeciv_tms.advisor._observe.view import Section, View, plain
 from freeciv_tms.engine import Fact
 from freeciv_tms.facts import (
     Building,
-    EnemyNear,
+    Contender,
     Extra,
+    Fortified,
     FreeLand,
     Government,
     HasExtra,
     HomeCity,
     Income,
     Knows,
+    MostIncome,
     OnContinent,
     OwnUnit,
     Player,
@@ -30,6 +34,7 @@ from freeciv_tms.facts import (
     RuledBy,
     Seen,
     Tech,
+    TechCost,
     TechsAway,
     Terrain,
     Tile,
@@ -37,14 +42,23 @@ from freeciv_tms.facts import (
     TileTerrain,
     Treasury,
     Turn,
+    TurnsLeft,
     Unit,
     UnitAt,
+    UnitHealth,
+    UnitMoves,
+    UnitStrength,
     UnitType,
     WonderBuilt,
     WorkingOn,
 )
 from freeciv_tms.game import Game, Position
 
+_OF_THE_MAP = (HasExtra, OnContinent, Seen, TileOwner, TileTerrain)
+_OF_UNITS = (UnitHealth, UnitMoves, UnitStrength)
+ON_REQUEST = (*_OF_THE_MAP, *_OF_UNITS, FreeLand)
+
+_USUAL_SCIENCE = 50  # percent; research is timed at no less, since a lower rate will not last
 _BLOCK = 4  # the side of a square of tiles that is told as one source
 
 
@@ -55,15 +69,25 @@ def sections(view: View) -> Iterator[Section]:
     yield from _research(view)
     yield plain("our units", _units(view))
     yield plain("what we know of rivals", _rivals(view))
-    yield plain("the unsettled land", _free_land(game))
-    yield from _map(view)
+    yield from _rival_distances(view)
+    if view.is_asked(_OF_UNITS):
+        yield plain("the state of our units", _unit_states(game))
+    if view.is_asked([FreeLand]):
+        yield plain("the unsettled land", _free_land(game))
+    if view.is_asked((*_OF_THE_MAP, *SURVEYED)):
+        yield from _map(view)
 
 
 def _empire(view: View) -> Iterator[Fact]:
     game, player = view.game, view.game.player
     yield Turn(game.turn)
     yield Treasury(player.gold)
-    yield Income(sum(city.report.surplus.gold - city.treasury_upkeep for city in view.economy))
+    yield TurnsLeft(view.turns_left)
+    yield Income(income := sum(c.report.surplus.gold - c.treasury_upkeep for c in view.economy))
+    untaxed = (
+        view.economy.max_rate - player.rates.tax if game.ruleset.parameters.changable_tax else 0
+    )
+    yield MostIncome(income + max(0, untaxed) * _trade(view) // 100)
     yield Rates(*player.rates)
     yield RuledBy(Government(player.government))
     if player.researching:
@@ -72,6 +96,10 @@ def _empire(view: View) -> Iterator[Fact]:
     small = {name for name in ours if game.ruleset.buildings[name].is_wonder}
     for name in sorted({*small, *game.wonders, *game.destroyed_wonders}):
         yield WonderBuilt(Building(name))
+
+
+def _trade(view: View) -> int:
+    return sum(city.report.surplus.trade for city in view.economy)
 
 
 def _knowledge(game: Game) -> Iterator[Fact]:
@@ -83,11 +111,16 @@ def _knowledge(game: Game) -> Iterator[Fact]:
 
 def _research(view: View) -> Iterator[Section]:
     game, player = view.game, view.game.player
-    pace = max(1, sum(city.report.surplus.science for city in view.economy))
+    science = sum(city.report.surplus.science for city in view.economy)
+    pace = max(1, science, _trade(view) * _USUAL_SCIENCE // 100)
 
     def times() -> Iterator[Fact]:
         for name in game.ruleset.techs.keys() - player.techs:
-            yield ResearchTime(Tech(name), max(1, -(-game.bulbs_to(name) // pace)))
+            tech, bulbs = game.ruleset.techs[name], game.bulbs_to(name)
+            yield ResearchTime(Tech(name), max(1, divided_up(bulbs, pace)))
+            needed = {*tech.parents, *filter(None, [tech.root])} - {name}
+            if needed <= player.techs and game.meets(tech.reqs):
+                yield TechCost(Tech(name), bulbs)
 
     key = game.ruleset, game.settings, player.techs, player.researching, player.bulbs, pace
     yield Section("the pace of research", key, times)
@@ -102,21 +135,31 @@ def _units(view: View) -> Iterator[Fact]:
             yield HomeCity(id, view.names[unit.home])
         if unit.activity_target and unit.activity != "pillage":
             yield WorkingOn(id, tile, Extra(unit.activity_target))
+        if unit.activity in ("fortifying", "fortified"):
+            yield Fortified(id)
+
+
+def _unit_states(game: Game) -> Iterator[Fact]:
+    fragments = game.ruleset.parameters.move_fragments
+    for unit in game.units.values():
+        id, kind = Unit(unit.id), game.ruleset.unit_types[unit.type]
+        yield UnitStrength(id, kind.attack, kind.defense, unit.veteran)
+        yield UnitHealth(id, unit.hp, kind.hp)
+        yield UnitMoves(id, round(unit.moves_left / fragments, 2), kind.moves)
 
 
 def _rivals(view: View) -> Iterator[Fact]:
-    game, grid = view.game, view.game.map.grid
+    game = view.game
     for rival in game.rivals.values():
         if rival.is_alive:
             yield Relation(Player(rival.name), rival.relation)
+            if not rival.barbarian:
+                yield Contender(Player(rival.name))
     for foreign in game.foreign_cities.values():
         yield RivalCity(view.names[foreign.id], view.leader(foreign.owner), Tile(foreign.position))
     for unit in game.foreign_units.values():
         owner, kind = view.leader(unit.owner), UnitType(unit.type)
         yield RivalUnit(Unit(unit.id), owner, kind, Tile(unit.position))
-        if game.relation(unit.owner) == "War" and game.ruleset.unit_types[kind].attack > 0:
-            for position in (unit.position, *grid.neighbours(unit.position)):
-                yield EnemyNear(Tile(position), owner, kind)
 
 
 def _distances(view: View) -> Iterator[Fact]:
@@ -148,15 +191,22 @@ def _free_land(game: Game) -> Iterator[Fact]:
     return (FreeLand(continent, tiles) for continent, tiles in sorted(free.items()))
 
 
-def _map(view: View) -> Iterator[Section]:
-    game = view.game
-    leaders = game.player.name, {number: rival.name for number, rival in game.rivals.items()}
+def _leaders(game: Game) -> object:
+    return game.player.name, {number: rival.name for number, rival in game.rivals.items()}
+
+
+def _rival_distances(view: View) -> Iterator[Section]:
+    game, leaders = view.game, _leaders(view.game)
     sites = [
         (view.names[city.id], city.owner, city.position)
         for cities in (game.cities, game.foreign_cities)
         for city in cities.values()
     ]
     yield Section("the distances to rivals", (sites, leaders), lambda: _distances(view))
+
+
+def _map(view: View) -> Iterator[Section]:
+    game, leaders = view.game, _leaders(view.game)
     blocks: dict[Position, dict[Position, model.Tile]] = {}
     for position, tile in game.map.tiles.items():
         corner = position[0] - position[0] % _BLOCK, position[1] - position[1] % _BLOCK

@@ -8,8 +8,9 @@ import attrs
 
 from freeciv_tms import client as orders
 from freeciv_tms import facts
-from freeciv_tms.agent._world import Alternatives, World, domain, tomorrow
-from freeciv_tms.game import Position
+from freeciv_tms.advisor import city_called
+from freeciv_tms.agent._world import Alternatives, Impossible, World, own_unit, tomorrow
+from freeciv_tms.game import Game, Position
 from freeciv_tms.planning import DoPlan, State
 from freeciv_tms.terrain import Traveller
 
@@ -19,11 +20,6 @@ TileJob = (
 
 _ALTERING = ("cultivate", "plant", "transform")
 
-domain.primitive(
-    orders.Alter, orders.Attack, orders.AutoExplore, orders.Clean, orders.Disband,
-    orders.Fortify, orders.FoundCity, orders.JoinCity, orders.Move, orders.Work,
-)  # fmt: skip
-
 
 @attrs.frozen
 class Reach:
@@ -31,6 +27,13 @@ class Reach:
 
     unit: int
     tile: Position
+
+
+@attrs.frozen
+class Scout:
+    """Go on exploring."""
+
+    unit: int
 
 
 @attrs.frozen
@@ -53,76 +56,78 @@ class WorkUntilDone:
     order: orders.Work | orders.Clean | orders.Alter
 
 
-@domain.method(Reach)
+# The tasks that need the map
+
+
 def walk(state: State[World], task: Reach) -> Alternatives:
-    if (unit := state.world.game.units.get(task.unit)) is None:
-        return
+    unit = own_unit(state.world.game, task.unit)
     if not unit.moves_left:
-        yield tomorrow(state, task)
+        yield tomorrow(state.world.game, task)
     elif unit.position == task.tile:
         yield []
     else:
         traveller = Traveller(state.world.map, unit)
-        if path := traveller.route(task.tile):
-            yield [orders.Move(unit.id, traveller.today(path)), DoPlan(task)]
+        if not (path := traveller.route(task.tile)):
+            raise Impossible(f"no way to {task.tile} is known")
+        yield [orders.Move(unit.id, traveller.today(path)), DoPlan(task)]
 
 
-@domain.method(facts.Settle)
-def settle(state: State[World], task: facts.Settle) -> Alternatives:
-    yield [Reach(task.unit, task.site), DoPlan(Found(task.unit))]
-
-
-@domain.method(Found)
-def found(state: State[World], task: Found) -> Alternatives:
-    game = state.world.game
-    if (unit := game.units.get(task.unit)) and game.can_found_city(unit.position, unit=unit):
-        yield [orders.FoundCity(unit.id)]
-
-
-@domain.method(facts.Join)
-def join(state: State[World], task: facts.Join) -> Alternatives:
-    if city := state.world.city(task.city):
-        yield [Reach(task.unit, city.position), orders.JoinCity(task.unit)]
-
-
-@domain.method(facts.Garrison)
-def garrison(state: State[World], task: facts.Garrison) -> Alternatives:
-    game = state.world.game
-    unit, city = game.units.get(task.unit), state.world.city(task.city)
-    if unit and city and unit.position == city.position and unit.activity.startswith("fortif"):
-        yield []
-    elif unit and city:
-        yield [Reach(unit.id, city.position), orders.Fortify(unit.id)]
-
-
-@domain.method(facts.Attack)
-def attack(state: State[World], task: facts.Attack) -> Alternatives:
-    """Another of our units may have cleared the tile already."""
-    yield [orders.Attack(task.unit, task.tile)] if state.world.game.units_at(task.tile) else []
-
-
-@domain.method(facts.Disband)
-def disband(state: State[World], task: facts.Disband) -> Alternatives:
-    yield [orders.Disband(task.unit)]
-
-
-@domain.method(facts.Explore)
-def explore(state: State[World], task: facts.Explore) -> Alternatives:
-    field = state.world
-    if (unit := field.game.units.get(task.unit)) is None:
-        yield []  # as explorers do, in the end
+def scout(state: State[World], task: Scout) -> Alternatives:
+    world = state.world
+    if (unit := world.game.units.get(task.unit)) is None:
+        yield []  # The unit is gone; the task is done.
     elif not unit.moves_left or unit.activity == "explore":
-        yield tomorrow(state, task)
-    elif field.explorers is None:
-        yield [orders.AutoExplore(unit.id), *tomorrow(state, task)]
+        yield tomorrow(world.game, task)
+    elif world.explorers is None:
+        yield [orders.AutoExplore(unit.id), *tomorrow(world.game, task)]
     else:
-        map = field.map
-        if path := field.explorers.paths([unit]).get(unit.id):
-            yield [orders.Move(unit.id, Traveller(map, unit).today(path)), DoPlan(task)]
+        map = world.map
+        if not (path := world.explorers.paths([unit]).get(unit.id)):
+            raise Impossible("it can reach nothing that is left to explore")
+        yield [orders.Move(unit.id, Traveller(map, unit).today(path)), DoPlan(task)]
 
 
-@domain.method(AssignedJob)
-def labour(state: State[World], task: AssignedJob) -> Alternatives:
+tasks = {Reach: walk, Scout: scout}
+
+
+# Actions
+
+
+def explore(action: facts.Explore, game: Game) -> list[object]:
+    return [Scout(own_unit(game, action.unit).id)]
+
+
+def settle(action: facts.Settle, game: Game) -> list[object]:
+    return [Reach(action.unit, action.site), DoPlan(Found(action.unit))]
+
+
+def found(task: Found, game: Game) -> list[object]:
+    unit = own_unit(game, task.unit)
+    if not game.can_found_city(unit.position, unit=unit):
+        raise Impossible(f"no city may be founded at {unit.position}")
+    return [orders.FoundCity(unit.id)]
+
+
+def join(action: facts.Join, game: Game) -> list[object]:
+    return [
+        Reach(action.unit, city_called(game, action.city).position),
+        orders.JoinCity(action.unit),
+    ]
+
+
+def garrison(action: facts.Garrison, game: Game) -> list[object]:
+    unit, city = own_unit(game, action.unit), city_called(game, action.city)
+    if unit.position == city.position and unit.activity in ("fortifying", "fortified"):
+        return []
+    return [Reach(unit.id, city.position), orders.Fortify(unit.id)]
+
+
+def attack(action: facts.Attack, game: Game) -> list[object]:
+    """Another of our units may have cleared the tile already."""
+    return [orders.Attack(action.unit, action.tile)] if game.units_at(action.tile) else []
+
+
+def do_job(task: AssignedJob, game: Game) -> list[object]:
     unit, job = task.unit, task.job
     work: list[orders.Work | orders.Clean | orders.Alter]
     match job:
@@ -134,21 +139,29 @@ def labour(state: State[World], task: AssignedJob) -> Alternatives:
             work = [orders.Work(unit, job.first), orders.Work(unit, job.extra)]
         case _:
             work = [orders.Work(unit, job.extra)]
-    yield [Reach(unit, job.tile), *(DoPlan(WorkUntilDone(order)) for order in work)]
+    return [Reach(unit, job.tile), *(DoPlan(WorkUntilDone(order)) for order in work)]
 
 
-@domain.method(WorkUntilDone)
-def toil(state: State[World], task: WorkUntilDone) -> Alternatives:
-    game, order = state.world.game, task.order
-    if (unit := game.units.get(order.unit)) is None:
-        return
+def work_until_done(task: WorkUntilDone, game: Game) -> list[object]:
+    order = task.order
+    unit = own_unit(game, order.unit)
     tile = game.map.tiles[unit.position]
     if isinstance(order, orders.Alter):
         done, begun = tile.terrain == order.terrain, unit.activity in _ALTERING
     else:
         done = (order.extra in tile.extras) == isinstance(order, orders.Work)
         begun = unit.activity_target == order.extra
-    if done:
-        yield []
-    else:
-        yield [*([] if begun else [order]), *tomorrow(state, task)]
+    return [] if done else [*([] if begun else [order]), *tomorrow(game, task)]
+
+
+methods = {
+    facts.Explore: explore,
+    facts.Settle: settle,
+    facts.Join: join,
+    facts.Garrison: garrison,
+    facts.Attack: attack,
+    facts.Disband: lambda action, game: [orders.Disband(action.unit)],
+    Found: found,
+    AssignedJob: do_job,
+    WorkUntilDone: work_until_done,
+}

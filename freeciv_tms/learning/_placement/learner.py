@@ -2,16 +2,19 @@
 
 import random
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import attrs
 
-from freeciv_tms.advisor import Proposal
 from freeciv_tms.engine import KnowledgeBase
 from freeciv_tms.facts import City, Reassign
 from freeciv_tms.learning._placement.allocation import EFFECTS, Allocation
 from freeciv_tms.learning._placement.cases import CaseLibrary
 from freeciv_tms.learning._placement.influences import CITY_MODEL
 from freeciv_tms.learning._placement.snapshots import snapshot
+
+if TYPE_CHECKING:
+    from freeciv_tms.advisor import Proposal
 
 
 class Learner:
@@ -38,7 +41,7 @@ class Learner:
         """Its cases, learning goals and scores."""
         return self._library
 
-    def __call__(self, proposals: Sequence[Proposal], kb: KnowledgeBase) -> list[Proposal]:
+    def __call__(self, proposals: Sequence["Proposal"], kb: KnowledgeBase) -> list["Proposal"]:
         """Choose among the proposals. Each one chosen carries the learner's reason."""
         self.review(kb)
         kb.replace("qualitative model", CITY_MODEL)

@@ -1,50 +1,42 @@
-"""Facts of enemies in the open: whom they threaten, what gold would raise, and a sally's odds."""
+"""Enemies in sight: the tiles beside them, how soon they could be in a city, and a sally's odds."""
 
 from collections.abc import Iterator
 from math import comb
 
 from freeciv_tms import facts
-from freeciv_tms.advisor import city_names
-from freeciv_tms.economy import CityModel, Economy
+from freeciv_tms._rounding import divided_up
+from freeciv_tms.advisor._observe.view import View
 from freeciv_tms.engine import Fact
-from freeciv_tms.game import Game, Position, Production, Unit
+from freeciv_tms.game import Game, Position, Unit
 
-ALARM = 2
-"""A city is raided when enemies could be in it within this many turns."""
+_FORESIGHT = 6  # turns; an enemy further off could be going anywhere
 
 
-def raids(game: Game) -> Iterator[Fact]:
-    """An observer. It has nothing to tell in peace."""
-    rivals = (rival for rival in game.rivals.values() if rival.is_alive and not rival.barbarian)
-    yield from (facts.Contender(facts.Player(rival.name)) for rival in rivals)
+def enemy_facts(view: View) -> Iterator[Fact]:
+    game = view.game
     enemies = [unit for unit in game.foreign_units.values() if game.relation(unit.owner) == "War"]
-    if not enemies:
-        return
-    names, economy = city_names(game), Economy(game)
-    for id, city in game.cities.items():
-        if any(_threatens(game, enemy, city.position) for enemy in enemies):
-            yield facts.Raided(names[id])
-            yield from _levies(game, names[id], economy.city(id))
+    for enemy in enemies:
+        if game.ruleset.unit_types[enemy.type].attack > 0:
+            owner, kind = view.leader(enemy.owner), facts.UnitType(enemy.type)
+            for position in (enemy.position, *game.map.grid.neighbours(enemy.position)):
+                yield facts.EnemyNear(facts.Tile(position), owner, kind)
+    for id, city in game.cities.items() if enemies else ():
+        turns = min(_turns_to(game, enemy, city.position) for enemy in enemies)
+        if turns <= _FORESIGHT:
+            yield facts.EnemyApproach(view.names[id], turns)
     for tile in sorted({enemy.position for enemy in enemies}):
         yield from _sorties(game, tile)
 
 
-def _threatens(game: Game, enemy: Unit, city: Position) -> bool:
-    kind = game.ruleset.unit_types[enemy.type]
+def _turns_to(game: Game, enemy: Unit, city: Position) -> int:
+    kind, tiles = game.ruleset.unit_types[enemy.type], game.map.tiles
     steps = game.map.grid.distance(enemy.position, city)
-    if kind.capacity:  # whatever a ship carries is hidden, and lands beside it
-        return game.rivals[enemy.owner].barbarian and steps <= ALARM + 1
-    return bool(kind.attack) and "CanOccupyCity" in kind.class_flags and steps <= ALARM * kind.moves
-
-
-def _levies(game: Game, name: facts.City, town: CityModel) -> Iterator[Fact]:
-    if town.city.did_buy or town.city.anarchy or town.city.turn_founded == game.turn:
-        return
-    for kind in game.ruleset.unit_types.values():
-        if kind.attack and "CanOccupyCity" in kind.class_flags and game.meets(kind.reqs):
-            strength = (kind.attack + kind.defense) * kind.hp * kind.firepower
-            price = town.buy_cost(Production("unit", kind.name))
-            yield facts.Levy(name, facts.UnitType(kind.name), strength, price)
+    if kind.capacity and game.rivals[enemy.owner].barbarian:
+        return max(1, steps - 1)  # Whatever a ship carries is hidden, and lands beside it.
+    overseas = enemy.position in tiles and tiles[enemy.position].continent != tiles[city].continent
+    if not kind.attack or "CanOccupyCity" not in kind.class_flags or (overseas and steps > 2):
+        return _FORESIGHT + 1
+    return divided_up(steps, max(1, kind.moves))
 
 
 def _sorties(game: Game, tile: Position) -> Iterator[Fact]:

@@ -1,0 +1,180 @@
+"""The first two stages of a turn, as the searches would have them: rates, then citizens.
+
+Citizens are placed under the rates that are advised, and later stages are valued on the cities as
+these two leave them. So no shortfall is cured twice.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+
+import attrs
+
+from freeciv_tms.advisor._observe.city_facts import Town
+from freeciv_tms.advisor._observe.forecasts import difference, signed
+from freeciv_tms.advisor._observe.valuation import Valuation
+from freeciv_tms.advisor._observe.view import View
+from freeciv_tms.economy import (
+    Aims,
+    Arrangement,
+    CityModel,
+    Economy,
+    GovernmentChoice,
+    choose_government,
+    place_all,
+)
+from freeciv_tms.engine import Fact
+from freeciv_tms.facts import (
+    Arrange,
+    BetterArrangement,
+    DependsOn,
+    KeepsOrder,
+    Prospect,
+    Revolution,
+    SetRates,
+    Specialist,
+    Tile,
+)
+from freeciv_tms.game import Rates
+
+_LEAST_GAIN = 0.1  # points; a placement that ends a deficit is worth making, whatever it costs
+
+
+class Course:
+    """The advised rates and placements of one view."""
+
+    def __init__(self, view: View, towns: Sequence[Town]) -> None:
+        self.view, self.towns = view, towns
+        self.valuation = Valuation(view)
+        self._aims = cache(lambda id: self.valuation.aims(view.economy.city(id)))
+
+    @property
+    def horizon(self) -> int:
+        return max(1, min(int(self.view.setting("basics.horizon")), self.view.turns_left))
+
+    @cached_property
+    def key(self) -> object:
+        """All that the searches rest on."""
+        player, wishes = self.view.game.player, self.view.wishes
+        cities = [(town.model.key, self._aims(town.city.id)) for town in self.towns]
+        nation = player.techs, player.government, player.revolution_finishes, player.gold
+        return cities, nation, self.view.game.turn, self.horizon, wishes
+
+    def search(self, research: Sequence[str] = ()) -> GovernmentChoice:
+        return choose_government(
+            self.view.economy,
+            self.valuation.aims,
+            difficulty="novice",
+            horizon=self.horizon,
+            research=research,
+        )
+
+    @cached_property
+    def choice(self) -> GovernmentChoice:
+        """The government search. Rates that gain too little, or are vetoed, are passed over."""
+        view, found = self.view, self.view.recall("government", self.key, self.search)
+        present, margin = found.present, view.setting("government.rates_margin")
+        allowed = [
+            each
+            for each in found.outlooks
+            if each.regime.government == present.regime.government
+            and each.worth - present.worth >= max(1, margin * len(self.towns))
+            and SetRates(*each.regime.rates) not in view.wishes.vetoed
+            and not self._upsets_pinned(each.regime.rates)
+        ]
+        best = max(allowed, key=lambda each: each.worth, default=present)
+        return attrs.evolve(found, best_rates=best)
+
+    @cached_property
+    def new_rates(self) -> Rates | None:
+        """The rates that are advised, if they are not ours already."""
+        if not (self.towns and self.view.wishes.sets_rates and self.view.wants(Revolution)):
+            return None
+        best = self.choice.best_rates
+        return None if best is self.choice.present else best.regime.rates
+
+    @cached_property
+    def economy(self) -> Economy:
+        """The cities under the advised rates, with their citizens where they are."""
+        economy = self.view.economy
+        return economy.under(rates=self.new_rates) if self.new_rates else economy
+
+    @cached_property
+    def better(self) -> dict[int, Arrangement]:
+        """The new arrangement of each city that should have one."""
+        if not self.view.wants(Arrange):
+            return {}
+        return self.view.recall("placements", (self.key, self.new_rates), self._placed)
+
+    def aims(self, town: Town) -> Aims:
+        return self._aims(town.city.id)
+
+    def worked(self, town: Town) -> frozenset[tuple[int, int]]:
+        """The tiles that a city will work."""
+        return self.better.get(town.city.id, town.model.arrangement).worked
+
+    def gain(self, town: Town, arrangement: Arrangement) -> float:
+        """The points a turn that an arrangement would add, under the advised rates."""
+        before, aims = self.economy.city(town.city.id), self.aims(town)
+        after, points = before.with_arrangement(arrangement), self.valuation.points
+        return points(after, after.report, aims) - points(before, before.report, aims)
+
+    def arrangement_facts(self, town: Town) -> Iterator[Fact]:
+        better, staged = self.better[town.city.id], self.economy.city(town.city.id)
+        tiles = tuple(map(Tile, sorted(better.worked)))
+        staff = tuple((Specialist(kind), number) for kind, number in better.specialists.items())
+        action, after = Arrange(town.name, tiles, staff), town.model.with_arrangement(better)
+        gain = self.gain(town, better)
+        yield BetterArrangement(action)
+        yield Prospect(action, round(gain if self.cedes(town) else max(gain, _LEAST_GAIN), 1))
+        yield from difference(action, town.model, after)
+        if not after.report.disorder:
+            yield KeepsOrder(action)
+        if self.new_rates and after.report.disorder:
+            yield DependsOn(action, SetRates(*self.new_rates))
+        if self.new_rates and staged.report.disorder and not town.model.report.disorder:
+            yield DependsOn(SetRates(*self.new_rates), action)
+
+    def cedes(self, town: Town) -> bool:
+        """Whether a neighbour is to have one of the city's tiles."""
+        return not self.claimed.isdisjoint(town.city.worked - self.worked(town))
+
+    def rate_facts(self) -> Iterator[Fact]:
+        if self.new_rates:
+            yield from rate_change(self.view, self.towns, self.new_rates, self.economy)
+
+    @cached_property
+    def claimed(self) -> set[tuple[int, int]]:
+        return {tile for each in self.better.values() for tile in each.worked}
+
+    def _placed(self) -> dict[int, Arrangement]:
+        free = [town for town in self.towns if town.name not in self.view.wishes.pinned]
+        placements = place_all(self.economy, {town.city.id: self.aims(town) for town in free})
+        return {id: found.arrangement for id, found in placements.items() if found.improved}
+
+    def _upsets_pinned(self, rates: Rates) -> bool:
+        pinned = (town.model for town in self.towns if town.name in self.view.wishes.pinned)
+        return any(_falls_into_disorder(model, model.under(rates=rates)) for model in pinned)
+
+
+def _falls_into_disorder(before: CityModel, after: CityModel) -> bool:
+    return after.report.disorder and not before.report.disorder
+
+
+def rate_change(view: View, towns: Sequence[Town], rates: Rates, after: Economy) -> Iterator[Fact]:
+    """What other rates would do with the citizens where they are, and the unrest they would end."""
+    action = SetRates(*rates)
+    changes = [
+        new.report.surplus.minus(old.report.surplus)
+        for old, new in zip(view.economy, after, strict=True)
+    ]
+    yield from signed(action, "food", sum(change.food for change in changes))
+    yield from signed(action, "shield", sum(change.shield for change in changes))
+    yield from signed(action, "gold", sum(change.gold for change in changes))
+    yield from signed(action, "science", sum(change.science for change in changes))
+    eased = sum(
+        min(0, town.unentertained.under(rates=rates).luxury_margin)
+        - town.unentertained.luxury_margin
+        for town in towns
+        if town.unentertained.luxury_margin < 0
+    )
+    yield from signed(action, "luxury", eased)

@@ -1,0 +1,129 @@
+"""What a city's turn is worth in points, at the prices that the settings and goals give.
+
+Food has no price of its own. It is worth the share of a citizen that it fills the granary with, so
+it counts for much in a village, for less in a large city, and for nothing in one that cannot grow.
+"""
+
+from functools import cached_property
+
+from freeciv_tms.advisor._decide.worth import DEFAULT_GOALS
+from freeciv_tms.advisor._observe.view import View
+from freeciv_tms.economy import Aims, CityModel, CityReport, Economy, place
+from freeciv_tms.facts import City, Goal, SettlerWait, SiteAwaits
+from freeciv_tms.game import Rates
+
+_DEFICIT = 3
+"""A deficit of food or shields costs citizens or units: this many times its price on top."""
+
+_MOST_KEPT = 90  # percent of a granary; at 100, growth would need no food at all
+_FEEDING = Aims(weights={"food": 1})
+
+
+class Valuation:
+    """The prices of one view."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        settings = view.wishes.settings
+        self._citizen, self._shield, self._gold, self._science = (
+            settings[f"basics.{name}_price"] for name in ("citizen", "shield", "gold", "science")
+        )
+        if view.turns_left <= view.setting("basics.last_turns"):
+            self._science = 0
+
+    @cached_property
+    def usual(self) -> Economy:
+        """The cities at the rates by which lasting things are valued, whatever today's are."""
+        luxury = int(self._view.setting("basics.usual_luxury"))
+        tax = (100 - luxury) // 30 * 10
+        return self._view.economy.under(rates=Rates(tax, luxury, 100 - luxury - tax))
+
+    def key(self, city: int) -> object:
+        """All that the lasting aims of a city rest on, beside its model."""
+        goals = [self._view.goal(city, goal) for goal in DEFAULT_GOALS]
+        return self._view.wishes.settings, self._science, goals
+
+    def lasting_aims(self, model: CityModel) -> Aims:
+        """The prices by which a building or a job on the land is valued."""
+        return Aims(weights=self._weights(model, growing=has_room(model)))
+
+    def aims(self, model: CityModel) -> Aims:
+        """The prices by which citizens are placed and rates are set in this turn."""
+        view, id = self._view, model.city.id
+        growing = has_room(model) and self._could_feed_another(id)
+        weights = self._weights(model, growing=growing)
+        if view.names[id] in self._hurried:
+            weights["shield"] *= view.setting("citizens.settler_haste")
+        if self._saving:
+            weights["gold"] *= view.setting("government.thrift")
+        celebration = view.setting("citizens.celebration")
+        if growing and model.bonus("Rapture_Grow") > 0:
+            # The first happy turn only starts a celebration.
+            begun = view.game.cities[id].was_happy
+            share = 1 if begun else view.setting("citizens.first_happy_turn")
+            celebration += share * self._citizen_price(id) / view.game.settings.rapturedelay
+        specialists = bool(view.setting("citizens.specialists"))
+        return Aims(weights=weights, celebration=celebration, specialists=specialists)
+
+    def potential(self, model: CityModel) -> float:
+        """The points that a city would make a turn, at lasting prices and placed at its best."""
+        aims = self.lasting_aims(model)
+        return self.points(model, place(model, aims).report, aims)
+
+    def points(self, model: CityModel, report: CityReport, aims: Aims) -> float:
+        """What a turn with these figures is worth, net of what the treasury pays for the city."""
+        weights, surplus = aims.weights, report.surplus
+        food = max(weights["food"], self._shield)
+        return (
+            weights["food"] * max(0, surplus.food)
+            + weights["shield"] * surplus.shield
+            + weights["gold"] * (surplus.gold - model.treasury_upkeep)
+            + weights["science"] * surplus.science
+            + (1 + _DEFICIT) * food * min(0, surplus.food)
+            + _DEFICIT * weights["shield"] * min(0, surplus.shield)
+            + aims.celebration * (report.happy and surplus.food > 0)
+        )
+
+    def food_price(self, model: CityModel) -> float:
+        kept = min(model.bonus("Growth_Food"), _MOST_KEPT)
+        price = self._citizen_price(model.city.id) * 100 / (model.granary_size * (100 - kept))
+        return min(price, self._view.setting("basics.dearest_food"))
+
+    def _weights(self, model: CityModel, *, growing: bool) -> dict[str, float]:
+        id = model.city.id
+        return {
+            "food": self.food_price(model) if growing else 0,
+            "shield": self._shield * self._share(id, "shield"),
+            "gold": self._gold * self._share(id, "gold"),
+            "science": self._science * self._share(id, "science"),
+        }
+
+    def _citizen_price(self, city: int) -> float:
+        return self._citizen * self._share(city, "growth")
+
+    def _share(self, city: int, goal: Goal) -> float:
+        return self._view.goal(city, goal) / DEFAULT_GOALS[goal]
+
+    def _could_feed_another(self, city: int) -> bool:
+        model = self.usual.city(city)
+        return self._view.recall(
+            ("feeds", city), model.key, lambda: place(model.grown(), _FEEDING).report.surplus.food
+        ) >= 0  # fmt: skip
+
+    @cached_property
+    def _hurried(self) -> set[City]:
+        """The cities that lack only shields to send a settler to a site."""
+        ready = {fact.city for fact in self._view.seen(SettlerWait) if fact.turns == 0}
+        return ready.intersection(fact.city for fact in self._view.seen(SiteAwaits))
+
+    @cached_property
+    def _saving(self) -> bool:
+        """Whether gold is short, under a government that research need not get us out of."""
+        view, game = self._view, self._view.game
+        wanted = view.setting("government.savings") * len(game.cities)
+        penalised = any(city.bonus("Rapture_Grow") <= 0 for city in list(view.economy)[:1])
+        return game.player.gold < wanted and not penalised
+
+
+def has_room(model: CityModel) -> bool:
+    return model.size_limit is None or model.city.size < model.size_limit
