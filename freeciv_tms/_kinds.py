@@ -83,8 +83,13 @@ def family(kind: type) -> list[type]:
         # attrs leaves an undecorated twin of each class behind.
         if ("__attrs_attrs__" in vars(member) or (member is kind and is_record(kind)))
         and not inspect.isabstract(member)
-        and (parts_of(member) or not member.__subclasses__())
+        and not _is_base(member)
     ]
+
+
+def _is_base(kind: type) -> bool:
+    """Whether it is there only to be subclassed: it is private, or has no field."""
+    return bool(kind.__subclasses__()) and (kind.__name__.startswith("_") or not parts_of(kind))
 
 
 def _descendants(kind: Any) -> Iterator[type]:

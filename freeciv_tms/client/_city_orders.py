@@ -6,6 +6,8 @@ from typing import Self, cast
 
 import attrs
 
+from freeciv_tms._hints import did_you_mean
+from freeciv_tms.client._obstacles import to_production, to_sale
 from freeciv_tms.client._orders import Order, as_position
 from freeciv_tms.client._seat import Refused, Seat, Stale
 from freeciv_tms.game import City, Game, NotFound, Position, Production
@@ -70,6 +72,9 @@ class Produce(CityOrder):
     def _shows(self, old: City, new: City, game: Game) -> bool:
         return new.production == _production(self.name, game)
 
+    def _obstacle(self, game: Game) -> str | None:
+        return to_production(game, game.cities[self._id], _production(self.name, game))
+
 
 @attrs.frozen
 class SetWorklist(CityOrder):
@@ -109,6 +114,9 @@ class Sell(CityOrder):
 
     def _shows(self, old: City, new: City, game: Game) -> bool:
         return self.building in old.buildings - new.buildings
+
+    def _obstacle(self, game: Game) -> str | None:
+        return to_sale(game, game.cities[self._id], self.building)
 
 
 @attrs.frozen
@@ -174,4 +182,5 @@ def _production(name: str | Production, game: Game) -> Production:
         return Production("building", name)
     if name in game.ruleset.unit_types:
         return Production("unit", name)
-    raise Refused(f"the ruleset has no building or unit type called {name!r}")
+    hint = did_you_mean(name, [*game.ruleset.buildings, *game.ruleset.unit_types])
+    raise Refused(f"the ruleset has no building or unit type called {name!r}{hint}")

@@ -1,34 +1,22 @@
 """A player's connection to a server. It knows what a human's client is told, and no more."""
 
 import collections
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
-import attrs
-
+from freeciv_tms.client._actions import LegalAction, legal_actions
 from freeciv_tms.client._delta import Packet
 from freeciv_tms.client._errors import OrderError, ServerError
 from freeciv_tms.client._link import Link
-from freeciv_tms.client._orders import Order, Outcome
+from freeciv_tms.client._messages import Message, plain
+from freeciv_tms.client._orders import Order, Outcome, as_position
 from freeciv_tms.client._seat import Refused, Seat, Stale
 from freeciv_tms.client._server import quoted
-from freeciv_tms.game import Game, Position
+from freeciv_tms.client._treaty_orders import ProposeTreaty, on_the_table
+from freeciv_tms.game import Game, NotFound, Position
 
 EVERY_CITY = 0
 RUN_BY_AI = 1  # among a player's flags
-# A link to a city, tile or unit carries its name; the other tags are only style.
-LINK = re.compile(r'\[l [^\]]*?name="([^"]*)"[^\]]*/\]')
-TAG = re.compile(r"\[/?[bcilsu](?: [^\]]*)?\]|[\x00-\x09\x0b-\x1f\x7f-\x9f]")
-
-
-@attrs.frozen
-class Message:
-    """A line of the server's news or of chat, as plain text, and the tile that it is about."""
-
-    turn: int
-    text: str
-    tile: Position | None = None
 
 
 class Client:
@@ -79,6 +67,38 @@ class Client:
         """
         with self._link.lock:
             return self._seated().offers
+
+    @property
+    def talks(self) -> Mapping[int, ProposeTreaty]:
+        """Each treaty on the table, signed or not, with its amounts, by the rival's number."""
+        with self._link.lock:
+            return on_the_table(self._seated())
+
+    @property
+    def winners(self) -> frozenset[int] | None:
+        """The numbers of the players who won, or None while the game goes on.
+
+        A game that only reaches its last turn has no winner.
+        """
+        with self._link.lock:
+            return frozenset(self._state.winners) if self._state.over else None
+
+    def legal_actions(
+        self, unit: int, target: Position | int | None = None
+    ) -> dict[str, LegalAction]:
+        """Ask the server what our unit could `Perform` on a target now, with odds and prices.
+
+        Asking costs the unit nothing. Raises `NotFound` if the unit or the target is not there.
+        """
+        with self._link.lock:
+            seat = self._seated()
+            if unit not in seat.game.units:
+                raise NotFound(f"we have no unit {unit!r}")
+            aim = as_position(target) if isinstance(target, Sequence) else target
+            try:
+                return legal_actions(seat, seat.game.units[unit], aim)
+            except (Stale, Refused) as error:
+                raise NotFound(str(error)) from None
 
     def start(self, *, player: int | str | None = None) -> None:
         """Say that we are ready, and wait until it is our turn. A running game needs no word.
@@ -179,7 +199,7 @@ class Client:
 
     def _roster(self) -> str:
         players = self._state.latest["player"].values()
-        return _plain(", ".join(f"{p['id']} ({p['name']})" for p in players if p["alive"]))
+        return plain(", ".join(f"{p['id']} ({p['name']})" for p in players if p["alive"]))
 
     def _seated(self) -> Seat:
         if self._seat is None:
@@ -202,8 +222,10 @@ class Client:
             return Outcome(order, "refused", str(error))
         if checked._is_done(before, seat.game):
             return Outcome(order, "applied")
-        if messages and messages[-1] is not last_heard:
-            return Outcome(order, "refused", self._message(messages[-1]).text)
+        if reason := checked._obstacle(before):
+            return Outcome(order, "refused", reason)
+        if news := seat.heard_since(last_heard):
+            return Outcome(order, "refused", seat.message(news[-1]).text)
         return Outcome(order, "refused", "the server ignored it")
 
     def _await_turn(self, task: str) -> None:
@@ -232,9 +254,9 @@ class Client:
         return bool(self._state.only("phase")["phase"] == player.get("id" if mode == 1 else "team"))
 
     def _message(self, packet: Packet) -> Message:
-        seat, index = self._seat, packet["tile"]
-        tile = seat.view.pieces.position(index) if seat and index >= 0 else None
-        return Message(packet["turn"], _plain(packet["text"]), tile)
+        if self._seat is None:
+            return Message(packet["turn"], plain(packet["text"]))
+        return self._seat.message(packet)
 
 
 def connect(
@@ -259,8 +281,3 @@ def connect(
         link.close()
         raise
     return Client(link, user)
-
-
-def _plain(text: str) -> str:
-    """A server's text without Freeciv's markup, and without what a terminal would obey."""
-    return TAG.sub("", LINK.sub(r"\1", text))

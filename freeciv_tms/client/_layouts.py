@@ -49,6 +49,7 @@ FORMS: dict[str, str | tuple[str, str, str]] = {
     "actions": ("6s", "14s", "16s"),
     "buildings": "25s",
     "classes": "4s",
+    "structure": "4s",
     "unit_flags": ("9s", "10s", "10s"),
     "roles": "8s",
     "class_flags": ("3s", "4s", "5s"),
@@ -57,7 +58,12 @@ FORMS: dict[str, str | tuple[str, str, str]] = {
     "flags": "3s",
     "causes": ("H", "2s", "2s"),
 }
-SIZES = {"PLAYERS": (160, 512, 512), "TECHS": (200, 251, 401), "BUILDINGS": (200, 200, 200)}
+SIZES = {
+    "PLAYERS": (160, 512, 512),
+    "TECHS": (200, 251, 401),
+    "BUILDINGS": (200, 200, 200),
+    "ACTIONS": (44, 106, 125),
+}
 
 RECEIVED = {
     "finished": (1, ""),
@@ -77,12 +83,14 @@ RECEIVED = {
         u32*2 gold_upkeep:u8 bool@2 u32@12 u8 s8 anarchy:s8 granary_food_inc:small
         granary_sizes:small[24] granary_count:u8 wonder_owners:player{BUILDINGS} happy_cost:small u8
         u32 illness_base_factor:u16 illness_min_size:u8 illness_on:bool illness_pollution_factor:u16
-        illness_trade_infection:u16 init_city_radius_sq:u8 bool*5 bool*3@12 u8*6@12
+        illness_trade_infection:u16 init_city_radius_sq:u8 bool*5 bool*3@12
+        low_firepower_badwallattacker:u8@12 low_firepower_pearl_harbour:u8@12
+        low_firepower_combat_bonus:u8@12 low_firepower_nonnat_bombard:u8@12 u8*2@12
         centre_minimum:small[6] bool*3 u8 bool u32 s16 phase_mode:u8 bool bool@12 bool*6 u8 u16
         bool*2 u32*2 u32@0 bool@0 u8@12 u8 pooled_research:bool u32 tech_cost:u8 leakage:u8
-        tech_upkeep_divider:u16 tech_upkeep:u8 s16 u8*2 u32*2 bool u16 u8 bool*3 turn:s16 u32
-        year:s16@0 year:s32@12 bool u8@2 u16 bool bool@0 s16*2@12 output_granularity:u16@12
-        u8@12""",
+        tech_upkeep_divider:u16 tech_upkeep:u8 s16 u8*2 u32*2 tired_attack:bool u16 u8 bool*3
+        turn:s16 u32 year:s16@0 year:s32@12 bool u8@2 u16 bool bool@0 s16*2@12
+        output_granularity:u16@12 u8@12""",
     ),
     "map": (17, "width:u16 height:u16 topology:u8 wrap:u8@2 s16*2@2"),
     "message": (25, "text:text tile:tile event:s16 turn:s16 s16*2"),
@@ -111,9 +119,9 @@ RECEIVED = {
         """*id:player name:text text bool score:s32 bool*2 government:s8 target_government:s8
         embassies:bool[PLAYERS]@01 embassies:players@2 u8 style:u8 s8 nation:s16 team:player bool
         bool s16 turns_alive:s16 alive:bool s16@2 gold:u32 tax:u8 science:u8 luxury:u8 u32@12 u16*2
-        bool revolution_finishes:s16 skill:u8 barbarian:u8 vision:players players@2 history:large
-        large love:s16[PLAYERS] bool*2 u8*3 flag_bits:bits wonders:s32{BUILDINGS} n:u8
-        multipliers:s32[n] s32[n] s16[n]@12""",
+        bool revolution_finishes:s16 skill:u8 barbarian:u8 vision:players players@2
+        history:large large love:s16[PLAYERS] bool*2 u8*3 flag_bits:bits wonders:s32{BUILDINGS}
+        n:u8 multipliers:s32[n] s32[n] s16[n]@12""",
     ),
     "relation": (
         59,
@@ -138,13 +146,22 @@ RECEIVED = {
         activity:u8 target:s8 carrier:unit use:u8 city""",
     ),
     "research_gone": (66, "id:u8"),
+    "price": (85, "unit:unit s32 gold:u32 action:u8 bool@0 u8@12"),
     "ping": (88, ""),
+    "odds": (90, "unit:unit victim:unit city:city tile s8@12 bool@0 u8@12 odds:u16[ACTIONS]"),
+    "talks_opened": (96, "rival:player player"),
     "talks_closed": (98, "rival:player player"),
     "clause_added": (100, "rival:player giver:player kind:u8 value:u32"),
     "clause_dropped": (102, "rival:player giver:player kind:u8 value:u32"),
     "signatures": (104, "rival:player ours:bool theirs:bool"),
     "connection": (115, "*id:s16 bool*2 observer:bool player:player u8 text*3"),
     "phase": (126, "phase:s16"),
+    "spaceship": (
+        137,
+        """*id:player stage:u8 structurals:u8 components:u8 modules:u8 fuel:u8 propulsion:u8
+        habitation:u8 life_support:u8 solar_panels:u8 launched:s16@0 launched:s32@12 u32*2 structure
+        u32*2 success:u32 travel:u32""",
+    ),
     "setting_name": (165, "*id:u16 name:text text*2 u8"),
     "switch": (166, "*id:u16 bool*3 u8 value:bool bool"),
     "number": (167, "*id:u16 bool*3 u8 value:s32 s32*3"),
@@ -163,8 +180,8 @@ RULES = {
         defense:u8 move_rate:large tech:tech@01 building:u8@0 government:s8@0 r:u8@12
         needs:req[r]@12 vision_sq:u16 capacity:u8 hp:u8 firepower:u8 successor:u8 u8*2 fuel:u8
         happy_cost:u8 keep:u8[6] u16 u8*2@0 n:u8 ranks:text[n] power:u16[n] pace:large[n] u8[n]*2 u8
-        city_size:u8 u8 u8@12 carries:classes classes*3 u8@12 text flag_bits:unit_flags
-        role_bits:roles bool@12""",
+        city_size:u8 u8 u8@12 carries:classes reaches:classes classes*2 u8@12 text
+        flag_bits:unit_flags role_bits:roles bool@12""",
     ),
     "basics": (
         141,
@@ -203,7 +220,10 @@ RULES = {
         mining_time:u8 s16 transform:u8 transform_time:u8 u8@12 pollution_time:u8@01
         fallout_time:u8@01 u8 x:u8@2 cleaning_times:u8[x]@2 u8*3 text""",
     ),
-    "unit_class": (152, "id:u8 text name:text large u8 u8@0 u16 flag_bits:class_flags text"),
+    "unit_class": (
+        152,
+        "id:u8 text name:text large u8 u8@0 off_ground:u16 flag_bits:class_flags text",
+    ),
     "base": (153, "id:u8 u8 s8 vision_sq:s8 s8 flag_bits:bits@0 s8@12"),
     "effect": (175, "type:u8 value:s32 scaled:bool multiplier:u8 r:u8 reqs:req[r]"),
     "resource": (177, "id:u8 output:u8[6]"),
@@ -223,6 +243,11 @@ RULES = {
         no_aggression:s8@2 text""",
     ),
     "enabler": (235, "action:u8 a:u8 actor:req[a] t:u8 target:req[t]"),
+    "action_aim": (
+        246,
+        """action:u8 text bool u8@12 bits@12 bool@12 u8 target:u8 sub_target:u8@12 least:s32
+        most:s32 actions""",
+    ),
     "multiplier": (
         243,
         """id:u8 start:s32 stop:s32 step:u32 default:s32 offset:s32 factor:s32 u16@12 text name:text
@@ -267,10 +292,18 @@ SENT = {
         sub_targets:s16[n]@0 actions:u8[n]@0 steps:step[n]@12 goal:tile""",
     ),
     "automate": (74, "unit:unit agent:u8@12"),
+    "load": (75, "unit:unit carrier:unit tile:tile"),
+    "unload": (76, "unit:unit carrier:unit"),
+    "ask_price": (82, "unit:unit target:s32 action:u8 bool@0 quietly:u8@12"),
     "act": (84, "unit:unit target:s32 sub_target:s16 name:text action:u8"),
+    "ask_odds": (87, "unit:unit victim:unit tile:tile extra:s8@12 bool@0 quietly:u8@12"),
     "pong": (89, ""),
+    "open_talks": (95, "rival:player"),
     "leave_talks": (97, "rival:player"),
+    "add_clause": (99, "rival:player giver:player kind:u8 value:u32"),
     "sign": (103, "rival:player"),
+    "cancel_pact": (105, "rival:player kind:u8"),
+    "launch": (135, ""),
     "activity": (222, "unit:unit activity:u8 target:s8"),
     "heartbeat": (254, ""),
 }

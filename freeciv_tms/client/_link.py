@@ -21,7 +21,7 @@ from freeciv_tms.client._frames import Framing, garbage
 from freeciv_tms.client._layouts import OPTIONS, RECEIVED, RULES, VERSIONS, Dialect, layouts
 from freeciv_tms.client._state import State
 
-JOIN_REQUEST, JOIN_REPLY, FINAL_REPORT = 4, 5, 12  # these are not delta coded
+JOIN_REQUEST, JOIN_REPLY, FINAL_REPORT, FINAL_SCORE = 4, 5, 12, 223  # these are not delta coded
 FIRST_TRIES = (0, 1)  # the kinds of password request that do not follow a failure
 CHUNK = 1 << 16
 HEARTBEAT = 0.5  # seconds between looks at the socket while nobody else is reading it
@@ -44,6 +44,7 @@ class Link:
         self._patience = patience
         self._framing = Framing()
         self._unanswered = 0
+        self._scores_due = 0
         self._failure: ServerError | None = None
         self._closed = threading.Event()
         self._password: str | None = None
@@ -134,8 +135,19 @@ class Link:
             handle(packet)
         elif number == JOIN_REPLY:
             self._joined(body)
-        elif number == FINAL_REPORT:
-            self.state.over = True
+        elif number in (FINAL_REPORT, FINAL_SCORE):
+            self._ending(number, body)
+
+    def _ending(self, number: int, body: bytes) -> None:
+        """The report closes with a count of players, and a score follows for each of them."""
+        size = 2 if self.dialect.minor else 1  # of a player's number
+        if number == FINAL_REPORT:
+            self._scores_due = int.from_bytes(body[-size:])
+        else:
+            self._scores_due -= 1
+            if body.endswith(b"\1"):
+                self.state.winners.add(int.from_bytes(body[1 : 1 + size]))
+        self.state.over = self._scores_due <= 0
 
     def _speak(self, dialect: Dialect, names: tuple[str, ...]) -> None:
         self.dialect = dialect

@@ -15,6 +15,7 @@ ENUMERATIONS = {
         Foreign@12, Has team embassy@2, Hosts team embassy@2""",
     "clause": """Advance, Gold, Map, Seamap, City, Cease-fire, Peace, Alliance, Vision, Embassy,
         SharedTiles@2""",
+    "target": "city, unit, stack, tile, tile@12, self",  # the second "tile" is its extras
     "route_kind": "National, NationalIC, IN, INIC, Ally, AllyIC, Enemy, EnemyIC, Team, TeamIC",
     "requirement": """None, Tech, Gov, Building, Terrain, Nation, UnitType, UnitFlag, UnitClass,
         UnitClassFlag, OutputType, Specialist, MinSize, AI, TerrainClass, MinYear, TerrainAlter,

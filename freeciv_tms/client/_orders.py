@@ -13,6 +13,7 @@ import attrs
 from freeciv_tms._kinds import parts_of
 from freeciv_tms._plain import from_plain, to_tagged
 from freeciv_tms._schema import schema_of
+from freeciv_tms.client._obstacles import to_research, unmet
 from freeciv_tms.client._seat import Refused, Seat, Stale
 from freeciv_tms.game import Game, Position, ReadError
 
@@ -65,13 +66,17 @@ class Order(abc.ABC):
         """Whether all is already as it asks. May raise `Stale`."""
         return self._is_done(game, game)
 
+    def _obstacle(self, game: Game) -> str | None:
+        """Why it was not carried out, if the game tells. Asked only after the server has had it."""
+        return None
+
 
 @attrs.frozen
 class Outcome:
     """What became of an order. It is true if the order was applied.
 
     An order is stale if the game has moved on: its unit or city is gone or elsewhere, or what it
-    would start is finished. `reason` holds the server's words about a refusal, where it had any.
+    would start is finished. `reason` says why not, in our own words or the server's.
     """
 
     order: Order
@@ -94,6 +99,9 @@ class Research(Order):
     def _is_done(self, before: Game, after: Game) -> bool:
         # Bulbs in store may finish it at once.
         return self.tech in {after.player.researching, *after.player.techs - before.player.techs}
+
+    def _obstacle(self, game: Game) -> str | None:
+        return to_research(game, self.tech)
 
 
 @attrs.frozen
@@ -139,47 +147,27 @@ class ChangeGovernment(Order):
     def _is_done(self, before: Game, after: Game) -> bool:
         return (after.player.target_government or after.player.government) == self.government
 
+    def _obstacle(self, game: Game) -> str | None:
+        return unmet(game, self.government, game.ruleset.governments[self.government].reqs)
+
 
 @attrs.frozen
-class Answer(Order):
-    """A reply to one of `Client.offers`. The game does not show talks, so sending confirms it."""
+class LaunchSpaceship(Order):
+    """Launch our spaceship. The server places its parts as they are built."""
 
-    player: int
-
-    def _is_needless(self, game: Game) -> bool:
-        return False
-
-    def _reply(self, seat: Seat, packet: str) -> tuple[str, ...]:
-        clauses = seat.offers.get(self.player)
-        if clauses is None:
-            raise Stale(f"player {self.player} offers nothing")
-        seat.ask(packet, rival=self.player)
-        if self.player in seat.link.state.talks:
-            raise Refused("the talks are still open")
-        return clauses
+    def _send(self, seat: Seat) -> None:
+        seat.ask("launch")
 
     def _is_done(self, before: Game, after: Game) -> bool:
-        return True
+        return after.player.spaceship is not None and after.player.spaceship.state != "started"
 
-
-@attrs.frozen
-class AcceptTreaty(Answer):
-    """Sign the treaty that a player offers."""
-
-    def _send(self, seat: Seat) -> None:
-        clauses = self._reply(seat, "sign")
-        if {"Cease-fire", "Peace", "Alliance"} & {*clauses} and (
-            seat.game.relation(self.player) == "War"
-        ):
-            raise Refused("the treaty fell through")
-
-
-@attrs.frozen
-class DeclineTreaty(Answer):
-    """Leave the talks with a player, which clears the table for its next offer."""
-
-    def _send(self, seat: Seat) -> None:
-        self._reply(seat, "leave_talks")
+    def _obstacle(self, game: Game) -> str | None:
+        ship = game.player.spaceship
+        if ship is None:
+            return "we have built no part of a spaceship"
+        needed = "habitation", "life_support", "solar_panels", "fuel", "propulsion"
+        lacking = [part.replace("_", " ") for part in needed if not getattr(ship, part)]
+        return f"the spaceship has no {', no '.join(lacking)}" if lacking else None
 
 
 def _still_to_learn(seat: Seat, tech: str) -> int:

@@ -6,13 +6,17 @@ Here those become None, so that nobody reasons from them.
 
 from typing import Any
 
+import attrs
+
 from freeciv_tms.client._codebook import Codebook
 from freeciv_tms.client._delta import Packet
 from freeciv_tms.client._state import State
-from freeciv_tms.game import Player, Rates, Rival
+from freeciv_tms.game import Player, Rates, Rival, Spaceship
 
 KNOWN = "2"  # a tech's character among the inventions
 LOST = -1  # in place of the city where a player's wonder stands
+ONE = 10_000  # as a fraction is sent
+SHIP_STATES: tuple[Any, ...] = ("started", "launched", "arrived")
 
 
 class Players:
@@ -106,7 +110,20 @@ class Players:
             "barbarian": player["barbarian"] > 0,
             "is_alive": player["alive"],
             "team": player["team"],
+            "spaceship": self._spaceship(player["id"]),
         }
+
+    def _spaceship(self, player: int) -> Spaceship | None:
+        packet = self._latest["spaceship"].get(player)
+        if packet is None or not packet["stage"]:
+            return None
+        return Spaceship(
+            **{name: packet[name] for name in attrs.fields_dict(Spaceship) if name in packet},
+            state=SHIP_STATES[packet["stage"] - 1],
+            launch_year=packet["launched"] if packet["stage"] > 1 else None,
+            success_pct=packet["success"] * 100 // ONE,
+            travel_years=packet["travel"] // ONE,
+        )
 
     def _is_ai(self, player: Packet) -> bool:
         return "ai" in self._book.members("player_flag", player["flag_bits"])

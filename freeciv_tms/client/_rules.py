@@ -15,6 +15,7 @@ from freeciv_tms.client._delta import Packet
 from freeciv_tms.client._state import State
 
 Part = TypeVar("Part")
+FAR = 10_000  # tiles; a range that no map can hold stands for no limit
 
 
 def read_ruleset(state: State, book: Codebook) -> game.Ruleset:
@@ -46,6 +47,7 @@ def read_ruleset(state: State, book: Codebook) -> game.Ruleset:
             game.Enabler(book.names["action"][p["action"]], reqs(p["actor"]), reqs(p["target"]))
             for p in rules["enabler"]
         ),
+        actions=_aims(rules, book),
         nation_groups={
             group: frozenset(p["name"] for p in rules["nation"] if number in p["groups"])
             for number, group in book.names["nation_group"].items()
@@ -74,6 +76,18 @@ def _own(kind: Any, values: Mapping[str, Any]) -> dict[str, Any]:
 def _short_name(title: str) -> str:
     """A server tells only a ruleset's title: "Classic ruleset" is in the directory "classic"."""
     return title.lower().removesuffix(" ruleset")
+
+
+def _aims(rules: Rules, book: Codebook) -> dict[str, game.Aim]:
+    enabled = {packet["action"] for packet in rules["enabler"]}
+    aims = {
+        book.names["action"][p["action"]]: game.Aim(
+            book.names["target"][p["target"]], p["least"], p["most"] if p["most"] < FAR else None
+        )
+        for p in rules["action_aim"]
+        if p["action"] in enabled
+    }
+    return dict(sorted(aims.items()))
 
 
 def _parameters(state: State, book: Codebook) -> game.Parameters:
@@ -222,6 +236,11 @@ def _building(name: str, packet: Packet, book: Codebook) -> game.Building:
 def _unit_type(name: str, packet: Packet, rules: Rules, book: Codebook) -> game.UnitType:
     names = book.names
     [unit_class] = (p for p in rules["unit_class"] if p["id"] == packet["class_id"])
+    unreachable = {
+        names["unit_class"][p["id"]]
+        for p in rules["unit_class"]
+        if "Unreachable" in book.members("class_flag", p["flag_bits"])
+    }
     career = packet if packet["ranks"] else rules["basics"][0]
     return game.UnitType(
         name,
@@ -231,6 +250,8 @@ def _unit_type(name: str, packet: Packet, rules: Rules, book: Codebook) -> game.
         upkeep={names["output"][n]: amount for n, amount in enumerate(packet["keep"]) if amount},
         moves=packet["move_rate"] // rules["movement"][0]["move_fragments"],
         cargo=book.members("unit_class", packet["carries"]),
+        targets=book.members("unit_class", packet["reaches"]) & unreachable,
+        non_native_def_pct=unit_class["off_ground"],
         flags=book.members("unit_flag", packet["flag_bits"]),
         roles=book.members("role", packet["role_bits"]),
         reqs=_unit_requirements(packet, book),

@@ -1,10 +1,14 @@
 """What an order has to work with: the game, the server's numbers for things, and the wire."""
 
+import itertools
 from typing import Any
 
+from freeciv_tms._hints import did_you_mean
 from freeciv_tms.client._codebook import PRODUCTION_KINDS
+from freeciv_tms.client._delta import Packet
 from freeciv_tms.client._frames import garbage
 from freeciv_tms.client._link import Link
+from freeciv_tms.client._messages import Message, plain
 from freeciv_tms.client._state import PACTS
 from freeciv_tms.client._view import View
 from freeciv_tms.game import Game, Position, Production
@@ -18,7 +22,7 @@ class Stale(Exception):
 
 
 class Refused(Exception):
-    """The order cannot even be put to the server."""
+    """The order cannot be put to the server, or the server has turned it down."""
 
 
 class Seat:
@@ -58,10 +62,27 @@ class Seat:
         self.link.post(packet, **values)
         self.link.settle()
 
+    def hear(self, packet: str, /, **values: Any) -> list[Packet]:
+        """Send a packet, and return the messages that came with the answer."""
+        messages = self.link.state.messages
+        last = messages[-1] if messages else None
+        self.ask(packet, **values)
+        return self.heard_since(last)
+
+    def heard_since(self, last: Packet | None) -> list[Packet]:
+        """The messages that have come after this one, oldest first."""
+        newest_first = reversed(self.link.state.messages)
+        return list(itertools.takewhile(lambda message: message is not last, newest_first))[::-1]
+
+    def message(self, packet: Packet) -> Message:
+        tile = self.view.pieces.position(packet["tile"]) if packet["tile"] >= 0 else None
+        return Message(packet["turn"], plain(packet["text"]), tile)
+
     def number(self, kind: str, name: str) -> int:
         number = self.view.book.number(kind, name)
         if number is None:
-            raise Refused(f"the ruleset has no {kind.replace('_', ' ')} called {name!r}")
+            hint = did_you_mean(name, self.view.book.names[kind].values())
+            raise Refused(f"the ruleset has no {kind.replace('_', ' ')} called {name!r}{hint}")
         return number
 
     def index(self, position: Position) -> int:

@@ -30,14 +30,18 @@ SEAT_BOUND = (
     "tile", "city", "foreign_city", "citizens", "counters", "unit", "foreign_unit", "research",
 )  # fmt: skip
 PACTS = range(5, 8)  # the kinds of clause of which a treaty holds one at most
+GOLD = 1  # the kind of clause of which each side gives one at most
+
+Clause = tuple[int, int, int]
 
 
 @attrs.define
 class Talks:
     """An open meeting: the giver, kind and value of each clause on the table."""
 
-    clauses: set[tuple[int, int, int]] = attrs.Factory(set)
+    clauses: set[Clause] = attrs.Factory(set)
     offered: bool = False  # they have signed, and we have not
+    signed: bool = False  # we have
 
 
 class State:
@@ -55,6 +59,7 @@ class State:
         self.seat: int | None = None
         self.phases = 0  # how many have begun
         self.over = False
+        self.winners: set[int] = set()
 
     def handler(self, name: str) -> Callable[[Packet], object]:
         """What takes in a decoded packet of this type."""
@@ -68,6 +73,7 @@ class State:
             "clause_added": self._clause_added,
             "clause_dropped": self._clause_dropped,
             "signatures": self._signatures,
+            "talks_opened": lambda packet: self.talks[packet["rival"]],
             "talks_closed": lambda packet: self.talks.pop(packet["rival"], None),
             "control": self._new_rules,
         }
@@ -106,16 +112,19 @@ class State:
         talks, clause = self.talks[packet["rival"]], _clause(packet)
         if packet["kind"] in PACTS:
             talks.clauses = {old for old in talks.clauses if old[1] not in PACTS}
+        if packet["kind"] == GOLD:
+            talks.clauses = {old for old in talks.clauses if old[:2] != clause[:2]}
         talks.clauses.add(clause)
-        talks.offered = False  # any change wipes both signatures
+        talks.offered = talks.signed = False  # any change wipes both signatures
 
     def _clause_dropped(self, packet: Packet) -> None:
         talks = self.talks[packet["rival"]]
         talks.clauses.discard(_clause(packet))
-        talks.offered = False
+        talks.offered = talks.signed = False
 
     def _signatures(self, packet: Packet) -> None:
-        self.talks[packet["rival"]].offered = packet["theirs"] and not packet["ours"]
+        talks = self.talks[packet["rival"]]
+        talks.offered, talks.signed = packet["theirs"] and not packet["ours"], packet["ours"]
 
     def _phase(self, packet: Packet) -> None:
         self.phases += 1
@@ -136,5 +145,5 @@ class State:
                 self.latest[name].clear()
 
 
-def _clause(packet: Packet) -> tuple[int, int, int]:
+def _clause(packet: Packet) -> Clause:
     return packet["giver"], packet["kind"], packet["value"]

@@ -18,7 +18,7 @@ from freeciv_tms.client._state import State
 from freeciv_tms.game import Game, Grid, Map, Position, Tile
 
 UNKNOWN, IN_SIGHT = 0, 2  # how well a tile is known
-ABOUT_PLAYERS = ("player", "relation", "research", "achieved")
+ABOUT_PLAYERS = ("player", "relation", "research", "achieved", "spaceship")
 ABOUT_CITIES = ("city", "foreign_city", "citizens", "counters")
 ABOUT_SETTINGS = ("switch", "number", "choice")
 

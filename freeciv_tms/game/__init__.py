@@ -12,6 +12,7 @@ from freeciv_tms.game._pieces import (
     Production,
     Rates,
     Rival,
+    Spaceship,
     TradeRoute,
     Unit,
 )
@@ -19,6 +20,7 @@ from freeciv_tms.game._queries.work import Work
 from freeciv_tms.game._ruleset.catalogue import load_ruleset
 from freeciv_tms.game._ruleset.parameters import Goods, Parameters, Settings
 from freeciv_tms.game._ruleset.ruleset import (
+    Aim,
     Building,
     CombatBonus,
     Effect,
@@ -39,9 +41,9 @@ from freeciv_tms.game._ruleset.ruleset import (
 from freeciv_tms.game._saves.loading import load_game, load_games
 
 __all__ = [
-    "Building", "City", "CombatBonus", "Effect", "Enabler", "Extra", "ForeignCity", "Game", "Goods",
-    "Government", "Grid", "Map", "Multiplier", "NotFound", "Parameters", "Player", "Position",
-    "Production", "Rates", "ReadError", "Requirement", "Rival", "Road", "Ruleset", "Settings",
-    "Specialist", "Tech", "Terrain", "Tile", "TradeRoute", "Unit", "UnitType", "VeteranLevel",
-    "Work", "Yields", "load_game", "load_games", "load_ruleset",
+    "Aim", "Building", "City", "CombatBonus", "Effect", "Enabler", "Extra", "ForeignCity", "Game",
+    "Goods", "Government", "Grid", "Map", "Multiplier", "NotFound", "Parameters", "Player",
+    "Position", "Production", "Rates", "ReadError", "Requirement", "Rival", "Road", "Ruleset",
+    "Settings", "Spaceship", "Specialist", "Tech", "Terrain", "Tile", "TradeRoute", "Unit",
+    "UnitType", "VeteranLevel", "Work", "Yields", "load_game", "load_games", "load_ruleset",
 ]  # fmt: skip

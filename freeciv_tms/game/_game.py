@@ -16,7 +16,7 @@ from freeciv_tms.game._grid import Position
 from freeciv_tms.game._map import Map, Tile
 from freeciv_tms.game._names import choose
 from freeciv_tms.game._pieces import City, ForeignCity, Player, Relation, Rival, Unit
-from freeciv_tms.game._queries import effects, requirements, work
+from freeciv_tms.game._queries import actions, combat, effects, requirements, work
 from freeciv_tms.game._queries.target import Target
 from freeciv_tms.game._queries.work import Work
 from freeciv_tms.game._ruleset.parameters import Settings
@@ -189,6 +189,36 @@ class Game:
     def as_city_centre(self, position: Position) -> Tile:
         """The tile as it would be under a new city, with the roads that a centre gets for free."""
         return work.as_city_centre(self, position)
+
+    def can(self, unit: Unit, action: str, target: Position | int | None = None) -> bool:
+        """Whether, for all that the player knows, the ruleset lets a unit do this action now.
+
+        The target is a position or a unit's id, by default the unit's own tile. To ask about
+        another place or a fresh turn, pass a changed copy of the unit.
+        """
+        return self.why_cannot(unit, action, target) is None
+
+    def why_cannot(
+        self, unit: Unit, action: str, target: Position | int | None = None
+    ) -> str | None:
+        """What makes `can` false, in words, or None. Raises `NotFound` for a misspelt action."""
+        return actions.why_cannot(self, unit, action, target)
+
+    def attack_odds(
+        self, attacker: Unit, position: Position, *, defenders: Iterable[Unit] | None = None
+    ) -> float:
+        """The chance that an attack kills the best defender among the units seen on a tile.
+
+        It is 0 if none is seen that the attacker could fight, as in a foreign city. `defenders`
+        are supposed to stand there instead. No unit need be in the game, or be ours; an attacker
+        without moves is taken to have rested.
+        """
+        return combat.attack_odds(self, attacker, position, defenders)
+
+    @cached_property
+    def _stand_ins(self) -> dict[int, "Game"]:
+        """The games that stand in for rivals' own, by player."""
+        return {}
 
     @cached_property
     def _cities_at(self) -> dict[Position, City | ForeignCity]:

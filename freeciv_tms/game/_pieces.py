@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 import attrs
 
 from freeciv_tms.game._grid import Position
+from freeciv_tms.game._pickles import defaults_for_old_pickles
 
 Relation = Literal["War", "Cease-fire", "Armistice", "Peace", "Alliance", "Team", "Never met"]
 
@@ -130,6 +131,25 @@ class Unit:
         return f"<Unit {self.type} #{self.id} at {self.position}{doing}>"
 
 
+@attrs.frozen(kw_only=True)
+class Spaceship:
+    """A spaceship: the parts that have been built, and what those that are placed have become."""
+
+    state: Literal["started", "launched", "arrived"] = "started"
+    structurals: int = 0
+    components: int = 0
+    modules: int = 0
+    fuel: int = 0
+    propulsion: int = 0
+    habitation: int = 0
+    life_support: int = 0
+    solar_panels: int = 0
+    launch_year: int | None = None
+    success_pct: int | None = None  # these two as a server told them; a save does not
+    travel_years: int | None = None
+
+
+@defaults_for_old_pickles
 @attrs.frozen(repr=False, kw_only=True)
 class Player:
     """The player whose view a game is."""
@@ -158,6 +178,7 @@ class Player:
     achievements: frozenset[str] = frozenset()
     lost_wonders: frozenset[str] = frozenset()
     score: int = 0
+    spaceship: Spaceship | None = None
     # An AI's own mind, which only a save tells: its traits, and the turns until each planned war.
     traits: Mapping[str, int] = attrs.field(factory=dict, hash=False)
     war_countdowns: Mapping[int, int] = attrs.field(factory=dict, hash=False)
@@ -166,6 +187,7 @@ class Player:
         return f"<Player {self.number}: {self.name} ({self.nation}), {self.government}>"
 
 
+@defaults_for_old_pickles
 @attrs.frozen(repr=False, kw_only=True)
 class Rival:
     """Another player. What takes contact or an embassy to learn is None without it."""
@@ -190,6 +212,7 @@ class Rival:
     score: int | None = None
     techs: frozenset[str] | None = None
     relations: Mapping[int, Relation] = attrs.field(factory=dict, hash=False)  # with third parties
+    spaceship: Spaceship | None = None
 
     def __repr__(self) -> str:
         return f"<Rival {self.number}: {self.name} ({self.nation}), {self.relation}>"

@@ -69,7 +69,7 @@ def test_terrain_is_altered_and_enemies_are_attacked(version):
         home = t.unit("Settlers").position
         there, tank = t.land_near(home)[0], t.create("Armor", home)
         assert status(t, c.Attack(tank, there)) == "refused"
-        enemy = t.create("Warriors", there, owner="find.player(1)")
+        enemy = t.create("Warriors", there, owner=1)
         assert status(t, c.Move(tank, [there])) == "refused"
         assert t.client.give(c.Attack(tank, there))
         assert enemy not in t.game.foreign_units
@@ -167,7 +167,7 @@ def test_the_nation_researches_taxes_and_revolts(version):
 def test_a_rival_offers_a_cease_fire_on_meeting_us(version, answer, relation):
     with table(version, seed=3, rivals=1) as t:
         assert status(t, answer(1)) == "stale"
-        t.create("Warriors", t.land_near(t.found().position)[0], owner="find.player(1)")
+        t.create("Warriors", t.land_near(t.found().position)[0], owner=1)
         for _ in range(5):
             if not t.client.offers:
                 t.client.end_turn()

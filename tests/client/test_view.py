@@ -7,7 +7,7 @@ import attrs
 import pytest
 
 from freeciv_tms.client import Disband, Move, ServerError, connect, private_server
-from freeciv_tms.game import load_game
+from freeciv_tms.game import load_game, load_ruleset
 from tests.client.tables import table
 from tests.servers import every_version, program
 
@@ -20,6 +20,23 @@ def without(value, *fields):
 
 def each_without(values, *fields):
     return {key: without(value, *fields) for key, value in values.items()}
+
+
+def assert_same_actions(sent, shipped):
+    def ways(ruleset):
+        return sorted(ruleset.enablers)
+
+    assert ways(sent) == ways(shipped)
+    assert sent.actions == shipped.actions
+    assert len(sent.actions) > 15
+
+
+@every_version
+@pytest.mark.parametrize("ruleset", ["alien", "civ1", "civ2", "multiplayer", "sandbox"])
+def test_the_other_stock_rulesets_enable_the_same_actions_live_and_shipped(version, ruleset):
+    with table(version, ruleset=ruleset, settings={"minplayers": 1}) as t:
+        sent = t.game.ruleset
+    assert_same_actions(sent, load_ruleset(ruleset, version=sent.version))
 
 
 @every_version
@@ -36,6 +53,7 @@ def test_packets_and_a_save_of_the_same_moment_agree(version, ruleset, tmp_path)
         assert getattr(sent, part) == getattr(shipped, part)
     for part in ("governments", "specialists", "multipliers"):
         assert getattr(sent, part) == getattr(shipped, part)
+    assert_same_actions(sent, shipped)
     assert sent.extras == shipped.extras
     assert each_without(sent.unit_types, "flags") == each_without(shipped.unit_types, "flags")
     for name, unit_type in sent.unit_types.items():

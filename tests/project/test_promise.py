@@ -137,3 +137,11 @@ def test_a_released_pickle_of_a_knowledge_base_goes_on_reasoning():
     kb.tell(Raided("Uruk"))
     assert own.Alarm("Uruk", "URUK", 3) in kb
     assert "cities are raided" in str(kb.why(own.Alarm("Uruk", "URUK", 3)))
+
+
+def test_a_released_pickle_of_a_game_has_every_field_added_since():
+    game = unpickled("game.pickle.xz")
+    assert pickle.loads(pickle.dumps(game)).player == game.player  # it reads each part's fields
+    assert game.player.spaceship is None
+    assert game.ruleset.parameters.tired_attack is False
+    assert game.ruleset.actions == {}

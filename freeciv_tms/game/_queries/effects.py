@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from freeciv_tms.game._queries.requirements import is_known, meets, test_for
 from freeciv_tms.game._queries.target import Target, Test
-from freeciv_tms.game._ruleset.keywords import ACTIONS
+from freeciv_tms.game._ruleset.keywords import TILE_ACTIONS
 
 if TYPE_CHECKING:
     from freeciv_tms.game._game import Game
@@ -81,7 +81,7 @@ def unknown_requirements(ruleset: Ruleset, types: Iterable[str]) -> tuple[str, .
         *(
             (e.action, e.actor_reqs + e.target_reqs)
             for e in ruleset.enablers
-            if e.action in ACTIONS
+            if e.action in TILE_ACTIONS
         ),
     ]
     warnings = (

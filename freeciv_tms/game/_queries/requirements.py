@@ -18,7 +18,9 @@ from freeciv_tms.game._ruleset.ruleset import Requirement
 
 if TYPE_CHECKING:
     from freeciv_tms.game._game import Game
+    from freeciv_tms.game._grid import Position
     from freeciv_tms.game._pieces import City, Rival, Unit
+    from freeciv_tms.game._ruleset.ruleset import UnitType
 
 _SHARED_RANGES = {"Player": (), "Team": ("Team",), "Alliance": ("Team", "Alliance")}
 _tests: dict[Requirement, Test] = {}
@@ -302,15 +304,25 @@ def _goods(req: Requirement) -> Test | None:
     return of_city(req._replace(range="City"), receives)
 
 
-def _is_native(game: Game, unit: Unit, *, by_terrain: bool) -> bool:
-    ruleset, tile = game.ruleset, game.map.tiles[unit.position]
-    unit_class = ruleset.unit_types[unit.type].unit_class
-    extras = [ruleset.extras[name] for name in tile.extras]
-    if not by_terrain:
-        return any(unit_class in extra.native_to for extra in extras)
-    return unit_class in ruleset.terrains[tile.terrain].native_to or any(
-        unit_class in extra.native_to and "NativeTile" in extra.flags for extra in extras
+def is_native(game: Game, kind: UnitType, position: Position) -> bool:
+    """Whether a tile is known to be a unit type's own ground, by its terrain or by an extra."""
+    ruleset, tile = game.ruleset, game.map.tiles.get(position)
+    if tile is None:
+        return False
+    return kind.unit_class in ruleset.terrains[tile.terrain].native_to or any(
+        kind.unit_class in extra.native_to and "NativeTile" in extra.flags
+        for extra in map(ruleset.extras.__getitem__, tile.extras)
     )
+
+
+def _on_native_tile(game: Game, unit: Unit) -> bool:
+    return is_native(game, game.ruleset.unit_types[unit.type], unit.position)
+
+
+def _in_native_extra(game: Game, unit: Unit) -> bool:
+    ruleset, extras = game.ruleset, game.map.tiles[unit.position].extras
+    unit_class = ruleset.unit_types[unit.type].unit_class
+    return any(unit_class in ruleset.extras[name].native_to for name in extras)
 
 
 _UNIT_STATES: dict[str, Callable[[Game, Unit], bool]] = {
@@ -320,10 +332,10 @@ _UNIT_STATES: dict[str, Callable[[Game, Unit], bool]] = {
     ),
     "hashomecity": lambda game, unit: unit.home is not None,
     "ondomestictile": lambda game, unit: game.map.tiles[unit.position].owner == unit.owner,
-    "onnativetile": lambda game, unit: _is_native(game, unit, by_terrain=True),
-    "innativeextra": lambda game, unit: _is_native(game, unit, by_terrain=False),
+    "onnativetile": _on_native_tile,
+    "innativeextra": _in_native_extra,
     "onlivabletile": lambda game, unit: (
-        game.city_at(unit.position) is not None or _is_native(game, unit, by_terrain=True)
+        game.city_at(unit.position) is not None or _on_native_tile(game, unit)
     ),
 }
 

@@ -102,7 +102,12 @@ def _city_tile(req: Requirement) -> Test | None:
 
 def _max_units(req: Requirement) -> Test | None:
     most = int(req.name)
-    return _in_range(req, lambda t, position, _: len(t.game.units_at(position)) <= most)
+
+    def few_enough(target: Target, position: Position, tile: Tile) -> bool:
+        garrison = getattr(target.game.city_at(position), "occupied", False)  # hidden, if foreign
+        return max(len(target.game.units_at(position)), garrison) <= most
+
+    return _in_range(req, few_enough)
 
 
 def _latitude(req: Requirement) -> Test | None:

@@ -155,7 +155,7 @@ def _is_permitted(target: Target, activity: Activity) -> bool:
 def _is_enabled(target: Target, action: str) -> bool:
     ruleset, key = target.game.ruleset, ("enablers", action)
     if key not in ruleset._memo:
-        enablers = [enabler for enabler in ruleset.enablers if enabler.action == action]
+        enablers = ruleset._enablers_by_action.get(action, [])
         ruleset._memo[key] = [enabler.actor_reqs + enabler.target_reqs for enabler in enablers]
     # Nobody's land is not foreign: a test of the relation to its owner is asked about ourselves.
     if target.other is None:

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import attrs
 
+from freeciv_tms.game._pickles import defaults_for_old_pickles
+
 _ON_BY_DEFAULT = frozenset({
     "ec_chat", "endspaceship", "fogofwar", "globalwarming", "homecaughtunits", "killcitizen",
     "killstack", "mgr_foodneeded", "naturalcitynames", "nuclearwinter", "savepalace",
@@ -24,6 +26,7 @@ class Goods(NamedTuple):
     to_pct: int = 100
 
 
+@defaults_for_old_pickles
 @attrs.frozen(kw_only=True)
 class Parameters:
     """A ruleset's figures that belong to no one terrain, building or unit."""
@@ -76,6 +79,12 @@ class Parameters:
     land_channel_requirement: int = 101
     thaw_requirement: int = 101
     freeze_requirement: int = 101
+
+    tired_attack: bool = False  # less than a whole move weakens an attack
+    low_firepower_badwallattacker: int = 1  # these four are what firepower is cut to
+    low_firepower_pearl_harbour: int = 1
+    low_firepower_combat_bonus: int = 1
+    low_firepower_nonnat_bombard: int = 1
 
 
 @attrs.frozen(kw_only=True)

@@ -5,12 +5,14 @@ spell one idea differently, the values follow the newest: a terrain has a `culti
 type has `reqs`, and a road lists what it is `bridged_over`.
 """
 
+import re
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import attrs
 
+from freeciv_tms.game._pickles import defaults_for_old_pickles
 from freeciv_tms.game._ruleset.parameters import Parameters, Settings
 
 
@@ -38,6 +40,25 @@ class Requirement(NamedTuple):
         sign, ever = "" if self.present else "not ", ", ever" if self.survives else ""
         return f"<{sign}{self.kind} {self.name} ({self.range}{ever})>"
 
+    def in_words(self) -> str:
+        """What is needed, as in "the tech Pottery" or "no building Palace"."""
+        if bounds := _BOUNDS.get(self.kind):
+            at_least = self.present != self.kind.startswith("Max")
+            words = ("more than", "at most") if "Max" in self.kind else ("at least", "fewer than")
+            return f"{words[not at_least]} {self.name} {bounds}"
+        noun = _NOUNS.get(self.kind) or re.sub(r"(?<=.)(?=[A-Z])", " ", self.kind).lower()
+        place = " nearby" * self.range.endswith("Adjacent")
+        return f"{'the' if self.present else 'no'} {noun} {self.name}{place}"
+
+
+_NOUNS = {"Gov": "government", "DiplRel": "relation", "DiplRelTile": "relation"}
+_BOUNDS = {
+    "MinSize": "citizens",
+    "MinMoveFrags": "move fragments",
+    "MinHitPoints": "hit points",
+    "MinTechs": "techs",
+    "MaxUnitsOnTile": "units",
+}
 
 Requirements = tuple[Requirement, ...]
 
@@ -57,6 +78,14 @@ class Enabler(NamedTuple):
     action: str
     actor_reqs: Requirements = ()
     target_reqs: Requirements = ()
+
+
+class Aim(NamedTuple):
+    """What an action is done to, and from how many tiles away. None stands for no limit."""
+
+    target: str  # "city", "unit", "stack" (all units on a tile), "tile" or "self"
+    min_range: int = 0
+    max_range: int | None = 1
 
 
 @attrs.frozen(repr=False)
@@ -167,6 +196,7 @@ class CombatBonus(NamedTuple):
     value: int
 
 
+@defaults_for_old_pickles
 @attrs.frozen(repr=False, kw_only=True)
 class UnitType(Named):
     """A kind of unit. Its `reqs` hold the tech, government and building that it needs."""
@@ -193,6 +223,8 @@ class UnitType(Named):
     obsolete_by: str | None = None
     veteran_levels: tuple[VeteranLevel, ...] = (VeteranLevel(),)
     bonuses: tuple[CombatBonus, ...] = ()
+    targets: frozenset[str] = frozenset()  # the "Unreachable" classes that it can attack
+    non_native_def_pct: int = 100  # what is left of its defence off its own ground
 
     @property
     def is_military(self) -> bool:
@@ -237,6 +269,7 @@ class Multiplier(Named):
     factor: int = 100
 
 
+@defaults_for_old_pickles
 @attrs.frozen(repr=False, kw_only=True, eq=False)
 class Ruleset:
     """The rules of one game. It compares and hashes by identity, so it can key a cache."""
@@ -256,6 +289,7 @@ class Ruleset:
     effects: tuple[Effect, ...] = ()
     enablers: tuple[Enabler, ...] = ()
     nation_groups: Mapping[str, frozenset[str]] = attrs.Factory(dict)
+    actions: Mapping[str, Aim] = attrs.Factory(dict)  # those that have an enabler
 
     def __repr__(self) -> str:
         return f"<Ruleset {self.name} of Freeciv {self.version[0]}.{self.version[1]}>"
@@ -285,6 +319,13 @@ class Ruleset:
         for effect in self.effects:
             groups.setdefault(effect.type.lower(), []).append(effect)
         return {type: tuple(group) for type, group in groups.items()}
+
+    @cached_property
+    def _enablers_by_action(self) -> dict[str, list[Enabler]]:
+        groups: dict[str, list[Enabler]] = {}
+        for enabler in self.enablers:
+            groups.setdefault(enabler.action, []).append(enabler)
+        return groups
 
     @cached_property
     def _memo(self) -> dict[Any, Any]:

@@ -4,19 +4,17 @@ Only figures and names are kept. Defaults for absent keys are those of server/ru
 """
 
 import math
-from collections.abc import Iterator
 from typing import Any
 
 import attrs
 
 from freeciv_tms.game._files.sections import Section, SectionFile
-from freeciv_tms.game._ruleset.keywords import ACTIONS
+from freeciv_tms.game._ruleset.action_reader import read_aims, read_enablers
 from freeciv_tms.game._ruleset.parameters import Goods, Parameters, Settings
 from freeciv_tms.game._ruleset.ruleset import (
     Building,
     CombatBonus,
     Effect,
-    Enabler,
     Government,
     Multiplier,
     Requirement,
@@ -45,7 +43,7 @@ _DEFINITIONS = {
     "Multiplier": ("governments", "multiplier_"),
 }
 _PARAMETER_SECTIONS = {
-    "game": ("civstyle", "illness", "trade", "research", "borders"),
+    "game": ("civstyle", "illness", "trade", "research", "borders", "combat_rules"),
     "cities": ("parameters", "citizen"),
     "terrain": ("parameters",),
     "governments": ("governments",),
@@ -62,9 +60,10 @@ def read_ruleset(files: RulesetFiles) -> Ruleset:
     parameters = _parameters(parts, spell)
     extras = read_extras(defined["Extra"], parts["terrain"], spell)
     actions = files.read("actions") if files.has("actions") else parts["game"]
+    version, enablers = files.version(), read_enablers(actions, spell)
     ruleset = Ruleset(
         name=files.name,
-        version=files.version(),
+        version=version,
         parameters=parameters,
         settings=read_settings(parts["game"].section("settings").table("set").values(), Settings()),
         terrains=read_terrains(defined["Terrain"], defined["Extra"], spell),
@@ -84,7 +83,8 @@ def read_ruleset(files: RulesetFiles) -> Ruleset:
             _effect(section, defined["Multiplier"], spell)
             for section in parts["effects"].starting("effect_")
         ),
-        enablers=tuple(_enablers(actions, spell)),
+        enablers=enablers,
+        actions=read_aims(actions, enablers, version),
     )
     return attrs.evolve(ruleset, nation_groups=_nation_groups(files, ruleset))
 
@@ -146,6 +146,7 @@ def _unit_type(
     stealthy = section.text("vision_layer", "Main").lower() != "main"
     upkeep = {output: section.number(f"uk_{output}", 0) for output in ("food", "shield", "gold")}
     ranks = section if "veteran_names" in section else units.section("veteran_system")
+    targets = spell.all("UnitClass", section.texts("targets"))
     return UnitType(
         name,
         unit_class=unit_class,
@@ -162,6 +163,12 @@ def _unit_type(
         vision_sq=section.number("vision_radius_sq", 2),
         capacity=section.number("transport_cap", 0),
         cargo=spell.all("UnitClass", section.texts("cargo")),
+        targets=frozenset(
+            other
+            for other in targets & classes.keys()
+            if "Unreachable" in spell.all("flag", classes[other].texts("flags"))
+        ),
+        non_native_def_pct=classes[unit_class].number("non_native_def_pct", 100),
         fuel=section.number("fuel", 0),
         city_size=section.number("city_size", 1),
         flags=spell.all("flag", section.texts("flags") + ["Partial_Invis"] * stealthy),
@@ -170,7 +177,11 @@ def _unit_type(
         obsolete_by=_reference(section, "obsolete_by", "UnitType", spell),
         veteran_levels=_veteran_levels(ranks),
         bonuses=tuple(
-            CombatBonus(spell.of("flag", row.text("flag")), row.text("type"), row.number("value"))
+            CombatBonus(
+                spell.of("flag", row.text("flag")),
+                spell.of("word", row.text("type")),
+                row.number("value"),
+            )
             for row in section.table("bonuses").values()
         ),
     )
@@ -248,15 +259,6 @@ def _effect(section: Section, multipliers: dict[str, Section], spell: Spelling) 
         raise section.fault(f"there is no multiplier {multiplier!r}")
     type = spell.of("effect", section.text("type"))
     return Effect(type, section.number("value", 1), spell.reqs(section), multiplier)
-
-
-def _enablers(file: SectionFile, spell: Spelling) -> Iterator[Enabler]:
-    spell.all("Action", ACTIONS)
-    for section in file.starting("actionenabler_") + file.starting("enabler_"):
-        action = spell.of("Action", section.text("action"))
-        if action in ACTIONS:
-            reqs = spell.reqs(section, "actor_reqs"), spell.reqs(section, "target_reqs")
-            yield Enabler(action, *reqs)
 
 
 def _nation_groups(files: RulesetFiles, ruleset: Ruleset) -> dict[str, frozenset[str]]:

@@ -18,13 +18,17 @@ _WORDS = {
         "Settlers", "Cities", "NonMil", "NoBuild", "NoHome", "Fanatic", "FieldUnit", "Shield2Gold",
         "Unique", "Gold", "NoCities", "CanHaveRiver", "Frozen", "NativeTile", "AlwaysOnCityCenter",
         "AutoOnCityCenter", "River", "Bridge", "TerrChangeRemoves", "NoAggressive",
-        "RequiresBridge", "PreventsOtherRoads", "Partial_Invis", "FerryBoat",
+        "RequiresBridge", "PreventsOtherRoads", "Partial_Invis", "FerryBoat", "Unreachable",
+        "AttackNonNative", "Only_Native_Attack", "NeverProtects", "BuildAnywhere", "GameLoss",
+        "NoStackDeath", "TerrainDefense", "NaturalDefense", "CanFortify", "Cant_Fortify",
+        "CityBuster", "BadWallAttacker", "BadCityDefender", "NonNatBombardTgt", "VisibleByOthers",
     ),
     "word": (
         "Irrigation", "Mine", "Road", "Base", "Resource", "Hut", "Pollution", "Fallout", "Pillage",
         "Clean", "CleanPollution", "CleanFallout", "Improvement", "GreatWonder", "SmallWonder",
         "Special", "Convert", "Oceanic", "None", "Never", "Cardinal", "Relaxed", "FastAlways",
-        "City", "Mixed", "Nation",
+        "City", "Mixed", "Nation", "DefenseMultiplier", "DefenseMultiplierPct", "DefenseDivider",
+        "DefenseDividerPct", "CityDefensePct", "LowFirepower", "Firepower1",
     ),
 }  # fmt: skip
 _NAMED_KINDS = {
@@ -78,6 +82,8 @@ class Spelling:
             name = self.of(kind, name)
         elif kind.endswith("Flag"):
             name = self.of("flag", name)
+        elif kind == "DiplRel":
+            name = name.capitalize().replace("casus belli", "Casus Belli")
         elif kind == "OutputType":
             name = name.lower()
         if kind in TILE_KINDS and range == "Local":

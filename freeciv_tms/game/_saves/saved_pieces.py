@@ -13,6 +13,7 @@ from freeciv_tms.game._pieces import (
     Player,
     Production,
     Rates,
+    Spaceship,
     TradeRoute,
     Unit,
 )
@@ -27,6 +28,11 @@ _ACTIVITIES: dict[str, Activity] = {
 # In 3.0, irrigating or mining without an extra to build changes the terrain.
 _WITHOUT_TARGET: dict[Activity, Activity] = {"irrigate": "cultivate", "mine": "plant"}
 _MAX_ROUTES = 20
+_SHIP_STATES: dict[int, typing.Any] = {1: "started", 2: "launched", 3: "arrived"}
+_SHIP_PARTS = (
+    "structurals", "components", "modules", "fuel", "propulsion", "habitation", "life_support",
+    "solar_panels",
+)  # fmt: skip
 
 
 class SavedPieces:
@@ -94,6 +100,18 @@ class SavedPieces:
             buildings=showing,
         )
 
+    def spaceship(self, player: int) -> Spaceship | None:
+        """A player's spaceship, if one has been begun."""
+        section = self._save.players[player]
+        stage = section.number("spaceship.state", 0)
+        if stage not in _SHIP_STATES:
+            return None
+        return Spaceship(
+            state=_SHIP_STATES[stage],
+            launch_year=section.number("spaceship.launch_year") if stage > 1 else None,
+            **{part: section.number(f"spaceship.{part}", 0) for part in _SHIP_PARTS},
+        )
+
     @cached_property
     def city_rows(self) -> dict[int, tuple[int, Row]]:
         """Every city's owner and row, by its id."""
@@ -155,6 +173,7 @@ class SavedPieces:
             ),
             lost_wonders=save.named(section.text("lost_wonders", ""), save.buildings),
             score=save.file.section(f"score{number}").number("total", 0),
+            spaceship=self.spaceship(number),
             traits={name: value + shifts[name] for name, value in traits.items()},
             war_countdowns={
                 other: turns

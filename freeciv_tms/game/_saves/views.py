@@ -195,6 +195,7 @@ class Views(Mapping[int, Game]):
             team=section.number("team_no", number),
             attitude=loves.get(me),
             attitudes=loves,
+            spaceship=self._pieces.spaceship(number),
         )
         in_touch = rival.contact_turns_left or theirs.number("contact_turns_left", 0)
         open_book = embassy or relation == "Team"
