@@ -251,13 +251,16 @@ def _tagged_class(data: Mapping[str, Any], choices: list[type]) -> type:
 def _record(kind: Any) -> Reader:
     names = [part.argument for part in parts_of(kind)]
     in_order, has_own_tag = issubclass(kind, tuple), TAG in names
+    required = sum(part.required for part in parts_of(kind))
     is_base = attrs.has(kind) and kind not in family(kind)
 
     def read(data: Any) -> object:
         if isinstance(data, kind):
             return data
         if in_order and isinstance(data, list | tuple) and len(data) <= len(names):
-            return _fields(kind, False)(dict(zip(names, data, strict=False)))
+            if len(data) < required:
+                raise _Misfit(_wrong_keys(set(names[: len(data)]), set(names[:required]), names))
+            return kind(*_each(zip(names, _in_order(kind), data, strict=False)))
         if not isinstance(data, Mapping):
             raise _expected("an object", data)
         if not is_base and (f"{TAG}_" if has_own_tag else TAG) not in data:
@@ -266,6 +269,11 @@ def _record(kind: Any) -> Reader:
         return _fields(_tagged_class(data, family(kind)), True)(fields)
 
     return read
+
+
+@cache
+def _in_order(kind: Any) -> list[Reader]:
+    return [_reader(part.kind, kind) for part in parts_of(kind)]
 
 
 @cache

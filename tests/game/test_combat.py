@@ -156,3 +156,5 @@ def test_a_save_tells_what_a_unit_can_do_and_why_not():
     )
     with pytest.raises(NotFound, match="did you mean 'Conquer City'"):
         game.can(caravan, "Conker City")
+    with pytest.raises(NotFound, match="did you mean 'Caravan'"):
+        game.can(attrs.evolve(caravan, type="Karavan"), "Disband Unit")

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from scripts.reference import PAGES
+from tests.servers import program
 
 ROOT = Path(__file__).parents[2]
 DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -32,6 +33,8 @@ def test_code_blocks_run(page, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "page", module)
     runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
     for block in BLOCK.finditer(text):
+        if "private_server(" in block[2]:
+            program("3.0")
         line = text.count("\n", 0, block.start()) + 1
         if block[1] == "python":
             exec(compile("\n" * line + block[2], page, "exec"), vars(module))
@@ -64,8 +67,6 @@ def test_generated_pages_are_current(page):
 @pytest.mark.parametrize("example", sorted(ROOT.glob("examples/*.py")), ids=name_of)
 def test_examples_run(example, tmp_path):
     if "private_server" in text_of(example):
-        from tests.servers import program
-
         program("3.0")
     copy = shutil.copy(example, tmp_path)
     done = subprocess.run([sys.executable, copy], cwd=tmp_path, capture_output=True, text=True)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from freeciv_tms._hints import did_you_mean
 from freeciv_tms.game._errors import NotFound
 from freeciv_tms.game._pieces import ForeignCity
-from freeciv_tms.game._queries.combat import can_stand, why_no_fight
+from freeciv_tms.game._queries.combat import can_stand, type_of, why_no_fight
 from freeciv_tms.game._queries.others import city_on, game_of, is_hidden
 from freeciv_tms.game._queries.requirements import meets
 from freeciv_tms.game._queries.target import Target
@@ -31,7 +31,7 @@ _TYPE_KINDS = ("UnitType", "UnitFlag", "UnitClass", "UnitClassFlag")
 
 def why_cannot(game: Game, unit: Unit, action: str, target: Position | int | None) -> str | None:
     """What is known to make the action illegal, if anything is."""
-    aim = game.ruleset.actions.get(action)
+    kind, aim = type_of(game, unit), game.ruleset.actions.get(action)
     if aim is None:
         if base_name(action) in AIMS:
             return f"the ruleset does not enable {action}"
@@ -45,6 +45,8 @@ def why_cannot(game: Game, unit: Unit, action: str, target: Position | int | Non
     else:
         position = unit.position if target is None else (target[0], target[1])
         candidates = [other for other in game.units_at(position) if other.id != unit.id]
+    if unit.position not in game.map.tiles:
+        return f"the {kind.name} stands at {unit.position}, which has never been seen"
     if position not in game.map.grid:
         return f"{position} is not on the map"
     steps = game.map.grid.distance(unit.position, position)

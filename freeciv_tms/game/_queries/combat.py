@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import attrs
 
+from freeciv_tms._hints import did_you_mean
 from freeciv_tms._rounding import divided_up
+from freeciv_tms.game._errors import NotFound
 from freeciv_tms.game._queries.others import city_on, game_of
 from freeciv_tms.game._queries.requirements import is_native
 
@@ -31,6 +33,7 @@ def attack_odds(
     game: Game, attacker: Unit, position: Position, defenders: Iterable[Unit] | None
 ) -> float:
     """The chance of killing the defender that the server would choose."""
+    position = position[0], position[1]
     if defenders is None:
         stack = [unit for unit in game.units_at(position) if unit.owner != attacker.owner]
     else:
@@ -40,13 +43,13 @@ def attack_odds(
     able = [
         unit
         for unit in stack
-        if _can_reach(game, attacker, unit) and can_stand(game, _type(game, unit), position)
+        if _can_reach(game, attacker, unit) and can_stand(game, type_of(game, unit), position)
     ]
     if not able:
         return 0.0
     # A unit whose loss would end the game is the last to defend, unless it would die anyway.
     if not _stack_dies(game, position):
-        able = [unit for unit in able if "GameLoss" not in _type(game, unit).flags] or able
+        able = [unit for unit in able if "GameLoss" not in type_of(game, unit).flags] or able
     fights = [_fight(game, attacker, defender) for defender in able]
     hardest = min(fights, key=lambda fight: _win_chance(*fight))
     rounds = game_of(game, attacker.owner).effect(
@@ -57,7 +60,7 @@ def attack_odds(
 
 def why_no_fight(game: Game, attacker: Unit, position: Position, stack: list[Unit]) -> str | None:
     """What keeps a unit from fighting these on their tile, whatever the ruleset's enablers say."""
-    kind = _type(game, attacker)
+    kind = type_of(game, attacker)
     if not kind.attack:
         return f"{kind.name} has no attack strength"
     if position not in game.map.tiles:
@@ -68,7 +71,7 @@ def why_no_fight(game: Game, attacker: Unit, position: Position, stack: list[Uni
     exposed = [unit for unit in stack if unit.transported_by is None]
     beyond = [unit for unit in exposed if not _can_reach(game, attacker, unit)]
     shields = "unreachableprotects" in game.settings.switches and any(
-        "NeverProtects" not in _type(game, unit).flags for unit in beyond
+        "NeverProtects" not in type_of(game, unit).flags for unit in beyond
     )
     if beyond and (shields or beyond == exposed):
         return f"{kind.name} cannot reach {beyond[0].type}"
@@ -85,15 +88,19 @@ def can_stand(game: Game, kind: UnitType, position: Position) -> bool:
     )
 
 
-def _type(game: Game, unit: Unit) -> UnitType:
-    return game.ruleset.unit_types[unit.type]
+def type_of(game: Game, unit: Unit) -> UnitType:
+    """A unit's type. One that a caller has made up may be misspelt, which raises `NotFound`."""
+    types = game.ruleset.unit_types
+    if unit.type not in types:
+        raise NotFound(f"there is no unit type {unit.type!r}{did_you_mean(unit.type, types)}")
+    return types[unit.type]
 
 
 def _can_reach(game: Game, attacker: Unit, defender: Unit) -> bool:
-    kind, extras = _type(game, defender), game.ruleset.extras
+    kind, extras = type_of(game, defender), game.ruleset.extras
     return (
         "Unreachable" not in kind.class_flags
-        or kind.unit_class in _type(game, attacker).targets
+        or kind.unit_class in type_of(game, attacker).targets
         or game.city_at(defender.position) is not None
         or any(
             "Base" in extras[name].causes and kind.unit_class in extras[name].native_to
@@ -126,7 +133,7 @@ def _ranked(strength: int, kind: UnitType, unit: Unit) -> int:
 
 
 def _attack_power(game: Game, attacker: Unit, position: Position) -> int:
-    kind, rules = _type(game, attacker), game.ruleset.parameters
+    kind, rules = type_of(game, attacker), game.ruleset.parameters
     power = _ranked(kind.attack, kind, attacker)
     if rules.tired_attack and 0 < attacker.moves_left < rules.move_fragments:
         power = power * attacker.moves_left // rules.move_fragments
@@ -142,7 +149,7 @@ def _attack_power(game: Game, attacker: Unit, position: Position) -> int:
 
 
 def _defence_power(game: Game, attacker: Unit, defender: Unit, walls: int) -> int:
-    kind, enemy, position = _type(game, defender), _type(game, attacker), defender.position
+    kind, enemy, position = type_of(game, defender), type_of(game, attacker), defender.position
     power = _ranked(kind.defense, kind, defender)
     if "TerrainDefense" in kind.class_flags:
         terrain = game.ruleset.terrains[game.map.tiles[position].terrain]
@@ -181,7 +188,7 @@ def _cover(game: Game, kind: UnitType, position: Position) -> int:
 
 
 def _fortification(game: Game, defender: Unit) -> int:
-    kind, city = _type(game, defender), city_on(game, defender.position)
+    kind, city = type_of(game, defender), city_on(game, defender.position)
     if game.ruleset.version >= (3, 1):
         return game_of(game, defender.owner).effect(
             "Fortify_Defense_Bonus", city=city, tile=defender.position, unit=defender
@@ -191,7 +198,7 @@ def _fortification(game: Game, defender: Unit) -> int:
 
 
 def _firepowers(game: Game, attacker: Unit, defender: Unit, walls: int) -> tuple[int, int]:
-    ours, theirs, rules = _type(game, attacker), _type(game, defender), game.ruleset.parameters
+    ours, theirs, rules = type_of(game, attacker), type_of(game, defender), game.ruleset.parameters
     hits, hits_back = ours.firepower, theirs.firepower
     in_city = game.city_at(defender.position) is not None
     if in_city and "CityBuster" in ours.flags:
@@ -210,7 +217,7 @@ def _firepowers(game: Game, attacker: Unit, defender: Unit, walls: int) -> tuple
 
 def _is_bombardment(game: Game, attacker: Unit, defender: Unit) -> bool:
     """Whether neither could go where the other is, as when a ship fires on the shore."""
-    ours, theirs = _type(game, attacker), _type(game, defender)
+    ours, theirs = type_of(game, attacker), type_of(game, defender)
     if game.ruleset.version >= (3, 1) and "NonNatBombardTgt" not in theirs.class_flags:
         return False
     return not is_native(game, ours, defender.position) and not (
