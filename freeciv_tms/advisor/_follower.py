@@ -171,7 +171,7 @@ class Follower:
         sources |= {source: [] for source in known if source not in keys}
         while True:
             try:
-                changes = self.kb.update(replace=self._with_modelled(view, sources))
+                changes = KnowledgeBase.update(self.kb, replace=self._with_modelled(view, sources))
             except RuleError as error:
                 self._do_without(error)
             else:
@@ -213,7 +213,7 @@ class Follower:
         facts: list[Fact] = []
         if modelling:
             with KnowledgeBase.assuming(self.kb):
-                self.kb.update(replace={**sources, _MODELS: []})
+                KnowledgeBase.update(self.kb, replace={**sources, _MODELS: []})
                 actions = wanted_actions(self.kb, modelling)
             for action in actions:
                 try:

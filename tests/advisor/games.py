@@ -35,3 +35,8 @@ def with_extras(game, position, *extras):
 def knowing(game, *techs):
     known = {step for tech in techs for step in game.ruleset.path_to(tech)}
     return with_player(game, techs=game.player.techs | known)
+
+
+def advice(advisor):
+    """The plans with their figures and reasons, and the choice among them."""
+    return advisor.plans(), advisor.decide()

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Sequence
 from freeciv_tms.advisor._decide.proposals import Proposal, Proposals, ranked
 from freeciv_tms.advisor._decide.worth import Need, weight_of
 from freeciv_tms.advisor._errors import AdviceError, AdviceWarning
-from freeciv_tms.engine import Contradiction, Fact, Formula, KnowledgeBase, Not, at_most_one
+from freeciv_tms.engine import Contradiction, Fact, Formula, KnowledgeBase, Not, Pack, at_most_one
 from freeciv_tms.facts import (
     Action,
     Build,
@@ -101,6 +101,7 @@ class _Decision:
     def __init__(self, proposals: Sequence[Proposal], kb: KnowledgeBase) -> None:
         kb.replace(DECISION, ())
         self.kb = kb
+        self.can_be_forced = bool(kb.constraints) or any(map(_forces_choices, kb.packs))
         self.proposals = {each.action: each for each in proposals}
         self.requires = defaultdict[Action, list[Action]](list)
         for link in kb.query(DependsOn):
@@ -116,11 +117,20 @@ class _Decision:
 
     def make(self) -> Proposals:
         self._state_exclusions()
+        self._count(self.kb.query(Chosen))
         stages = {fact.action: fact.number for fact in self.kb.query(Stage)}
-        for action in sorted(self.proposals, key=lambda action: stages.get(action, math.inf)):
-            self._consider(action)
+        in_order = sorted(self.proposals, key=lambda action: stages.get(action, math.inf))
+        for action in in_order:
+            if self._is_worthwhile(self.proposals[action]) and self._is_open(action):
+                self._consider(action)
+        # Only now, since a plan that brings nothing itself may be needed by one that does.
+        for action in filter(self._is_open, in_order):
+            self._reject(action, "It costs at least as much as it brings.")
         chosen = {fact.action for fact in self.kb.query(Chosen)}
         return Proposals(each for each in self.proposals.values() if each.action in chosen)
+
+    def _is_open(self, action: Action) -> bool:
+        return self.kb.truth(Chosen(action)) is None
 
     def _state_exclusions(self) -> None:
         for limit, group in _rivals(self.kb, self.proposals):
@@ -134,18 +144,12 @@ class _Decision:
                     self._state(f"{reason} That is not on offer.", Not(Chosen(action)))
 
     def _consider(self, action: Action) -> None:
-        if self.kb.truth(Chosen(action)) is not None:
-            return
-        bundle = self._with_requirements(action)
-        if not self._is_worthwhile(self.proposals[action]):
-            self._reject(action, "It costs at least as much as it brings.")
-        elif others := self._meeting_its_needs(action):
+        if others := self._meeting_its_needs(action):
             self._reject(action, "What it was meant for is seen to already.", others)
-        elif not self._can_afford(bundle):
-            spenders = [each for each in self.chosen.values() if _price(each) or _upkeep(each) > 0]
-            self._reject(action, "The treasury cannot bear it.", spenders)
+        elif not self._can_afford(self._with_requirements(action)):
+            self._reject_as_too_dear(action)
         else:
-            self._choose(action, bundle)
+            self._choose(action)
 
     def _with_requirements(self, action: Action) -> list[Proposal]:
         bundle = [action]
@@ -185,29 +189,58 @@ class _Decision:
         reserve = self.reserve if bundle[0].action in self.purchases else 0
         return self.gold - price + _DEFICIT_TURNS * min(0, self.income - upkeep) >= reserve
 
-    def _choose(self, action: Action, bundle: list[Proposal]) -> None:
+    def _choose(self, action: Action) -> None:
         reason = "It is the best of the plans that were still open."
         try:
-            self.kb.assume(Chosen(action), source=DECISION, reason=reason)
+            changes = self.kb.assume(Chosen(action), source=DECISION, reason=reason)
         except Contradiction as clash:
             culprits = [
                 each for each in self.chosen.values() if Chosen(each.action) in clash.assumptions
             ]
             self._reject(action, "With it, the constraints could not all be met.", culprits)
             return
-        self.chosen |= {each.action: each for each in bundle}
-        for each in bundle:
-            for need in each.needs:
-                self.serving[need].append(each)
-        self.gold -= sum(map(_price, bundle))
-        self.income -= sum(max(0, _upkeep(each)) for each in bundle)
+        taken = changes.only(Chosen).added
+        entailed = [each for each in self._offered(taken) if each.action != action]
+        if self._can_afford([self.proposals[action], *entailed]):
+            self._count(taken)
+        else:  # A user's clause or rule has brought in a plan that costs gold.
+            self.kb.retract(Chosen(action))
+            self._reject_as_too_dear(action)
+
+    def _offered(self, facts: Iterable[Fact]) -> list[Proposal]:
+        actions = (fact.action for fact in facts if isinstance(fact, Chosen))
+        return [self.proposals[action] for action in actions if action in self.proposals]
+
+    def _count(self, choices: Iterable[Fact]) -> None:
+        """Take note of choices, be they made here or forced by a clause."""
+        for each in self._offered(choices):
+            if each.action not in self.chosen:
+                self.chosen[each.action] = each
+                self.gold -= _price(each)
+                self.income -= max(0, _upkeep(each))
+                for need in each.needs:
+                    self.serving[need].append(each)
+
+    def _reject_as_too_dear(self, action: Action) -> None:
+        spenders = [each for each in self.chosen.values() if _price(each) or _upkeep(each) > 0]
+        self._reject(action, "The treasury cannot bear it.", spenders)
 
     def _reject(self, action: Action, reason: str, beside: Iterable[Proposal] = ()) -> None:
         others = (Not(Chosen(each.action)) for each in beside)
-        self._state(reason, Not(Chosen(action)), *others)
+        try:
+            self._state(reason, Not(Chosen(action)), *others)
+        except Contradiction:
+            reason = "Without it, the constraints could not all be met."
+            self.kb.assume(Chosen(action), source=DECISION, reason=reason)
+        if self.can_be_forced:  # by a user's clause or rule, to take another plan instead
+            self._count(self.kb.query(Chosen))
 
     def _state(self, reason: str, *alternatives: Fact | Formula) -> None:
         self.kb.constrain(*alternatives, source=DECISION, reason=reason)
+
+
+def _forces_choices(pack: Pack) -> bool:
+    return any(isinstance(each, Chosen) for rule in pack.rules for each in rule.concludes)
 
 
 def _price(proposal: Proposal) -> int:
