@@ -7,9 +7,13 @@ from freeciv_tms.facts import (
     CanTrain,
     City,
     CityAt,
+    CitySize,
+    Government,
+    GovernmentTrait,
     Join,
     NearestCity,
     OwnUnit,
+    RuledBy,
     SettlerWait,
     SiteAwaits,
     SiteFor,
@@ -27,6 +31,10 @@ pack = Pack("expansion")
 PAYBACK = pack.setting("payback", 4, 0, 100, "No city is founded with fewer turns than this left.")
 SPARE = pack.setting("spare", 10, 0, 200, "With this many shields over, a settler can wait.")
 MOST = pack.setting("most_cities", 200, 1, 1000, "No settler is trained beyond this many cities.")
+ENOUGH = pack.setting(
+    "enough", 20, 1, 1000, "From this many cities on, growth by rapture goes first."
+)
+RIPE = pack.setting("ripe", 5, 2, 30, "From then on, only cities of this size train settlers.")
 
 
 @attrs.frozen
@@ -39,7 +47,14 @@ class Expanding(Fact):
 
 @pack.rule
 def expanding(
-    city: City, unit_type: UnitType, site: Tile, turns: int, left: int, kind: UnitType
+    city: City,
+    unit_type: UnitType,
+    site: Tile,
+    turns: int,
+    left: int,
+    kind: UnitType,
+    government: Government,
+    size: int,
 ) -> Rule:
     """{city} could have a city at {site} in {turns} turns."""
     settlers = count(UnitRole(kind, "settler"), OwnUnit(ANY, kind))
@@ -48,6 +63,13 @@ def expanding(
         TurnsLeft(left),
         turns + PAYBACK <= left,
         count(CityAt(ANY, ANY)) + settlers < MOST,
+        absent(
+            RuledBy(government),
+            GovernmentTrait(government, "rapture"),
+            count(CityAt(ANY, ANY)) + settlers >= ENOUGH,
+            CitySize(city, size),
+            size < RIPE,
+        ),
         SettlerWait(city, unit_type, ANY, ANY),
         CanTrain(city, unit_type),
     ).then(Expanding(city, unit_type))

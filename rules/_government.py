@@ -6,13 +6,17 @@ model sees only today's cities and a government is kept for many turns.
 
 import math
 
-from freeciv_tms.engine import ANY, Pack, Rule, computed, when
+import attrs
+
+from freeciv_tms.engine import ANY, Fact, Pack, Rule, best, computed, count, when
 from freeciv_tms.facts import (
     AnarchyBefore,
     BestRates,
     BestRegime,
     FutureRegime,
     Government,
+    GovernmentTrait,
+    OpenRegime,
     Plan,
     PlanBenefit,
     PlanNeed,
@@ -26,13 +30,16 @@ from freeciv_tms.facts import (
     Research,
     ResearchTime,
     Revolution,
+    RuledBy,
     SetRates,
     Tech,
 )
+from freeciv_tms.rules._shapes import empire_plan
 
 pack = Pack("government")
 
 MARGIN = pack.setting("margin", 10, 0, 200, "The gain, in percent, that a revolution must bring.")
+TRAIT = pack.setting("trait", 15, 0, 200, "What a trait that favours growth adds, in percent.")
 pack.setting("rates_margin", 0.3, 0, 100, "The points for each city that new rates must bring.")
 pack.setting("savings", 0, 0, 1000, "The gold for each city below which tax is favoured.")
 pack.setting("thrift", 1.6, 1, 10, "How much dearer gold is while tax is favoured.")
@@ -76,42 +83,46 @@ def clearly_better(new: int, old: int, percent: int) -> bool:
     return new > old and 100 * (new - old) >= percent * abs(old)
 
 
+@attrs.frozen
+class Promise(Fact):
+    """With what cities will grow into, {government} promises {points} points a turn."""
+
+    government: Government
+    points: int
+
+
+@pack.rule
+def promise(regime: Regime, government: Government, want: int, traits: int) -> Rule:
+    """{government} is worth {want} to today's cities, and its {traits} traits favour growth."""
+    return when(
+        OpenRegime(regime),
+        regime == Regime(government, ANY, ANY, ANY),
+        RegimeSurplus(regime, ANY, ANY, ANY, ANY),
+        RegimeWant(regime, want, ANY),
+        traits == count(GovernmentTrait(government, ANY)),
+    ).then(Promise(government, want + abs(want) * traits * TRAIT // 100))
+
+
 @pack.rule
 def revolution(
-    best: Regime,
     government: Government,
-    tried: int,
-    candidates: int,
+    ours: Government,
     turns: int,
-    want: int,
     new: int,
-    peaceful: Regime,
-    best_without: int,
-    now: Regime,
     old: int,
+    other: Government,
+    points: int,
 ) -> Rule:
-    """{government} would raise the worth of our output from {old} to {new}, which repays the
-    anarchy and is more than new rates alone could do."""
-    found, action = BestRegime(best, tried, candidates), Revolution(government)
+    """{government} promises {new} points a turn, {turns} turns of anarchy included, and {ours} {old}."""
+    action = Revolution(government)
     return when(
-        found,
-        best == Regime(government, ANY, ANY, ANY),
-        RegimeSurplus(best, ANY, ANY, ANY, ANY),
-        RegimeWorth(best, new),
+        government == best(other, points, Promise(other, points)),
+        Promise(government, new),
         AnarchyBefore(government, turns),
-        RegimeWant(best, want, ANY),
-        BestRates(peaceful),
-        RegimeWant(peaceful, best_without, ANY),
-        clearly_better(want, best_without, MARGIN),
-        PresentRegime(now),
-        RegimeSurplus(now, ANY, ANY, ANY, ANY),
-        RegimeWorth(now, old),
-    ).then(
-        Plan(action),
-        PlanNeed(action, found),
-        PlanTime(action, turns),
-        PlanBenefit(action, as_output(new - old), "empire"),
-    )
+        RuledBy(ours),
+        Promise(ours, old),
+        clearly_better(new, old, MARGIN),
+    ).then(*empire_plan(action, "empire", 5, as_output(new - old)), PlanTime(action, turns))
 
 
 @pack.rule

@@ -15,7 +15,6 @@ from freeciv_tms.facts import (
     Player,
     Purpose,
     RefuseTreaty,
-    Requires,
     Research,
     ResearchTime,
     RuledBy,
@@ -23,13 +22,14 @@ from freeciv_tms.facts import (
     Tech,
     TechCost,
     TechsAway,
+    UnlockedBy,
 )
 from freeciv_tms.rules._shapes import empire_plan
 
 pack = Pack("statecraft")
 
 NEAR = pack.setting("near", 9, 0, 100, "No government more discoveries away than this is sought.")
-AMBITION = pack.setting("ambition", 0, 0, 20, "The discoveries that one more trait is worth.")
+AMBITION = pack.setting("ambition", 3, 0, 20, "The discoveries that one more trait is worth.")
 REFORM = pack.setting(
     "reform", 300, 0, 10000, "The progress, for each city, of a better government."
 )
@@ -52,7 +52,7 @@ def better_government(
     government: Government, ours: Government, traits: int, tech: Tech, steps: int
 ) -> Rule:
     """Cities would fare better under {government} than under {ours}."""
-    away = total(steps, Requires(government, tech), TechsAway(tech, steps))
+    away = total(steps, UnlockedBy(government, tech), TechsAway(tech, steps))
     return when(
         RuledBy(ours),
         GovernmentTrait(government, ANY),
@@ -72,7 +72,7 @@ def research_government(
     return when(
         government
         == best(other, AMBITION * traits - steps, TargetGovernment(other, traits, steps)),
-        Requires(government, tech),
+        UnlockedBy(government, tech),
         ResearchTime(tech, turns),
     ).then(*empire_plan(action, "progress", 9, REFORM * (cities + 3)), PlanTime(action, turns))
 

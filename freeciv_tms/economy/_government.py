@@ -85,7 +85,9 @@ def choose_government(
     if hints is None:
         hints = _likeliest(appraiser, governments, (limit + 1) // 2)
         festive = [each for name in governments for each in _festive(appraiser, name, start)]
-        hints, limit = [*hints, *festive], limit + len(festive)
+        others = [_likeliest(appraiser, [name], 1)[0] for name in governments if festive]
+        hints = list(dict.fromkeys([*hints, *festive, *others]))
+        limit = max(limit, len(hints) + 1) if festive else limit
     search = bounded_search(
         space, lambda r: outlook(r).want, start=start, limit=limit, hints=hints, distance=_distance
     )

@@ -102,11 +102,13 @@ from freeciv_tms.facts._government import (
     BestRegime,
     FutureRegime,
     GovernmentTrait,
+    OpenRegime,
     PresentRegime,
     Regime,
     RegimeSurplus,
     RegimeWant,
     RegimeWorth,
+    UnlockedBy,
 )
 from freeciv_tms.facts._learning import FreeTile, GranarySize, Influence
 from freeciv_tms.facts._plans import (
@@ -147,7 +149,7 @@ from freeciv_tms.facts._ruleset import (
     Trainable,
     UnitRole,
 )
-from freeciv_tms.facts._superseded import Helps, Levy, RateLimits, UnlockedBy, WorksSea
+from freeciv_tms.facts._superseded import Helps, Levy, RateLimits, WorksSea
 from freeciv_tms.facts._terrain import (
     Adjoins,
     Blob,
@@ -315,6 +317,7 @@ __all__ = [
     "Offers",
     "OnContinent",
     "OnRiver",
+    "OpenRegime",
     "OwnUnit",
     "Pinned",
     "Plan",

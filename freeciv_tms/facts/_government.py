@@ -51,6 +51,13 @@ class BestRates(Fact):
 
 
 @attrs.frozen
+class OpenRegime(Fact):
+    """The best that the search found under that government, which we could have, is {regime}."""
+
+    regime: Regime
+
+
+@attrs.frozen
 class FutureRegime(Fact):
     """{regime} would beat whatever we can have now, and waits for {tech}."""
 
@@ -101,3 +108,11 @@ class GovernmentTrait(Fact):
 
     government: Government
     trait: Literal["full yields", "extra trade", "rapture"]
+
+
+@attrs.frozen
+class UnlockedBy(Fact):
+    """The government {government} becomes possible with {tech}."""
+
+    government: Government
+    tech: Tech

@@ -1,7 +1,7 @@
 """Facts that the built-in packs do without. They are there for any pack that reads them.
 
-`Gain` and `Prospect` say more than `Helps` and `WorksSea`, `Requires` than `UnlockedBy`,
-`BestRates` than `RateLimits`, and `CostToBuy` than `Levy`.
+`Gain` and `Prospect` say more than `Helps` and `WorksSea`, `BestRates` than `RateLimits`, and
+`CostToBuy` than `Levy`.
 """
 
 import attrs
@@ -10,9 +10,7 @@ from freeciv_tms.engine import Fact
 from freeciv_tms.facts._fields import (
     Building,
     City,
-    Government,
     Resource,
-    Tech,
     UnitType,
 )
 
@@ -31,14 +29,6 @@ class WorksSea(Fact):
 
     city: City
     tiles: int
-
-
-@attrs.frozen
-class UnlockedBy(Fact):
-    """The government {government} becomes possible with {tech}."""
-
-    government: Government
-    tech: Tech
 
 
 @attrs.frozen

@@ -8,7 +8,7 @@ from freeciv_tms.facts import CityAt, GoldReserve, Price, Treasury
 from freeciv_tms.rules._basics.pack import pack
 
 HORIZON = pack.setting("horizon", 30, 5, 200, "For how many turns a lasting gain is counted.")
-pack.setting("patience", 5.0, 1, 100, "A plan that takes this many turns is worth half as much.")
+pack.setting("patience", 2.0, 1, 100, "A plan that takes this many turns is worth half as much.")
 pack.setting("inertia", 0.3, 0, 10, "The share by which a plan must beat one that is under way.")
 pack.setting("last_turns", 5, 0, 50, "With no more turns left than this, bulbs are worth nothing.")
 pack.setting("usual_luxury", 20, 0, 60, "The rate of luxury at which buildings are valued.")
@@ -18,6 +18,8 @@ CITIZEN = pack.setting("citizen_price", 400.0, 0, 5000, "The points that a citiz
 SHIELD = pack.setting("shield_price", 5.0, 0, 100, "The points that a shield is worth.")
 GOLD = pack.setting("gold_price", 3.0, 0, 100, "The points that a piece of gold is worth.")
 SCIENCE = pack.setting("science_price", 4.2, 0, 100, "The points that a bulb is worth.")
+pack.setting("early_science", 1.5, 0, 20, "By this share the very first bulbs are worth more.")
+pack.setting("early_techs", 15, 1, 100, "With this many techs, bulbs have their plain price.")
 FOOD = pack.setting(
     "food_price", 6.0, 0, 100, "The points of a food, where no city's own is known."
 )
@@ -30,7 +32,7 @@ SOLDIER = pack.setting("defence_price", 20.0, 0, 1000, "The points a turn of a w
 SCOUT = pack.setting("exploration_price", 60.0, 0, 1000, "The points a turn of a wanted scout.")
 PROGRESS = pack.setting("progress_price", 0.3, 0, 10, "The points of finishing what is begun.")
 STOCK = pack.setting("stock_price", 1.0, 0, 100, "The points lost with a shield in a change.")
-COINAGE = pack.setting("coinage_price", 0.1, 0, 100, "The points of a gold minted from a shield.")
+COINAGE = pack.setting("coinage_price", 0.05, 0, 100, "The points of a gold minted from a shield.")
 pack.setting("other_price", 2.0, 0, 1000, "The points of a resource for which no rule has a Price.")
 pack.setting("unasked_share", 0.1, 0, 1, "What defence, calm or room is worth when not needed.")
 pack.setting("unstated_worth", 500.0, 0, 10000, "The points of a plan with no need or benefit.")

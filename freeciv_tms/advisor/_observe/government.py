@@ -17,6 +17,7 @@ from freeciv_tms.facts import (
     BestRegime,
     FutureRegime,
     Government,
+    OpenRegime,
     PresentRegime,
     Regime,
     RegimeSurplus,
@@ -115,11 +116,14 @@ def _findings(game: Game, choice: GovernmentChoice, horizon: int) -> Iterator[Fa
     yield PresentRegime(_term(choice.present))
     yield BestRates(_term(choice.best_rates))
     yield BestRegime(_term(choice.best), len(choice.outlooks), choice.candidates)
-    government = choice.best.regime.government
-    if government not in (game.player.government, game.player.target_government):
-        yield AnarchyBefore(Government(government), math.ceil(choice.best.anarchy))
     for outlook in (choice.present, choice.best_rates, choice.best):
         yield from _figures(outlook, horizon)
+    by_want = sorted(choice.outlooks, key=lambda outlook: outlook.want)
+    for government, outlook in {each.regime.government: each for each in by_want}.items():
+        yield OpenRegime(_term(outlook))
+        yield from _figures(outlook, horizon)
+        if government not in (game.player.government, game.player.target_government):
+            yield AnarchyBefore(Government(government), math.ceil(outlook.anarchy))
 
 
 def _prospects(game: Game, choice: GovernmentChoice, horizon: int) -> Iterator[Fact]:

@@ -33,6 +33,7 @@ from freeciv_tms.facts import (
     Trainable,
     UnitRole,
     UnitType,
+    UnlockedBy,
 )
 from freeciv_tms.game import Game, Requirement, Ruleset
 
@@ -108,8 +109,10 @@ def _ruleset_facts(ruleset: Ruleset, shieldbox: int) -> Iterator[Fact]:
     for tech in ruleset.techs.values():
         yield from (Requires(Tech(tech.name), Tech(parent)) for parent in tech.parents)
     for government in ruleset.governments.values():
-        needed = filter(_is_tech, government.reqs)
-        yield from (Requires(Government(government.name), Tech(req.name)) for req in needed)
+        for req in filter(_is_tech, government.reqs):
+            yield Requires(Government(government.name), Tech(req.name))
+            # A government may share its name with a tech, which makes `Requires` ambiguous.
+            yield UnlockedBy(Government(government.name), Tech(req.name))
     yield from map(Entertains, entertainers(ruleset))
     yield from _size_limits(ruleset)
     yield from _defence_bonuses(ruleset)

@@ -8,17 +8,13 @@ from freeciv_tms.advisor._observe.ruleset_facts import causes_of, roles_of
 from freeciv_tms.engine import Fact
 from freeciv_tms.game import Production, Ruleset
 
-KINDS = (facts.Helps, facts.Levy, facts.RateLimits, facts.UnlockedBy, facts.WorksSea)
+KINDS = (facts.Helps, facts.Levy, facts.RateLimits, facts.WorksSea)
 
 
 def superseded_facts(course: Course) -> Iterator[Fact]:
     game, economy = course.view.game, course.view.economy
     ruleset = game.ruleset
     yield from _uses(ruleset)
-    for name, government in ruleset.governments.items():
-        for req in government.reqs:
-            if req.kind == "Tech" and req.present:
-                yield facts.UnlockedBy(facts.Government(name), facts.Tech(req.name))
     if course.towns and ruleset.parameters.changable_tax:
         tax, luxury, _ = course.new_rates or game.player.rates
         yield facts.RateLimits(tax, luxury, economy.max_rate // 10 * 10)

@@ -28,6 +28,8 @@ class Valuation:
         self._citizen, self._shield, self._gold, self._science = (
             settings[f"basics.{name}_price"] for name in ("citizen", "shield", "gold", "science")
         )
+        early = max(0, 1 - len(view.game.player.techs) / settings["basics.early_techs"])
+        self._science *= 1 + early * settings["basics.early_science"]
         if view.turns_left <= view.setting("basics.last_turns"):
             self._science = 0
 
@@ -114,15 +116,21 @@ class Valuation:
     def _hurried(self) -> set[City]:
         """The cities that lack only shields to send a settler to a site."""
         ready = {fact.city for fact in self._view.seen(SettlerWait) if fact.turns == 0}
-        return ready.intersection(fact.city for fact in self._view.seen(SiteAwaits))
+        view = self._view
+        if len(view.game.cities) >= view.setting("expansion.enough") and self._rapturous:
+            return set()
+        return ready.intersection(fact.city for fact in view.seen(SiteAwaits))
+
+    @cached_property
+    def _rapturous(self) -> bool:
+        return self._view.game.effect("Rapture_Grow") > 0
 
     @cached_property
     def _saving(self) -> bool:
         """Whether gold is short, under a government that research need not get us out of."""
         view, game = self._view, self._view.game
         wanted = view.setting("government.savings") * len(game.cities)
-        penalised = any(city.bonus("Rapture_Grow") <= 0 for city in list(view.economy)[:1])
-        return game.player.gold < wanted and not penalised
+        return game.player.gold < wanted and self._rapturous
 
 
 def has_room(model: CityModel) -> bool:
