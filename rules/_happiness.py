@@ -106,23 +106,29 @@ def release_entertainer(city: City, entertainer: Specialist, new: Tile | Special
 
 
 @pack.rule
-def calming_building(city: City, luxury: int, weight: int, building: Building, gain: int) -> Rule:
+def calming_building(
+    city: City, luxury: int, weight: int, building: Building, gain: int, points: float
+) -> Rule:
     """{city} wants {luxury} luxury to keep order, and {building} is worth {gain}."""
     need, action = CityBuildNeed(city, "luxury", luxury, weight), Build(city, building)
     return when(
         need,
         Gain(action, "luxury", gain),
+        absent(Prospect(action, points), points <= 0),
         BuildingKind(building, "improvement"),
         CanBuild(city, building),
     ).then(Plan(action), PlanNeed(action, need))
 
 
 @pack.rule
-def research_for_order(city: City, weight: int, building: Building, tech: Tech, steps: int) -> Rule:
+def research_for_order(
+    city: City, weight: int, building: Building, tech: Tech, steps: int, points: float
+) -> Rule:
     """{building} would help {city} keep order, but needs {tech}."""
     return when(
         CityBuildNeed(city, "luxury", ANY, weight),
-        Prospect(Build(city, building), ANY),
+        Prospect(Build(city, building), points),
+        points > 0,
         Gain(Build(city, building), "luxury", ANY),
         BuildingKind(building, "improvement"),
         Suits(city, building),

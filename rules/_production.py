@@ -39,7 +39,7 @@ from freeciv_tms.rules._shapes import empire_plan
 
 pack = Pack("production")
 
-BEGUN = pack.setting("begun", 8, 1, 200, "With this many shields put in, a building is finished.")
+BEGUN = pack.setting("begun", 3, 1, 200, "With this many shields put in, a building is finished.")
 
 
 @pack.rule

@@ -29,7 +29,7 @@ from freeciv_tms.rules._shapes import empire_plan
 pack = Pack("statecraft")
 
 NEAR = pack.setting("near", 9, 0, 100, "No government more discoveries away than this is sought.")
-AMBITION = pack.setting("ambition", 3, 0, 20, "The discoveries that one more trait is worth.")
+AMBITION = pack.setting("ambition", 0, 0, 20, "The discoveries that one more trait is worth.")
 REFORM = pack.setting(
     "reform", 300, 0, 10000, "The progress, for each city, of a better government."
 )

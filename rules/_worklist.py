@@ -90,6 +90,7 @@ def useful_building(
     building: Building,
     gain: int,
     upkeep: int,
+    points: float,
 ) -> Rule:
     """{city} wants {resource}, and {building} adds {gain}."""
     need, action = CityBuildNeed(city, resource, amount, weight), Build(city, building)
@@ -98,6 +99,7 @@ def useful_building(
         resource != "luxury",
         Gain(action, resource, gain),
         absent(Loss(action, resource, upkeep), upkeep >= gain),
+        absent(Prospect(action, points), points <= 0),
         BuildingKind(building, "improvement"),
         CanBuild(city, building),
     ).then(Plan(action), PlanNeed(action, need))

@@ -7,8 +7,8 @@ import attrs
 
 from freeciv_tms import rules
 from freeciv_tms._hints import did_you_mean
-from freeciv_tms.advisor._decide.decider import DECISION, Decider, best_together, record
-from freeciv_tms.advisor._decide.proposals import Proposal, Proposals, gather
+from freeciv_tms.advisor._decide.decider import DECISION, Decider, best_together, by_need, record
+from freeciv_tms.advisor._decide.proposals import Proposal, Proposals, explained, gather
 from freeciv_tms.advisor._decide.worth import DEFAULT_GOALS
 from freeciv_tms.advisor._errors import AdviceError, PluginError
 from freeciv_tms.advisor._follower import Follower
@@ -128,14 +128,10 @@ class Advisor:
 
     def plans(self, city: int | str | None = None) -> Proposals:
         """Every plan, or one city's: emergencies first, then by worth."""
-        view = self._follower.view
-        goals = {goal: view.goal(None, goal) for goal in DEFAULT_GOALS}
-        ids = {view.names[id]: id for id in self.game.cities}
-        found = gather(self._kb, ids, goals, self._follower.settings())
         if city is None:
-            return found
+            return self._gathered(reasons=True)
         name = self.city(city)
-        return Proposals(each for each in found if each.city == name)
+        return explained(self._kb, (p for p in self._gathered(reasons=False) if p.city == name))
 
     def decide(self, decider: Decider = best_together) -> Proposals:
         """Have a decision-maker choose among the plans that are not vetoed.
@@ -146,9 +142,12 @@ class Advisor:
             raise AdviceError(f"a decision-maker is a function of (proposals, kb), not {decider!r}")
         kb = self._kb
         kb.replace(DECISION, ())
-        offered = Proposals(p for p in self.plans() if kb.truth(Chosen(p.action)) is not False)
+        own = decider in (best_together, by_need)  # These two read no reasons.
+        plans = self._gathered(reasons=not own)
+        offered = Proposals(p for p in plans if kb.truth(Chosen(p.action)) is not False)
         try:
-            return record(decider(offered, kb), kb)
+            chosen = record(decider(offered, kb), kb)
+            return explained(kb, chosen) if own else chosen
         except BaseException:
             kb.replace(DECISION, ())
             raise
@@ -214,6 +213,12 @@ class Advisor:
             "exact": game.exact and not self.warnings,
             "plans": [{**p.to_json(), "chosen": p.action in chosen} for p in self.plans(city)],
         }
+
+    def _gathered(self, *, reasons: bool) -> Proposals:
+        view = self._follower.view
+        goals = {goal: view.goal(None, goal) for goal in DEFAULT_GOALS}
+        ids = {view.names[id]: id for id in self.game.cities}
+        return gather(self._kb, ids, goals, self._follower.settings(), reasons=reasons)
 
     def _setting(self, name: str) -> Tunable:
         known = {each.name: each for pack in self._kb.packs for each in pack.settings}

@@ -57,6 +57,7 @@ def choose_government(
     hints: Collection[Regime] | None = None,
     horizon: int = 30,
     research: Collection[str] = (),
+    among: Collection[str] | None = None,
 ) -> GovernmentChoice:
     """Search for the government and rates under which the cities would best meet the aims.
 
@@ -65,6 +66,7 @@ def choose_government(
     Where a celebration has a price, a few high rates of luxury are tried as well.
     `hints` replace the built-in ones. A revolution must repay its anarchy within `horizon` turns.
     Governments that wait only for techs named in `research` are tried too, outside the limit.
+    Given `among`, only those governments and the present one are.
     Rates beyond the government's cap, as Freeciv's AI sets them, count as the nearest legal ones.
     """
     if not isinstance(economy, Economy):
@@ -78,7 +80,9 @@ def choose_government(
     game, appraiser = economy.game, Appraiser(economy, aims_of, horizon)
     outlook = cache(appraiser.outlook)
     start = _present_regime(appraiser)
-    governments = _attainable(game)
+    governments = [
+        name for name in _attainable(game) if among is None or name in {*among, start.government}
+    ]
     space = [Regime(name, *rates) for name in governments for rates in appraiser.rates(name)]
     if limit is None:
         limit = max(_LEAST_LIMIT, len(space) * _PERCENT_EVALUATED[difficulty] // 100)

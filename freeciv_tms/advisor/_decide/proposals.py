@@ -116,8 +116,13 @@ def gather(
     ids: Mapping[City, int],
     empire_goals: Mapping[Goal, int],
     settings: Mapping[str, float],
+    *,
+    reasons: bool = True,
 ) -> Proposals:
-    """Every plan that is believed. Figures from several rules add up; the longest time holds."""
+    """Every plan that is believed. Figures from several rules add up; the longest time holds.
+
+    Finding the reasons takes most of the time. Without `reasons`, they and the packs are left blank.
+    """
     turns: dict[Action, int] = {}
     for time in kb.query(PlanTime):
         if not isinstance(time.turns, int | float):
@@ -139,21 +144,32 @@ def gather(
     def proposal(action: Action) -> Proposal:
         city = getattr(action, "city", None)
         its_needs = tuple(sorted(needs[action], key=weight_of, reverse=True))
-        grounds = _grounds(kb, action, its_needs)
         return Proposal(
             action=action,
             city=city,
             city_id=ids.get(city) if city else None,
-            pack=grounds.rule.pack if grounds.rule else "",
+            pack="",
             turns=turns.get(action, 0),
             costs=costs[action],
             benefits=benefits[action],
             needs=its_needs,
-            reason=grounds.reason or grounds.sentence,
+            reason="",
             worth=scale.worth(action, figures),
         )
 
-    return ranked(proposal(plan.action) for plan in kb.query(Plan))
+    found = ranked(proposal(plan.action) for plan in kb.query(Plan))
+    return explained(kb, found) if reasons else found
+
+
+def explained(kb: KnowledgeBase, proposals: Iterable[Proposal]) -> Proposals:
+    """The proposals with their packs and reasons."""
+
+    def whole(proposal: Proposal) -> Proposal:
+        grounds = _grounds(kb, proposal.action, proposal.needs)
+        pack = grounds.rule.pack if grounds.rule else ""
+        return attrs.evolve(proposal, pack=pack, reason=grounds.reason or grounds.sentence)
+
+    return Proposals(map(whole, proposals))
 
 
 def action_json(action: object) -> dict[str, Any]:

@@ -4,6 +4,7 @@ Citizens are placed under the rates that are advised, and later stages are value
 these two leave them. So no shortfall is cured twice.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 
@@ -11,6 +12,7 @@ import attrs
 
 from freeciv_tms.advisor._observe.city_facts import Town
 from freeciv_tms.advisor._observe.forecasts import difference, signed
+from freeciv_tms.advisor._observe.ruleset_facts import traits_of
 from freeciv_tms.advisor._observe.valuation import Valuation
 from freeciv_tms.advisor._observe.view import View
 from freeciv_tms.economy import (
@@ -57,7 +59,7 @@ class Course:
         player, wishes = self.view.game.player, self.view.wishes
         cities = [(town.model.key, self._aims(town.city.id)) for town in self.towns]
         nation = player.techs, player.government, player.revolution_finishes, player.gold
-        return cities, nation, self.view.game.turn, self.horizon, wishes
+        return cities, nation, self.view.game.turn, self.horizon, wishes, self._candidates
 
     def search(self, research: Sequence[str] = ()) -> GovernmentChoice:
         return choose_government(
@@ -66,7 +68,20 @@ class Course:
             difficulty="novice",
             horizon=self.horizon,
             research=research,
+            among=self._candidates,
         )
+
+    @cached_property
+    def _candidates(self) -> list[str]:
+        """A government with fewer of the traits that favour growth is tried only for a large army."""
+        game, traits = (
+            self.view.game,
+            Counter(name for name, _ in traits_of(self.view.game.ruleset)),
+        )
+        soldiers = sum(game.ruleset.unit_types[u.type].is_military for u in game.units.values())
+        martial = soldiers > self.view.setting("government.large_army") * len(game.cities)
+        least = 0 if martial else traits[game.player.government]
+        return [name for name in game.ruleset.governments if traits[name] >= least]
 
     @cached_property
     def choice(self) -> GovernmentChoice:

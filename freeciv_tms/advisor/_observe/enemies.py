@@ -1,7 +1,6 @@
 """Enemies in sight: the tiles beside them, how soon they could be in a city, and a sally's odds."""
 
 from collections.abc import Iterator
-from math import comb
 
 from freeciv_tms import facts
 from freeciv_tms._rounding import divided_up
@@ -40,32 +39,15 @@ def _turns_to(game: Game, enemy: Unit, city: Position) -> int:
 
 
 def _sorties(game: Game, tile: Position) -> Iterator[Fact]:
-    ruleset, stack = game.ruleset, game.units_at(tile)
-    terrain = ruleset.terrains[game.map.tiles[tile].terrain]
+    stack, whole_move = game.units_at(tile), game.ruleset.parameters.move_fragments
     if game.city_at(tile) or any(game.relation(unit.owner) != "War" for unit in stack):
         return
+    ground, kinds = game.ruleset.terrains[game.map.tiles[tile].terrain], game.ruleset.unit_types
     for position in game.map.grid.neighbours(tile):
         for unit in game.units_at(position):
-            kind = ruleset.unit_types[unit.type]
-            ready = unit.id in game.units and unit.moves_left >= ruleset.parameters.move_fragments
-            if ready and kind.attack and kind.unit_class in terrain.native_to:
-                chance = min(_chance(game, unit, enemy) for enemy in stack)
+            kind = kinds[unit.type]
+            ready = unit.id in game.units and unit.moves_left >= whole_move
+            if ready and kind.attack and kind.unit_class in ground.native_to:
+                percent = int(100 * game.attack_odds(unit, tile))
                 fallen = len(stack) if game.settings.killstack else 1
-                yield facts.Sortie(facts.Unit(unit.id), facts.Tile(tile), int(100 * chance), fallen)
-
-
-def _chance(game: Game, attacker: Unit, defender: Unit) -> float:
-    """The chance of a win by strength, rank, ground and health. Other bonuses are left out."""
-    ruleset, tile = game.ruleset, game.map.tiles[defender.position]
-    ours, theirs = ruleset.unit_types[attacker.type], ruleset.unit_types[defender.type]
-    cover = 1 + ruleset.terrains[tile.terrain].defense_pct / 100
-    cover *= 1 + sum(ruleset.extras[extra].defense_pct for extra in tile.extras) / 100
-    cover *= 1.5 if defender.activity == "fortified" else 1
-    attack = ours.attack * ours.veteran_levels[attacker.veteran].power_pct
-    defence = theirs.defense * theirs.veteran_levels[defender.veteran].power_pct * cover
-    hit = attack / (attack + defence)
-    needed, bearable = -(-defender.hp // ours.firepower), (attacker.hp - 1) // theirs.firepower
-    return sum(
-        comb(needed - 1 + lost, lost) * hit**needed * (1 - hit) ** lost
-        for lost in range(bearable + 1)
-    )
+                yield facts.Sortie(facts.Unit(unit.id), facts.Tile(tile), percent, fallen)

@@ -111,18 +111,14 @@ class _Additions:
 def buildings(town: Town, only: Collection[str] | None) -> Iterator[Fact]:
     """The buildings in sight that the city lacks, and the wonders that it could begin now.
 
-    Given `only` some, it leaves out the others, but for improvements that could be begun now.
+    Given `only` some, it leaves out the others.
     """
     game, city, additions = town.game, town.city, _Additions(town)
     for name in in_sight(game.ruleset, game.player.techs):
-        if name in city.buildings:
+        if name in city.buildings or not (only is None or name in only):
             continue
-        kind, listed = game.ruleset.buildings[name], only is None or name in only
-        if kind.is_wonder:
-            wanted = listed and name not in game.wonders and game.meets(kind.reqs, city=city)
-        else:
-            wanted = listed or game.meets(kind.reqs, city=city)
-        if wanted:
+        kind = game.ruleset.buildings[name]
+        if not kind.is_wonder or (name not in game.wonders and game.meets(kind.reqs, city=city)):
             # Most buildings do nothing for a given city but cost upkeep.
             matters = any(each.is_affected_by(name) for each in (town.model, *town.strained))
             likeness = name if matters else town.model.building_upkeep(name)

@@ -1,76 +1,87 @@
 """What buildings and units would be worth to a city, once it has grown and been placed anew.
 
-`Gain` is exact for the city as it stands. A `Prospect` looks past today's rates and placement, so
-it holds still from turn to turn, and a city finishes what it has begun.
+`Gain` is exact for the city as it stands. A `Prospect` looks past today's rates and placement: each
+city is valued at the usual rates, on its fair share of the land. So it holds still from turn to
+turn, a city finishes what it has begun, and little has to be worked out again.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
+
+import attrs
 
 from freeciv_tms.advisor._observe.city_facts import Town
 from freeciv_tms.advisor._observe.course import Course
 from freeciv_tms.advisor._observe.forecasts import in_sight, likeness_of
 from freeciv_tms.advisor._observe.ruleset_facts import roles_of, trainable
-from freeciv_tms.advisor._observe.valuation import Valuation, has_room
-from freeciv_tms.economy import CityModel
+from freeciv_tms.advisor._observe.valuation import has_room
+from freeciv_tms.economy import CityModel, Economy
 from freeciv_tms.engine import Fact
 from freeciv_tms.facts import Build, Building, Prospect, Train, UnitType
+from freeciv_tms.game import Game, Position
 
 _SAMPLES = 3
 """How many cities stand for all, in valuing a wonder or a building that waits for research."""
 
 
-class Prospects:
+class CityProspects:
     """The prospects of one city."""
 
-    def __init__(self, valuation: Valuation, town: Town) -> None:
-        self._valuation, self._town, self._game = valuation, town, town.game
-        self._usual = valuation.usual.city(town.city.id)
-
-    @cached_property
-    def key(self) -> object:
-        player = self._game.player
-        return self._usual.key, player.techs, self._valuation.key(self._town.city.id)
+    def __init__(self, course: Course, town: Town, settled: Economy) -> None:
+        self._valuation, self._town, self._game = course.valuation, town, town.game
+        self._settled, id = settled, town.city.id
+        self._model = settled.city(id)
+        self.key = self._model.key, course.valuation.key(id)
+        self._known = town.view.recall(("prospects", id), self.key, dict[Hashable, float])
 
     def buildings(self, *, ahead: bool) -> dict[str, float]:
         """The points of each improvement that would change something; if `ahead`, of later ones."""
         city, game = self._town.city, self._game
         return self._town.view.recall(
             ("buildings", city.id),
-            (self.key, game.wonders, ahead),
+            (self.key, game.player.techs, game.wonders, ahead),
             lambda: {
-                name: self.adding(self._grown.with_building(name))
+                name: self.at_home(name)
                 for name in in_sight(game.ruleset, game.player.techs)
                 if name not in city.buildings
                 and not (kind := game.ruleset.buildings[name]).is_wonder
-                and self._grown.is_affected_by(name)
                 and (ahead or game.meets(kind.reqs, city=city, tile=city.position))
+                and (self._grown.is_affected_by(name) or self._model.is_affected_by(name))
             },
         )
 
     def units(self) -> Iterator[Fact]:
-        """What a unit would do to its city by its upkeep, and by keeping order."""
-        known: dict[Hashable, float] = {}
+        """What a soldier would do to its city by its upkeep, and by keeping order."""
         for kind in trainable(self._game.ruleset):
             if "soldier" in roles_of(kind) and self._game.meets(kind.reqs, city=self._town.city):
-                if (likeness := likeness_of(self._grown, kind)) not in known:
-                    known[likeness] = self.adding(self._grown.with_unit(kind.name))
-                yield Prospect(Train(self._town.name, UnitType(kind.name)), known[likeness])
+                points = self._adding(
+                    likeness_of(self._grown, kind), self._grown.with_unit, kind.name
+                )
+                yield Prospect(Train(self._town.name, UnitType(kind.name)), points)
 
-    def adding(self, changed: CityModel) -> float:
-        return round(self._valuation.potential(changed) - self._potential, 1)
+    def at_home(self, building: str) -> float:
+        return self._adding(building, self._grown.with_building, building)
 
     def from_elsewhere(self, host: Town, wonder: str) -> float:
         """What a wonder in another city would add here."""
-        with_it = self._valuation.usual.with_building(host.city.id, wonder)
-        return self.adding(self._ahead(with_it.city(self._town.city.id)))
 
-    def at_home(self, wonder: str) -> float:
-        return self.adding(self._grown.with_building(wonder))
+        def with_it(name: str) -> CityModel:
+            economy = self._settled.with_building(host.city.id, name)
+            return self._ahead(economy.city(self._town.city.id))
+
+        return self._adding((wonder, host.city.id), with_it, wonder)
+
+    def _adding(self, likeness: Hashable, add: Callable[[str], CityModel], name: str) -> float:
+        known, potential = self._known, self._valuation.potential
+        if None not in known:
+            known[None] = potential(self._grown)
+        if likeness not in known:
+            known[likeness] = round(potential(add(name)) - known[None], 1)
+        return known[likeness]
 
     @cached_property
     def _grown(self) -> CityModel:
-        return self._ahead(self._usual)
+        return self._ahead(self._model)
 
     def _ahead(self, model: CityModel) -> CityModel:
         for _ in range(int(self._town.view.setting("basics.sizes_ahead"))):
@@ -78,66 +89,70 @@ class Prospects:
                 model = model.grown()
         return model
 
-    @cached_property
-    def _potential(self) -> float:
-        return self._valuation.potential(self._grown)
 
+class Prospects:
+    """The prospects of all our cities."""
 
-def samples(course: Course) -> list[Town]:
-    """The largest city, and others down to a middling one."""
-    towns = sorted(course.towns, key=lambda town: (-town.city.size, town.city.id))
-    step = max(1, len(towns) // (2 * _SAMPLES - 2))
-    return towns[::step][:_SAMPLES]
+    def __init__(self, course: Course) -> None:
+        self._view, self._towns = course.view, course.towns
+        settled = Economy(_shared_out(course.valuation.usual.game))
+        self.of = {town.city.id: CityProspects(course, town, settled) for town in course.towns}
+        by_size = sorted(course.towns, key=lambda town: (-town.city.size, town.city.id))
+        self.samples = by_size[:: max(1, len(by_size) // (2 * _SAMPLES - 2))][:_SAMPLES]
+        by_rate = sorted(course.towns, key=lambda town: (-town.build_rate, town.city.id))
+        self._fastest = by_rate[: int(course.view.setting("wonders.hosts"))]
 
+    def buildings(self, town: Town) -> dict[str, float]:
+        """Only the fastest builders, and those at a wonder already, are offered wonders."""
+        ahead = town in self.samples or town.model.report.disorder
+        points, item = self.of[town.city.id].buildings(ahead=ahead), town.city.production
+        kinds = self._view.game.ruleset.buildings
+        begun = item and item.kind == "building" and kinds[item.name].is_wonder
+        return points | self._wonders(town) if begun or town in self._fastest else points
 
-def wonder_hosts(course: Course) -> list[Town]:
-    """The cities that build fastest, and those that are at a wonder already."""
-    kinds, number = course.view.game.ruleset.buildings, int(course.view.setting("wonders.hosts"))
-    fastest = sorted(course.towns, key=lambda town: (-town.build_rate, town.city.id))[:number]
-    return [
-        town
-        for town in course.towns
-        if town in fastest
-        or (
-            (item := town.city.production)
-            and item.kind == "building"
-            and kinds[item.name].is_wonder
-        )
-    ]
-
-
-def wonders(course: Course, host: Town, prospects: dict[int, Prospects]) -> dict[str, float]:
-    """The points of each great wonder that a city could begin, for the whole empire."""
-    view, game, own = course.view, course.view.game, prospects[host.city.id]
-    tried = samples(course)
-    leader, others = tried[0], tried[1:] or tried[:1]
-
-    def elsewhere(name: str) -> float:
-        if len(course.towns) < 2 or not view.economy.reaches_other_cities(name):
-            return 0
-        return view.recall(
-            ("wonder", name),
-            ([prospects[town.city.id].key for town in tried], len(course.towns)),
-            lambda: (
-                (len(course.towns) - 1)
-                * sum(prospects[town.city.id].from_elsewhere(leader, name) for town in others)
-                / len(others)
-            ),
-        )
-
-    at_home = view.recall(
-        ("wonders", host.city.id),
-        (own.key, game.wonders, game.destroyed_wonders),
-        lambda: {
-            name: own.at_home(name) if host.model.is_affected_by(name) else 0
+    def _wonders(self, host: Town) -> dict[str, float]:
+        """The points of each great wonder that a city could begin, for the whole empire."""
+        game, own = self._view.game, self.of[host.city.id]
+        return {
+            name: round(
+                self._elsewhere(name) + (host.model.is_affected_by(name) and own.at_home(name)), 1
+            )
             for name, kind in game.ruleset.buildings.items()
             if kind.genus == "GreatWonder"
             and name not in game.wonders
             and name not in game.destroyed_wonders
             and game.meets(kind.reqs, city=host.city, tile=host.city.position)
-        },
-    )
-    return {name: round(points + elsewhere(name), 1) for name, points in at_home.items()}
+        }
+
+    def _elsewhere(self, wonder: str) -> float:
+        leader, *others = self.samples
+        if not others or not self._view.economy.reaches_other_cities(wonder):
+            return 0
+        gains = [self.of[town.city.id].from_elsewhere(leader, wonder) for town in others]
+        return (len(self._towns) - 1) * sum(gains) / len(gains)
+
+
+def _shared_out(game: Game) -> Game:
+    """The game with each tile given to one city: the nearer and the larger, the likelier."""
+    grid, tiles = game.map.grid, game.map.tiles
+    claims: dict[Position, tuple[float, int]] = {}
+    for id, city in game.cities.items():
+        for position in grid.within(city.position, city.radius_sq):
+            claim = grid.sq_distance(city.position, position) / (city.size + 1), id
+            if position not in claims or claim < claims[position]:
+                claims[position] = claim
+    shares = {
+        position: attrs.evolve(tile, worked_by=id)
+        for position, (_, id) in claims.items()
+        if (tile := tiles.get(position)) and tile.worked_by != id
+        if tile.worked_by is None or tile.worked_by in game.cities
+    }
+    idle = next(iter(game.ruleset.specialists))
+    cities = {
+        id: attrs.evolve(city, worked=frozenset(), specialists={idle: city.size}, was_happy=False)
+        for id, city in game.cities.items()
+    }
+    return attrs.evolve(game, cities=cities, map=game.map.with_tiles(shares))
 
 
 def building_facts(town: Town, points: dict[str, float]) -> Iterator[Fact]:

@@ -39,6 +39,7 @@ from freeciv_tms.game import Game, Requirement, Ruleset
 
 Role = Literal["defender", "soldier", "settler", "worker", "explorer"]
 Kind = Literal["improvement", "small wonder", "great wonder", "coinage", "special"]
+Trait = Literal["full yields", "extra trade", "rapture"]
 Item = Building | UnitType
 
 _KINDS: dict[str, Kind] = {
@@ -115,8 +116,8 @@ def _ruleset_facts(ruleset: Ruleset, shieldbox: int) -> Iterator[Fact]:
             yield UnlockedBy(Government(government.name), Tech(req.name))
     yield from map(Entertains, entertainers(ruleset))
     yield from _size_limits(ruleset)
-    yield from _defence_bonuses(ruleset)
-    yield from _traits(ruleset)
+    yield from (DefenceBonus(Building(name), n) for name, n in defences(ruleset).items())
+    yield from (GovernmentTrait(name, trait) for name, trait in traits_of(ruleset))
 
 
 def _unit_facts(kind: model.UnitType) -> Iterator[Fact]:
@@ -142,7 +143,8 @@ def _size_limits(ruleset: Ruleset) -> Iterator[Fact]:
                 yield SizeLimit(Building(req.name), base + max(steps.values(), default=0))
 
 
-def _defence_bonuses(ruleset: Ruleset) -> Iterator[Fact]:
+@lru_cache(maxsize=4)
+def defences(ruleset: Ruleset) -> dict[str, int]:
     """The bonus of each building against the ruleset's first soldier, taken for a land unit."""
     soldiers = [kind for kind in trainable(ruleset) if "soldier" in roles_of(kind)]
     bonuses: dict[str, int] = {}
@@ -151,17 +153,19 @@ def _defence_bonuses(ruleset: Ruleset) -> Iterator[Fact]:
         applies = soldiers and all(_fits(req, soldiers[0]) for req in effect.reqs)
         if applies and len(buildings) == 1 and _is_building(buildings[0]):
             bonuses[buildings[0].name] = bonuses.get(buildings[0].name, 0) + effect.value
-    return (DefenceBonus(Building(name), bonus) for name, bonus in bonuses.items() if bonus > 0)
+    return {name: bonus for name, bonus in bonuses.items() if bonus > 0}
 
 
-def _traits(ruleset: Ruleset) -> Iterator[Fact]:
+@lru_cache(maxsize=4)
+def traits_of(ruleset: Ruleset) -> list[tuple[Government, Trait]]:
+    """What each government has that helps cities to grow."""
     penalised = causes_of(ruleset, "Gov", "Output_Penalty_Tile")
-    for name in ruleset.governments.keys() - penalised:
-        yield GovernmentTrait(Government(name), "full yields")
-    for name in causes_of(ruleset, "Gov", "Output_Inc_Tile", "trade"):
-        yield GovernmentTrait(Government(name), "extra trade")
-    for name in causes_of(ruleset, "Gov", "Rapture_Grow"):
-        yield GovernmentTrait(Government(name), "rapture")
+    having: dict[Trait, list[str]] = {
+        "full yields": [name for name in ruleset.governments if name not in penalised],
+        "extra trade": causes_of(ruleset, "Gov", "Output_Inc_Tile", "trade"),
+        "rapture": causes_of(ruleset, "Gov", "Rapture_Grow"),
+    }
+    return [(Government(name), trait) for trait, names in having.items() for name in names]
 
 
 def causes_of(

@@ -97,24 +97,26 @@ def _rates(course: Course) -> Iterator[Fact]:
 
 def _production(course: Course) -> Iterator[Section]:
     view, game, everything = course.view, course.view.game, course.view.is_asked(FORECASTS)
-    valued = {town.city.id: prospects.Prospects(course.valuation, town) for town in course.towns}
-    samples, hosts = prospects.samples(course), prospects.wonder_hosts(course)
+    valued = prospects.Prospects(course)
     for town in course.towns:
-        own, points = valued[town.city.id], dict[str, float]()
+        own, worthwhile = valued.of[town.city.id], list[str]()
         progress = town.model.key, game.player.techs, game.player.government
         if view.wants(facts.Build):
-            points = own.buildings(ahead=town in samples or town.model.report.disorder)
-            points = points | (prospects.wonders(course, town, valued) if town in hosts else {})
+            points = valued.buildings(town)
             made = partial(prospects.building_facts, town, points)
             yield Section(f"the prospects of buildings in {town.name}", points, made)
-            key = progress, game.wonders, everything or points.keys()
-            made = partial(forecasts.buildings, town, None if everything else points.keys())
-            yield Section(f"the model of buildings in {town.name}", key, made)
+            worthwhile = [n for n in points if points[n] > 0 or game.ruleset.buildings[n].is_wonder]
+            worthwhile += ruleset_facts.defences(game.ruleset)
+            only = None if everything else {*worthwhile, *(town.city.production or ())[1:]}
+            made = partial(forecasts.buildings, town, only)
+            yield Section(
+                f"the model of buildings in {town.name}", (progress, game.wonders, only), made
+            )
         if view.wants(facts.Train):
             made = partial(forecasts.units, town, everything=everything)
             yield Section(f"the model of units in {town.name}", (progress, everything), made)
-            yield Section(f"the prospects of units in {town.name}", own.key, own.units)
-        worthwhile = [name for name, each in points.items() if each >= 0]
+            key = own.key, game.player.techs
+            yield Section(f"the prospects of units in {town.name}", key, own.units)
         yield plain(f"the prices in {town.name}", city_facts.purchases(town, worthwhile))
     if view.wants(facts.Build) and view.is_asked([facts.WonderGain]):
         yield from _wonders(course)

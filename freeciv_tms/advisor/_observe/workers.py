@@ -15,8 +15,10 @@ from freeciv_tms.advisor._observe.view import View
 from freeciv_tms.engine import Fact
 from freeciv_tms.game import Position, Unit
 
-_NEAR_SQ = 50
-"""A worker looks beyond this squared distance only if there is nothing to do within it."""
+_RANGES = (10, 50)
+"""The squared distances within which a worker looks: each only if the one before has too little."""
+
+_CHOICE = 4  # tiles
 
 
 class _Offer(NamedTuple):
@@ -81,11 +83,12 @@ def _workers(view: View) -> list[Unit]:
 
 def _within_reach(view: View, unit: Unit, sites: dict[Position, list[Job]]) -> list[Position]:
     tiles = view.game.map.tiles
-    home, near = tiles[unit.position].continent, view.game.map.grid.within(unit.position, _NEAR_SQ)
-    for tried in (near, sites):
-        if found := [tile for tile in tried if tile in sites and tiles[tile].continent == home]:
-            return found
-    return []
+    home, found = tiles[unit.position].continent, []
+    for tried in (*(view.game.map.grid.within(unit.position, each) for each in _RANGES), sites):
+        found = [tile for tile in tried if tile in sites and tiles[tile].continent == home]
+        if sum(any(job.points > 0 for job in sites[tile]) for tile in found) >= _CHOICE:
+            break
+    return found
 
 
 def _offer(view: View, unit: Unit, job: Job) -> _Offer:
