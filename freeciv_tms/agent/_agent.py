@@ -7,7 +7,7 @@ out. An action that fails is withheld from the decision-maker, twice as long eac
 
 import math
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import attrs
@@ -26,8 +26,8 @@ from freeciv_tms.agent._offers import offers_to
 from freeciv_tms.agent._style import PACKS, Style, observers_for
 from freeciv_tms.agent._world import World
 from freeciv_tms.client import Client, Outcome
-from freeciv_tms.engine import KnowledgeBase
-from freeciv_tms.facts import Action, Plan, Stage
+from freeciv_tms.engine import Fact, Not
+from freeciv_tms.facts import Action, Chosen, Plan, Stage
 from freeciv_tms.game import Game
 
 FIRST_PAUSE = 2  # turns
@@ -100,7 +100,7 @@ class Agent:
         self._advisor = Advisor(
             client.game,
             packs,
-            observers=[terrain, *standard, offers_to(client), *observers],
+            observers=[terrain, *standard, offers_to(client), self._recent_failures, *observers],
             without=without,
             tune=tune,
             last_turn=last_turn,
@@ -135,7 +135,7 @@ class Agent:
         seen_to: set[Action] = set()
         for _ in range(MOST_ROUNDS):
             self._observe()
-            decided_on, chosen = self._advisor.game, self._advisor.decide(self._decide)
+            decided_on, chosen = self._advisor.game, self._advisor.decide(self._decider)
             self._runner.keep(each.action for each in chosen)
             for proposal in self._in_order(chosen):
                 if proposal.action in seen_to or Plan(proposal.action) not in self._advisor.kb:
@@ -176,15 +176,14 @@ class Agent:
         stages = {fact.action: fact.number for fact in self._advisor.kb.query(Stage)}
         return sorted(chosen, key=lambda p: (stages.get(p.action, math.inf), "price" in p.costs))
 
-    def _decide(self, proposals: Sequence[Proposal], kb: KnowledgeBase) -> Iterable[Proposal]:
-        turn = self._advisor.game.turn
+    def _recent_failures(self, game: Game) -> list[Fact]:
+        """An observer, which rules out for a while the actions that have failed."""
         self._pauses = {
             action: pause
             for action, pause in self._pauses.items()
-            if turn < pause.until + pause.length
+            if game.turn < pause.until + pause.length
         }
-        paused = {action for action, pause in self._pauses.items() if turn < pause.until}
-        return self._decider([each for each in proposals if each.action not in paused], kb)
+        return [Not(Chosen(action)) for action, p in self._pauses.items() if game.turn < p.until]
 
     def _act(self, action: Action, reason: str) -> Decision:
         turn = self._advisor.game.turn

@@ -40,6 +40,6 @@ def by_source(observers: Iterable[Observer]) -> dict[str, Observer]:
             )
         if isinstance(observer, WarWarning) and any(isinstance(o, Lookout) for o in listed):
             continue
-        name = getattr(observer, "__name__", type(observer).__name__)
+        name = getattr(observer, "__name__", type(observer).__name__).lstrip("_")
         sources[f"{name} {len(sources) + 1}" if name in sources else name] = observer
     return sources

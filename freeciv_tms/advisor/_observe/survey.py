@@ -29,9 +29,7 @@ from freeciv_tms.advisor._observe.workers import assignments
 from freeciv_tms.engine import Fact
 from freeciv_tms.game import Rates
 
-FORECASTS = (
-    facts.Gain, facts.JobFor, facts.KeepsOrder, facts.Loss, facts.WorkTime, facts.YieldChange,
-)  # fmt: skip
+FORECASTS = (facts.Gain, facts.KeepsOrder, facts.Loss, facts.WorkTime, facts.YieldChange)
 """Unless one of these is asked for, they are made only for what a built-in pack may propose."""
 
 ON_REQUEST: frozenset[type[Fact]] = frozenset({
