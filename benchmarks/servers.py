@@ -6,7 +6,6 @@
 `games` plays each seed in classic and civ2civ3 against four hard rivals. Each turn it holds the
 city model against the server's figures, and the agent's beliefs against those of a new agent. Then
 `freeciv-tms play` plays the same seed in another process, and must make the same decisions.
-The opponent model's `Lookout` remembers past turns on purpose, so the two agents share one.
 `memory` plays alone on a small map, where the empire stops growing long before the game ends.
 """
 
@@ -26,10 +25,9 @@ from typing import Any
 
 import attrs
 
-from freeciv_tms.agent import Agent, Style
+from freeciv_tms.agent import Agent
 from freeciv_tms.client import Client, connect, private_server
 from freeciv_tms.economy import Economy
-from freeciv_tms.learning import Lookout
 
 RULESETS = ("classic", "civ2civ3")
 
@@ -77,11 +75,9 @@ def audit(program: str | None, ruleset: str, seed: int, turns: int, rivals: int 
         connect(server.port, patience=600) as client,
     ):
         client.start()
-        new_agent = functools.partial(
-            Agent, client, last_turn=turns, style=Style(lookout=False), observers=[Lookout()]
-        )
+        new_agent = functools.partial(Agent, client, last_turn=turns)
         agent = new_agent()
-        while True:
+        for _ in client.turns(turns):
             found.check_figures(client)
             for decision in agent.play_turn():
                 found.decisions.append(json.loads(json.dumps(decision.to_json())))
@@ -92,8 +88,6 @@ def audit(program: str | None, ruleset: str, seed: int, turns: int, rivals: int 
                 ]
             found.check_figures(client)
             found.check_beliefs(client, agent, new_agent())
-            if client.game.turn >= turns or not client.end_turn():
-                break
         found.version = "{}.{}".format(*client.game.ruleset.version)
         found.turn, found.tally = client.game.turn, collections.Counter(client.tally)
     return found
@@ -128,14 +122,11 @@ def footprints(program: str | None, turns: int, every: int) -> Iterator[tuple[in
     ):
         client.start()
         agent = Agent(client)
-        while client.game.turn <= turns:
-            agent.play_turn()
+        for _ in agent.play(turns):
             if client.game.turn % every == 0:
                 gc.collect()
                 citizens = sum(city.size for city in client.game.cities.values())
                 yield client.game.turn, citizens, len(agent.advisor.kb), sys.getallocatedblocks()
-            if not client.end_turn():
-                break
 
 
 def print_games(programs: list[str | None], seeds: list[int], turns: int) -> None:

@@ -23,6 +23,5 @@ def decide(proposals, kb):  # my plans, and the usual choice wherever I have non
 with private_server(seed=7, rivals=1) as server, connect(server.port) as client:
     client.start()
     agent = Agent(client, packs=[*PACKS, pack], decider=decide)
-    while client.game.turn <= 30:
-        print(*agent.play_turn(), sep="\n")
-        client.end_turn()
+    for decisions in agent.play(until=30):
+        print(*decisions, sep="\n")

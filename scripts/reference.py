@@ -56,6 +56,27 @@ def vocabulary() -> str:
     return "\n".join(lines) + "\n"
 
 
+def settings() -> str:
+    lines = [
+        "# Settings",
+        "\nThe built-in packs' thresholds and prices. Change one with `--tune NAME=VALUE`, the"
+        " REPL's `tune` or `Advisor(game, tune={NAME: VALUE})`. `freeciv-tms settings` lists them"
+        " with those of your own packs. One whose default is whole takes only whole numbers."
+        f"\n\n{NOTE}",
+    ]
+    for name, pack in exports(rules):
+        if isinstance(pack, Pack) and pack.settings:
+            lines += [
+                f"\n## {name}\n",
+                "| Setting | Default | Range | Meaning |\n|---|---|---|---|",
+            ]
+            lines += [
+                _row(f"`{s.name}`", str(s.default), f"{s.least} to {s.most}", s.meaning)
+                for s in pack.settings
+            ]
+    return "\n".join(lines) + "\n"
+
+
 def api() -> str:
     lines = [
         "# The API",
@@ -138,7 +159,7 @@ def _row(*cells: str) -> str:
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 
-PAGES = {"docs/vocabulary.md": vocabulary, "docs/api.md": api}
+PAGES = {"docs/vocabulary.md": vocabulary, "docs/api.md": api, "docs/settings.md": settings}
 
 if __name__ == "__main__":
     for page, write in PAGES.items():

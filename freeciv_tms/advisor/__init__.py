@@ -5,6 +5,7 @@ from freeciv_tms.advisor._decide.brief import brief
 from freeciv_tms.advisor._decide.decider import Decider, best_together, by_need
 from freeciv_tms.advisor._decide.proposals import Proposal, Proposals
 from freeciv_tms.advisor._errors import AdviceError, AdviceWarning, PluginError
+from freeciv_tms.advisor._loading import load_decider, load_plugin
 from freeciv_tms.advisor._observe.government import GovernmentObserver
 from freeciv_tms.advisor._observe.observers import Observer, standard_observers
 from freeciv_tms.advisor._observe.terrain import TerrainObserver
@@ -30,5 +31,7 @@ __all__ = [
     "by_need",
     "city_called",
     "city_names",
+    "load_decider",
+    "load_plugin",
     "standard_observers",
 ]

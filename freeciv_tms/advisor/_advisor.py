@@ -12,7 +12,7 @@ from freeciv_tms.advisor._decide.proposals import Proposal, Proposals, explained
 from freeciv_tms.advisor._decide.worth import DEFAULT_GOALS
 from freeciv_tms.advisor._errors import AdviceError, PluginError
 from freeciv_tms.advisor._follower import Follower
-from freeciv_tms.advisor._models import outcome_of
+from freeciv_tms.advisor._models import outcome_of, own_models
 from freeciv_tms.advisor._observe.observers import Observer, by_source, standard_observers
 from freeciv_tms.advisor._plugins import Plugin, by_name, leaving_out, warn_of_replacing
 from freeciv_tms.advisor._what_if import WhatIf, obstacle
@@ -140,17 +140,7 @@ class Advisor:
         """
         if not callable(decider):
             raise AdviceError(f"a decision-maker is a function of (proposals, kb), not {decider!r}")
-        kb = self._kb
-        kb.replace(DECISION, ())
-        own = decider in (best_together, by_need)  # These two read no reasons.
-        plans = self._gathered(reasons=not own)
-        offered = Proposals(p for p in plans if kb.truth(Chosen(p.action)) is not False)
-        try:
-            chosen = record(decider(offered, kb), kb)
-            return explained(kb, chosen) if own else chosen
-        except BaseException:
-            kb.replace(DECISION, ())
-            raise
+        return self._follower.surviving(lambda: self._decide(decider))
 
     def what_if(self, action: Action) -> WhatIf:
         """What would change once an action is complete, in the model and in the plans.
@@ -161,7 +151,7 @@ class Advisor:
         action = self._spelled(action)
         named = getattr(action, "city", None)
         city = None if named is None else self._id_of(named)
-        game = outcome_of(action, self.game, self.plugins)
+        game = outcome_of(action, self.game, own_models(self.plugins))
         before = {each.action: each for each in self.plans()}
         with self._follower.supposing(game) as view:
             after = {each.action: each for each in self.plans()}
@@ -214,11 +204,26 @@ class Advisor:
             "plans": [{**p.to_json(), "chosen": p.action in chosen} for p in self.plans(city)],
         }
 
+    def _decide(self, decider: Decider) -> Proposals:
+        kb = self._kb
+        kb.replace(DECISION, ())
+        own = decider in (best_together, by_need)  # These two read no reasons.
+        plans = self._gathered(reasons=not own)
+        offered = Proposals(p for p in plans if kb.truth(Chosen(p.action)) is not False)
+        try:
+            chosen = record(decider(offered, kb), kb)
+            return explained(kb, chosen) if own else chosen
+        except BaseException:
+            kb.replace(DECISION, ())
+            raise
+
     def _gathered(self, *, reasons: bool) -> Proposals:
         view = self._follower.view
         goals = {goal: view.goal(None, goal) for goal in DEFAULT_GOALS}
         ids = {view.names[id]: id for id in self.game.cities}
-        return gather(self._kb, ids, goals, self._follower.settings(), reasons=reasons)
+        return self._follower.surviving(
+            lambda: gather(self._kb, ids, goals, self._follower.settings(), reasons=reasons)
+        )
 
     def _setting(self, name: str) -> Tunable:
         known = {each.name: each for pack in self._kb.packs for each in pack.settings}

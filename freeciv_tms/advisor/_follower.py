@@ -5,28 +5,32 @@ Every change of game is one atomic update, which replaces only the sources whose
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import NamedTuple
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 import attrs
 
+from freeciv_tms._errors import Error
 from freeciv_tms.advisor._beliefs import Beliefs, needed_by
 from freeciv_tms.advisor._decide.decider import DECISION
-from freeciv_tms.advisor._errors import PluginError
-from freeciv_tms.advisor._models import figures, wanted_actions
+from freeciv_tms.advisor._errors import AdviceError, PluginError
+from freeciv_tms.advisor._models import figures, own_models, wanted_actions
 from freeciv_tms.advisor._observe.observers import Observer
 from freeciv_tms.advisor._observe.survey import ON_REQUEST, survey
 from freeciv_tms.advisor._observe.terrain import SURVEYED, TerrainObserver
 from freeciv_tms.advisor._observe.view import Section, View, Wishes, plain
-from freeciv_tms.advisor._plugins import BUILT_IN, Plugin, is_built_in, leaving_out
-from freeciv_tms.engine import Changes, Fact, KnowledgeBase, RuleError, Setting, Tunable
+from freeciv_tms.advisor._plugins import BUILT_IN, Plugin, blaming, is_built_in, leaving_out
+from freeciv_tms.engine import Changes, Fact, KnowledgeBase, Setting, Tunable
 from freeciv_tms.facts import Action, BestRates, Goal, Pinned, Plan, SetRates, Vetoed
 from freeciv_tms.game import Game
 
+T = TypeVar("T")
 Goals = Mapping[tuple[int | None, Goal], int]
 Sources = dict[str, list[Fact]]
 
 _SETTINGS = "your settings"
 _MODELS = "the models of your plug-ins"
+_MOST_ROUNDS = 5  # of plans that rest on the figures of other plans
 _DEFAULTS = {each.name: each.default for pack in BUILT_IN.values() for each in pack.settings}
 
 
@@ -92,9 +96,9 @@ class Follower:
         self.goals, self.tuned = goals, tuned
         return changes
 
-    def instruct(self, *, tell: Iterable[Fact] = (), retract: Iterable[Fact] = ()) -> None:
+    def instruct(self, *, tell: Collection[Fact] = (), retract: Collection[Fact] = ()) -> None:
         """Tell or retract vetoes and pins, which the searches heed too."""
-        self.kb.update(tell=tell, retract=retract, replace={DECISION: ()})
+        self.surviving(lambda: self.kb.update(tell=tell, retract=retract, replace={DECISION: ()}))
         self._refresh(self._wishes(self.goals, self.settings()))
 
     def use(self, plugins: Mapping[str, Plugin]) -> None:
@@ -105,6 +109,14 @@ class Follower:
         except Exception:
             self._switch(before)
             raise
+
+    def surviving(self, work: Callable[[], T]) -> T:
+        """Do the work. If errors are to be survived, leave out each user's rule that fails it."""
+        while True:
+            try:
+                return work()
+            except Error as error:
+                self._do_without(error)
 
     @contextmanager
     def supposing(self, game: Game) -> Iterator[View]:
@@ -169,67 +181,72 @@ class Follower:
             if source not in known or known[source] != key:
                 sources[source] = list(make())
         sources |= {source: [] for source in known if source not in keys}
-        while True:
-            try:
-                changes = KnowledgeBase.update(self.kb, replace=self._with_modelled(view, sources))
-            except RuleError as error:
-                self._do_without(error)
-            else:
-                self._now = _Moment(view, observed, keys)
-                return changes
+        changes = self.surviving(
+            lambda: KnowledgeBase.update(
+                self.kb, replace={**sources, _MODELS: self._modelled(view, sources)}
+            )
+        )
+        self._now = _Moment(view, observed, keys)
+        return changes
 
     def _sections(self, view: View, observed: Sources, surveyed: Game) -> Iterator[Section]:
         yield from survey(view)
         for source, observer in self._observers.items():
             yield plain(source, observed[source])
             if type(observer) is TerrainObserver and view.is_asked(SURVEYED):
-                facts = observer._surveyed
-                yield Section(f"the survey of {source}", surveyed, lambda f=facts: f(surveyed))  # type: ignore[misc]
+                facts = partial(observer._surveyed, surveyed)
+                yield Section(f"the survey of {source}", surveyed, facts)
         for name, plugin in self.plugins().items():
+            called = [getattr(each, "__name__", type(each).__name__) for each in plugin.observers]
             for number, observer in enumerate(plugin.observers):
                 told = view.recall(
                     ("observer", name, number),
                     (observer, _Identical(view.game)),
-                    lambda p=plugin, o=observer: self._facts_from(p, o, view.game),  # type: ignore[misc]
+                    partial(self._facts_from, observer, view.game),
                 )
-                called = getattr(observer, "__name__", "<lambda>")
-                yield plain(f"{name}.{number + 1 if called == '<lambda>' else called}", told)
+                suffix = f" {number + 1}" * (called.count(called[number]) > 1)
+                yield plain(f"{name}.{called[number]}{suffix}", told)
 
-    def _facts_from(self, plugin: Plugin, observer: Observer, game: Game) -> list[Fact]:
+    def _facts_from(self, observer: Observer, game: Game) -> list[Fact]:
         try:
-            told = plugin.call(lambda: list(observer(game)))
-            if strays := [each for each in told if not isinstance(each, Fact)]:
-                raise PluginError(
-                    f"an observer of the plug-in {plugin.pack.name} gave {strays[0]!r}, not a fact"
-                )
+            with blaming(observer):
+                told = list(observer(game))
+                if strays := [each for each in told if not isinstance(each, Fact)]:
+                    raise AdviceError(f"the observer gave {strays[0]!r}, which is not a fact")
+                KnowledgeBase().tell(*told)  # It refuses a fact that cannot be believed.
         except PluginError as error:
             self._report(error)
             return []
         return told
 
-    def _with_modelled(self, view: View, sources: Sources) -> Sources:
-        """With the figures of the plug-ins' actions, which a trial update shows to be wanted."""
-        modelling = [plugin for plugin in self.plugins().values() if plugin.models]
+    def _modelled(self, view: View, sources: Sources) -> list[Fact]:
+        """The figures of the plug-ins' actions, which a trial update shows to be wanted."""
+        if not (models := own_models(self.plugins().values())):
+            return []
         facts: list[Fact] = []
-        if modelling:
-            with KnowledgeBase.assuming(self.kb):
-                KnowledgeBase.update(self.kb, replace={**sources, _MODELS: []})
-                actions = wanted_actions(self.kb, modelling)
-            for action in actions:
-                try:
-                    facts += figures(action, view.economy, modelling)
-                except PluginError as error:
-                    self._report(error)
-        return {**sources, _MODELS: facts}
+        done: set[Action] = set()
+        with KnowledgeBase.assuming(self.kb):
+            for _ in range(_MOST_ROUNDS):
+                KnowledgeBase.update(self.kb, replace={**({} if done else sources), _MODELS: facts})
+                if not (new := [a for a in wanted_actions(self.kb, models) if a not in done]):
+                    break
+                done.update(new)
+                for action in new:
+                    try:
+                        facts += figures(action, view.economy, models)
+                    except PluginError as error:
+                        self._report(error)
+        return facts
 
-    def _do_without(self, error: RuleError) -> None:
-        """Leave out the user's rule that has raised, if errors are to be survived."""
+    def _do_without(self, error: Error) -> None:
+        """Leave out the user's rule that the error names, or else raise it."""
         rules = [rule for pack in self.kb.packs for rule in pack.rules if not is_built_in(rule)]
         blamed = [rule for rule in rules if f"rule {rule.pack}.{rule.name} (" in str(error)]
         if not (self._on_error and blamed):
             raise error
         self._on_error(PluginError(f"{error}; that rule is left out from now on"))
         self._plugins = leaving_out(self.plugins(), [f"{blamed[0].pack}.{blamed[0].name}"])
+        self.kb.replace(DECISION, ())
         self.kb.load(self._plugins[blamed[0].pack].pack)
 
     def _report(self, error: PluginError) -> None:

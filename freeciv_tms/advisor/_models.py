@@ -1,55 +1,66 @@
 """The game as it would be once an action is complete, for built-in actions and plug-ins' alike."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 import attrs
 
 from freeciv_tms import facts
 from freeciv_tms import game as model
 from freeciv_tms._hints import did_you_mean
-from freeciv_tms.advisor._errors import AdviceError, PluginError
+from freeciv_tms.advisor._errors import AdviceError
 from freeciv_tms.advisor._observe.city_facts import arranged, posts_of
 from freeciv_tms.advisor._observe.forecasts import difference, signed
 from freeciv_tms.advisor._observe.tile_forecasts import TileJob
 from freeciv_tms.advisor._observe.view import city_called
-from freeciv_tms.advisor._plugins import Model, Plugin
+from freeciv_tms.advisor._plugins import Model, Plugin, blaming
 from freeciv_tms.economy import Arrangement, Economy
 from freeciv_tms.engine import ANY, Fact, KnowledgeBase
 from freeciv_tms.facts import Action, Gain, Loss, Resource
 from freeciv_tms.game import Game, Position, Work
 
 
-def outcome_of(action: Action, game: Game, plugins: Iterable[Plugin]) -> Game:
-    """The game with the action complete. A plug-in's model goes before a built-in one."""
-    for plugin in reversed(list(plugins)):
-        if own := plugin.models.get(type(action)):
-            if not isinstance(after := plugin.call(own, action, game), Game):
-                raise PluginError(
-                    f"the plug-in {plugin.pack.name}: its model of {type(action).__name__} gave"
-                    f" a {type(after).__name__}, not a Game; return game.with_city(...) or the like"
+def own_models(plugins: Iterable[Plugin]) -> dict[type, Model]:
+    """The plug-ins' models. Of two for one kind of action, the later holds."""
+    return {kind: each for plugin in plugins for kind, each in plugin.models.items()}
+
+
+def outcome_of(action: Action, game: Game, own: Mapping[type, Model]) -> Game:
+    """The game with the action complete. A plug-in's `own` model goes before a built-in one."""
+    if type(action) in own:
+        with blaming(own[type(action)]):
+            if not isinstance(after := own[type(action)](action, game), Game):
+                raise AdviceError(
+                    f"the model of {type(action).__name__} gave a {type(after).__name__}, not a"
+                    " Game; return game.with_city(...) or the like"
                 )
-            return after
+        return after
     if type(action) not in MODELS:
         raise AdviceError(f"the model cannot tell what it would change to {action}")
     return MODELS[type(action)](action, game)
 
 
-def wanted_actions(kb: KnowledgeBase, plugins: Sequence[Plugin]) -> list[Action]:
+def wanted_actions(kb: KnowledgeBase, own: Mapping[type, Model]) -> list[Action]:
     """The plug-ins' actions that are planned, or whose figures some rule looks for."""
-    kinds = {kind for plugin in plugins for kind in plugin.models} - MODELS.keys()
+    kinds = own.keys() - MODELS.keys()
     sought: list[Gain | Loss] = [*kb.sought(Gain), *kb.sought(Loss)]
-    wanted = [fact.action for fact in sought if ANY not in _fields(fact.action)]
-    return [action for action in dict.fromkeys(wanted) if type(action) in kinds]
+    wanted = dict.fromkeys(fact.action for fact in sought if type(fact.action) in kinds)
+    return [action for action in wanted if not _is_open(action)]
 
 
-def _fields(action: object) -> tuple[object, ...]:
-    return attrs.astuple(action, recurse=False) if attrs.has(type(action)) else (action,)  # type: ignore[arg-type]
+def _is_open(action: Any) -> bool:
+    return attrs.has(type(action)) and ANY in attrs.astuple(action, recurse=False)
 
 
-def figures(action: Action, before: Economy, plugins: Sequence[Plugin]) -> Iterator[Fact]:
+def figures(action: Action, before: Economy, own: Mapping[type, Model]) -> list[Fact]:
     """An action's gains and losses, summed over the cities. Gold had at once is `price`."""
-    old, new = before.game, outcome_of(action, before.game, plugins)
+    with blaming(own[type(action)]):  # Its game may be one that makes no sense.
+        return list(_differences(action, before, outcome_of(action, before.game, own)))
+
+
+def _differences(action: Action, before: Economy, new: Game) -> Iterator[Fact]:
+    old = before.game
     after, sums = Economy(new), Counter[tuple[type[Gain | Loss], Resource]]()
     treasury = 0
     for id in _touched(before, new):

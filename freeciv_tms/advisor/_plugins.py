@@ -1,9 +1,12 @@
 """Plug-ins: a pack, with the observers, models and methods that take its actions to orders."""
 
+import inspect
+import sys
 import traceback
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Self, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, Self
 
 import attrs
 
@@ -15,8 +18,6 @@ from freeciv_tms.advisor._observe.observers import Observer
 from freeciv_tms.engine import Pack, Rule
 from freeciv_tms.game import Game
 
-T = TypeVar("T")
-
 Model = Callable[[Any, Game], Game]
 """From an action and a game to the game as it is once the action is done."""
 
@@ -27,6 +28,7 @@ BUILT_IN: Mapping[str, Pack] = {
     name: pack for name in rules.__all__ if isinstance(pack := getattr(rules, name), Pack)
 }
 _BUILT_IN_RULES = frozenset(rule for pack in BUILT_IN.values() for rule in pack.rules)
+_NOT_A_USER_S = {"freeciv_tms", "attr", *sys.stdlib_module_names}
 
 
 @attrs.frozen(eq=False)
@@ -52,39 +54,66 @@ class Plugin:
             raise AdviceError(
                 f"{place} is not a Pack, such as rules.happiness, nor a module with a `pack`"
             )
-        observers = getattr(source, "observers", ())
-        if not isinstance(observers, list | tuple) or not all(map(_is_function, observers)):
-            raise AdviceError(f"{place}: `observers` is a list of functions of a Game")
-        tables = [getattr(source, name, {}) for name in ("models", "methods")]
-        for name, table in zip(("models", "methods"), tables, strict=True):
-            if not isinstance(table, Mapping) or not all(
-                isinstance(kind, type) and _is_function(each) for kind, each in table.items()
-            ):
-                raise AdviceError(
-                    f"{place}: `{name}` maps classes of actions to functions of (action, game)"
-                )
-        return cls(pack, tuple(observers), *tables)
+        parts = {name: getattr(source, name) for name in _PARTS if hasattr(source, name)}
+        for name, value in list(parts.items()):
+            is_sound, form = _PARTS[name]
+            if not is_sound(value):  # A plain pack may use the name for something else.
+                message = f"{place}: `{name}` is ignored, since it is not {form}"
+                warnings.warn(message, AdviceWarning, stacklevel=2)
+                del parts[name]
+        return cls(pack, **parts)
 
-    def call(self, function: Callable[..., T], *arguments: object) -> T:
-        """Run one of its functions. Whatever that raises comes as a `PluginError`."""
-        try:
-            return function(*arguments)
-        except Exception as error:
-            raise PluginError(_located(self, function, error)) from error
+    def call(self, function: Callable[..., Any], *arguments: object) -> Any:
+        """Run one of its functions, a generator to its end. What it raises is a `PluginError`."""
+        with blaming(function):
+            answer = function(*arguments)
+            return list(answer) if isinstance(answer, Iterator) else answer
 
 
 def _is_function(value: object) -> bool:
     return callable(value) and not isinstance(value, type)
 
 
-def _located(plugin: Plugin, function: object, error: Exception) -> str:
-    """The error, at the last line that it passed in one of the plug-in's own files."""
-    frames = traceback.extract_tb(error.__traceback__)[1:]
-    files = {rule.file for rule in plugin.pack.rules}
-    own = [frame for frame in frames if frame.filename in files] or frames[-1:]
-    place = f"{own[-1].filename}:{own[-1].lineno}" if own else f"the plug-in {plugin.pack.name}"
-    kind = "" if isinstance(error, Error) else f"{type(error).__name__}: "
-    return f"{place}: {kind}{error}"
+def _is_list(value: object) -> bool:
+    return isinstance(value, list | tuple) and all(map(_is_function, value))
+
+
+def _is_table(value: object) -> bool:
+    return isinstance(value, Mapping) and all(
+        isinstance(kind, type) and _is_function(each) for kind, each in value.items()
+    )
+
+
+_TABLE = _is_table, "a dict from classes of actions to functions of (action, game)"
+_PARTS = {
+    "observers": (_is_list, "a list of functions of a Game"),
+    "models": _TABLE,
+    "methods": _TABLE,
+}
+
+
+@contextmanager
+def blaming(function: Callable[..., object]) -> Iterator[None]:
+    """Put an error down to a user's function: at the line that raised, or else at its first."""
+    try:
+        yield
+    except PluginError:
+        raise
+    except (Exception, SystemExit) as error:
+        code = getattr(inspect.unwrap(function), "__code__", None)
+        defined = f"{code.co_filename}:{code.co_firstlineno}" if code else repr(function)
+        kind = "" if isinstance(error, Error) else f"{type(error).__name__}: "
+        raise PluginError(f"{raised_at(error) or defined}: {kind}{error}") from error
+
+
+def raised_at(error: BaseException) -> str | None:
+    """FILE:LINE of the last line that the error passed in the user's file that we had called."""
+    lines = [
+        (frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__", "").partition(".")[0] not in _NOT_A_USER_S
+    ]
+    return next((f"{file}:{line}" for file, line in reversed(lines) if file == lines[0][0]), None)
 
 
 def is_built_in(rule: Rule) -> bool:
@@ -104,7 +133,7 @@ def by_name(sources: Iterable[object]) -> dict[str, Plugin]:
 
 
 def warn_of_replacing(old: Pack, new: Pack) -> None:
-    if any(map(is_built_in, old.rules)) and not all(map(is_built_in, new.rules)):
+    if any(map(is_built_in, old.rules)) and not any(map(is_built_in, new.rules)):
         warnings.warn(
             f"your pack {new.name!r} replaces the built-in pack of that name, and its"
             f" {len(old.rules)} rules; give it another name to have both",
@@ -118,7 +147,7 @@ def leaving_out(plugins: Mapping[str, Plugin], names: Iterable[str]) -> dict[str
     if isinstance(names, str):
         raise AdviceError(f"give a list of the rules to leave out, such as [{names!r}]")
     kept = dict(plugins)
-    for name in dict.fromkeys(names):
+    for name in sorted(dict.fromkeys(names), key=plugins.__contains__):  # rules before packs
         known = {
             f"{each.pack.name}.{rule.name}": (each, rule)
             for each in kept.values()

@@ -1,25 +1,24 @@
 """An agent's task network: the built-in tables of methods, and those of its plug-ins."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from freeciv_tms.advisor import Plugin
+from freeciv_tms.advisor import AdviceWarning, Plugin, PluginError
 from freeciv_tms.agent._tasks import cities, nation, units
-from freeciv_tms.agent._world import Alternatives, World
+from freeciv_tms.agent._world import Alternatives, Method, World
 from freeciv_tms.client import Order
 from freeciv_tms.game import Game
 from freeciv_tms.planning import Domain, State
 
-Method = Callable[[Any, Game], object]
-
-METHODS: Mapping[type, Method] = {**nation.methods, **cities.methods, **units.methods}  # type: ignore[dict-item]
+METHODS: Mapping[type, Method] = {**nation.methods, **cities.methods, **units.methods}
 
 
 def methods_of(plugins: Iterable[Plugin]) -> dict[type, Method]:
     """A plug-in's method takes the place of a built-in one for the same action."""
     own = {
-        kind: partial(plugin.call, _listing(method))
+        kind: partial(_run, plugin, method)
         for plugin in plugins
         for kind, method in plugin.methods.items()
     }
@@ -32,21 +31,23 @@ def domain_of(methods: Mapping[type, Method]) -> Domain[World]:
     for kind, method in methods.items():
         domain.method(kind)(partial(_one_way, method))
     for kind, task in units.tasks.items():
-        domain.method(kind)(task)  # type: ignore[arg-type]
+        domain.method(kind)(task)
     return domain
 
 
-def _listing(method: Method) -> Method:
-    """A method may give one order or task, any number of them, or None for none."""
+def _run(
+    plugin: Plugin, method: Callable[[Any, Game], object], task: object, game: Game
+) -> list[object]:
+    """A plug-in's method may give one order or task, any number of them, or None for none."""
+    try:
+        answer = plugin.call(method, task, game)
+    except PluginError as error:  # The action fails, and the game goes on.
+        warnings.warn(str(error), AdviceWarning, stacklevel=1)
+        raise
+    return [] if answer is None else list(answer) if isinstance(answer, Iterable) else [answer]
 
-    def listed(action: object, game: Game) -> list[object]:
-        answer = method(action, game)
-        return [] if answer is None else list(answer) if isinstance(answer, Iterable) else [answer]
 
-    return listed
-
-
-def _one_way(method: Any, state: State[World], task: object) -> Alternatives:
+def _one_way(method: Method, state: State[World], task: object) -> Alternatives:
     yield method(task, state.world.game)
 
 

@@ -1,6 +1,7 @@
 """What the agent's own tasks look at: the game at this very moment, with its map."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from freeciv_tms import facts
 from freeciv_tms._errors import Error
@@ -13,6 +14,9 @@ from freeciv_tms.terrain import Explorers, Exploring, QualitativeMap
 
 Alternatives = Iterator[Sequence[object]]
 """What a task of the planner yields: lists of subtasks, the better first."""
+
+Method = Callable[[Any, Game], Sequence[object]]
+"""From an action or a task, and the game, to the orders and tasks that it takes."""
 
 
 class Impossible(Error):

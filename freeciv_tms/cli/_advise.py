@@ -6,9 +6,8 @@ from typing import Any
 
 import click
 
-from freeciv_tms.advisor import Advisor, Proposal
+from freeciv_tms.advisor import Advisor, Proposal, load_decider
 from freeciv_tms.cli._shared import setup
-from freeciv_tms.cli._shared.plugins import load_decider
 from freeciv_tms.cli._shared.terminal import console, printable, prints_aside
 from freeciv_tms.facts import (
     Blob,
@@ -33,7 +32,7 @@ from freeciv_tms.game import load_game
 @click.option("--top", type=click.IntRange(1), default=20, show_default=True, help="Rows to show.")
 @click.option("--why", type=int, metavar="N", help="Show the proof of plan N.")
 @setup.goal_option
-@setup.pack_option
+@setup.pack_options
 @setup.decider_option
 @setup.opponent_model_option
 @setup.data_dir_option
@@ -46,7 +45,7 @@ def command(
     top: int,
     why: int | None,
     goals: dict[Goal, int],
-    packs: tuple[str, ...],
+    packs: setup.Packs,
     decider: str | None,
     opponent_model: str | None,
     data_dir: str | None,

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from freeciv_tms._errors import Error
+from freeciv_tms.cli._shared.terminal import plain_warnings
 
 COMMANDS = {
     "advise": "_advise",
@@ -16,12 +17,13 @@ COMMANDS = {
     "repl": "_repl.command",
     "report": "_report.command",
     "check": "_check.command",
+    "settings": "_settings",
     "play": "_play",
     "experiment": "_experiment",
 }
 """The module that holds each command."""
 
-BRIEF = ("advise", "cities", "whatif", "report")
+BRIEF = ("advise", "cities", "whatif", "report", "settings")
 """Commands that end before garbage matters. The cycle collector would add a fifth to their time."""
 
 
@@ -52,7 +54,8 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with plain_warnings():
+                return super().invoke(ctx)
         except Error as error:
             raise BadInput(str(error)) from error
 

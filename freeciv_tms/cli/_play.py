@@ -12,9 +12,9 @@ import click
 from click.core import ParameterSource
 
 from freeciv_tms._errors import Error
-from freeciv_tms.agent import PACKS, Agent, Decision
+from freeciv_tms.advisor import load_decider
+from freeciv_tms.agent import Agent, Decision
 from freeciv_tms.cli._shared import seats, setup
-from freeciv_tms.cli._shared.plugins import load_decider, load_packs
 from freeciv_tms.cli._shared.terminal import printable, prints_aside, warn
 from freeciv_tms.client import Client, Server, connect, private_server
 
@@ -64,7 +64,7 @@ def _settings(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]
 @click.option("--player", help="With --connect or --load: take this player, by number or leader.")
 @seats.user_option
 @seats.patience_option
-@setup.pack_option
+@setup.pack_options
 @setup.decider_option
 @click.option(
     "--log",
@@ -73,24 +73,22 @@ def _settings(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]
     "  [default: a new temporary file]",
 )
 @setup.json_option
-def command(turns: int, log: str | None, as_json: bool, **options: Any) -> None:
+def command(turns: int, packs: setup.Packs, log: str | None, as_json: bool, **options: Any) -> None:
     """Play a game on a private Freeciv server, or on the one that --connect names."""
     _check(click.get_current_context())
     with prints_aside():
-        packs = (*PACKS, *load_packs(options["packs"]))
-        decider = load_decider(options["decider"]) if options["decider"] else None
+        packs.check_names()
+        decider = load_decider(options["decider"])
     with prints_aside(), _Log(log) as decisions, _table(**options) as (client, server):
         last_turn = client.game.turn + turns - 1
         agent = None
         if options["seat"] == "agent":
-            agent = Agent(client, packs=packs, decider=decider, last_turn=last_turn)
+            agent = Agent(client, **packs.arguments(), decider=decider, last_turn=last_turn)
         with _progress(turns) as advance:
-            while True:
+            for _ in client.turns(last_turn):
                 if agent:
                     decisions.write(agent.play_turn())
                 advance(_in_words(_standing(client)))
-                if client.game.turn >= last_turn or not client.end_turn():
-                    break
         if server and options["save"]:
             server.save(options["save"])
     for warning in agent.advisor.warnings if agent else ():
@@ -108,8 +106,11 @@ def _check(ctx: click.Context) -> None:
     for name in given.keys() & MEANINGLESS.keys():
         if clashes := [given[other] for other in MEANINGLESS[name] if other in given]:
             raise click.UsageError(f"{clashes[0]} cannot be used with {given[name]}")
-    if ctx.params["seat"] != "agent" and given.keys() & {"packs", "decider", "player"}:
-        raise click.UsageError("--pack, --decider and --player need --seat agent")
+    for_the_agent = {"packs", "without", "tune", "decider", "player"}
+    if ctx.params["seat"] != "agent" and given.keys() & for_the_agent:
+        raise click.UsageError(
+            "--pack, --without, --tune, --decider and --player need --seat agent"
+        )
     if "save" in given and not Path(ctx.params["save"]).parent.is_dir():
         raise click.BadParameter("its directory does not exist", param_hint="--save")
 

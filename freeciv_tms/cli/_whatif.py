@@ -29,7 +29,7 @@ def _tile(ctx: click.Context, param: click.Parameter, text: str | None) -> Tile 
 @click.option("--tile", metavar="X,Y", callback=_tile, help="In the save's own coordinates.")
 @click.option("--extra", metavar="NAME", help="What to add to the tile, such as Road.")
 @click.option("--player", help="A number, leader or nation.  [default: the city's owner]")
-@setup.pack_option
+@setup.pack_options
 @setup.data_dir_option
 @setup.json_option
 def command(
@@ -39,7 +39,7 @@ def command(
     tile: Tile | None,
     extra: str | None,
     player: str | None,
-    packs: tuple[str, ...],
+    packs: setup.Packs,
     data_dir: str | None,
     as_json: bool,
 ) -> None:

@@ -12,22 +12,19 @@ Seat = Callable[[Client], Agent] | None
 """Makes the agent that plays our nation. With None, Freeciv's hard AI plays it."""
 
 
-def positions(hosting: AbstractContextManager[Server], seat: Seat, turns: int) -> Iterator[Game]:
-    """The game after each of our turns and, if it ends sooner, as it ended."""
+def positions(
+    hosting: AbstractContextManager[Server], seat: Seat, turns: int, player: int | None = None
+) -> Iterator[Game]:
+    """The game after our orders in each of so many turns and, if it ends sooner, as it ended."""
     with hosting as server, connect(server.port) as client:
         if seat is None:
             server.hand_over(client.user, "hard")
-        client.start()
-        agent = seat(client) if seat else None
-        while True:
-            if agent:
-                agent.play_turn()
+        client.start(player=player)
+        last = client.game.turn + turns - 1
+        for _ in seat(client).play(last) if seat else client.turns(last):
+            yield (game := client.game)
+        if game.turn < last:
             yield client.game
-            if client.game.turn >= turns:
-                return
-            if not client.end_turn():
-                yield client.game
-                return
 
 
 def final(games: Iterable[Game]) -> Game:

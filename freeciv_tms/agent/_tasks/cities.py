@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from freeciv_tms import client as orders
 from freeciv_tms import facts
 from freeciv_tms.advisor import city_called
-from freeciv_tms.agent._world import Impossible
+from freeciv_tms.agent._world import Impossible, Method
 from freeciv_tms.economy import Aims, Economy, place
 from freeciv_tms.game import City, Game, Position, Production
 
@@ -96,7 +96,7 @@ def mend(action: facts.MendFamine | facts.MendRevolt, game: Game) -> list[object
     return _placing(game, action.city, Aims())
 
 
-methods = {
+methods: dict[type, Method] = {
     facts.Build: build,
     facts.Train: train,
     facts.Worklist: queue,

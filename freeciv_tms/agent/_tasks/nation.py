@@ -3,7 +3,7 @@
 from freeciv_tms import client as orders
 from freeciv_tms import facts
 from freeciv_tms._hints import did_you_mean
-from freeciv_tms.agent._world import Impossible
+from freeciv_tms.agent._world import Impossible, Method
 from freeciv_tms.game import Game
 
 
@@ -38,7 +38,7 @@ def rival_called(game: Game, leader: str) -> int:
     raise Impossible(f"we know of no leader {leader!r}")
 
 
-methods = {
+methods: dict[type, Method] = {
     facts.Research: research,
     facts.SetRates: set_rates,
     facts.Revolution: revolt,

@@ -4,12 +4,15 @@ No unit is given more of a path than it can walk at once, and each leg is planne
 it is by then. So nothing goes on by itself after its plan has been withdrawn.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 import attrs
 
 from freeciv_tms import client as orders
 from freeciv_tms import facts
 from freeciv_tms.advisor import city_called
-from freeciv_tms.agent._world import Alternatives, Impossible, World, own_unit, tomorrow
+from freeciv_tms.agent._world import Alternatives, Impossible, Method, World, own_unit, tomorrow
 from freeciv_tms.game import Game, Position
 from freeciv_tms.planning import DoPlan, State
 from freeciv_tms.terrain import Traveller
@@ -87,7 +90,7 @@ def scout(state: State[World], task: Scout) -> Alternatives:
         yield [orders.Move(unit.id, Traveller(map, unit).today(path)), DoPlan(task)]
 
 
-tasks = {Reach: walk, Scout: scout}
+tasks: dict[type, Callable[[State[World], Any], Alternatives]] = {Reach: walk, Scout: scout}
 
 
 # Actions
@@ -154,7 +157,7 @@ def work_until_done(task: WorkUntilDone, game: Game) -> list[object]:
     return [] if done else [*([] if begun else [order]), *tomorrow(game, task)]
 
 
-methods = {
+methods: dict[type, Method] = {
     facts.Explore: explore,
     facts.Settle: settle,
     facts.Join: join,

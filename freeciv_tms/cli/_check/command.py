@@ -3,8 +3,10 @@
 import json
 import sys
 
+import attrs
 import click
 
+from freeciv_tms.advisor import Plugin
 from freeciv_tms.cli._check.source import examine
 from freeciv_tms.cli._check.trial import Trial
 from freeciv_tms.cli._shared import setup
@@ -16,29 +18,28 @@ from freeciv_tms.game import load_game
 @click.argument("pack")
 @click.argument("saves", nargs=-1, metavar="[SAVE]...")
 @setup.player_option
-@click.option(
-    "--pack", "others", metavar="FILE", multiple=True, help="Another pack that this one builds on."
-)
+@setup.pack_options
 @setup.data_dir_option
 @setup.json_option
 def command(
     pack: str,
     saves: tuple[str, ...],
     player: str | None,
-    others: tuple[str, ...],
+    packs: setup.Packs,
     data_dir: str | None,
     as_json: bool,
 ) -> None:
     """Report the mistakes in a pack, and try it on saves.
 
-    Without a SAVE it is tried on the sample game. The exit status is 2 if there is an error, and 0
-    if there are only warnings.
+    Without a SAVE it is tried on the sample game. --pack adds one that it builds on. The exit
+    status is 2 if there is an error, and 0 if there are only warnings.
     """
     summaries = []
     with prints_aside():
         loaded, findings = examine(pack)
         if loaded is not None:
-            trial = Trial(loaded, pack)
+            loaded, tuned, others = _divided(packs, loaded, pack)
+            trial = Trial(loaded, pack, tuned)
             for path in saves or (None,):
                 game = load_game(path, player, data_dir=data_dir)
                 trial.run(setup.make_advisor(game, others), path)
@@ -59,6 +60,21 @@ def command(
         )
     if errors:
         sys.exit(2)
+
+
+def _divided(
+    packs: setup.Packs, plugin: Plugin, spec: str
+) -> tuple[Plugin, dict[str, float], setup.Packs]:
+    """The plug-in less the rules left out, its settings, and what is asked of the other packs."""
+    packs._replace(plugins={**packs.plugins, spec: plugin}).check_names()
+    own = f"{plugin.pack.name}."
+    left_out = [name.removeprefix(own) for name in packs.without if name.startswith(own)]
+    tuned = {name: value for name, value in packs.tune.items() if name.startswith(own)}
+    others = packs._replace(
+        without=[name for name in packs.without if not name.startswith(own)],
+        tune={name: value for name, value in packs.tune.items() if name not in tuned},
+    )
+    return attrs.evolve(plugin, pack=plugin.pack.without(*left_out)), tuned, others
 
 
 def _count(number: int, noun: str) -> str:

@@ -3,12 +3,13 @@
 import ast
 import re
 import traceback
+import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from freeciv_tms import rules
-from freeciv_tms.cli._shared.plugins import PluginError, load_pack
+from freeciv_tms.advisor import AdviceWarning, Plugin, PluginError, load_plugin
 from freeciv_tms.engine import Pack, Rule, RuleError
 
 _RULE_AT = re.compile(r"rule \S+?\.(?P<rule>\S+) \((?P<file>.+?):(?P<line>\d+)\): ")
@@ -47,24 +48,35 @@ def from_error(error: Exception, spec: str) -> Finding:
     return Finding(spec, int(found[1]) if found else 0, "error", text)
 
 
-def examine(spec: str) -> tuple[Pack | None, list[Finding]]:
-    """The pack, if it loads, and what is amiss with it."""
+@contextmanager
+def noting_warnings(findings: list[Finding], spec: str) -> Iterator[None]:
+    """Add to the findings what the advisor warns of."""
+    with warnings.catch_warnings(record=True, action="always", category=AdviceWarning) as caught:
+        yield
+    for each in caught or ():
+        if each.category is AdviceWarning:
+            message = str(each.message).removeprefix(f"{Path(spec)}: ")
+            findings.append(Finding(spec, 0, "warning", message))
+
+
+def examine(spec: str) -> tuple[Plugin | None, list[Finding]]:
+    """The plug-in, if it loads, and what is amiss with it."""
+    findings: list[Finding] = []
     try:
-        pack = load_pack(spec)
+        with noting_warnings(findings, spec):
+            plugin = load_plugin(spec)
     except PluginError as error:
         faulty_rule = isinstance(error.__cause__, RuleError) and Path(spec).is_file()
         return None, list(_every_faulty_rule(spec)) if faulty_rule else [from_error(error, spec)]
-    findings = [
+    pack = plugin.pack
+    findings += [
         about(rule, "warning", "it has no docstring, so `why` has no sentence to show; add one")
         for rule in pack.rules
         if not rule.sentence
     ]
     if not pack.rules:
         findings.append(Finding(spec, 0, "warning", "it has no rules; put @pack.rule above each"))
-    if any(pack.name == other.name and pack is not other for other in rules.ALL):
-        message = f"it replaces the built-in pack {pack.name!r}; rename it if it should add to it"
-        findings.append(Finding(spec, 0, "warning", message))
-    return pack, findings + list(_lost_rules(spec, pack) if Path(spec).is_file() else ())
+    return plugin, findings + list(_lost_rules(spec, pack) if Path(spec).is_file() else ())
 
 
 def _every_faulty_rule(path: str) -> Iterator[Finding]:

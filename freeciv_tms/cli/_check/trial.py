@@ -1,22 +1,27 @@
 """What trying a pack on games shows: names that they lack, and rules that never fire."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
+import attrs
+
+from freeciv_tms import facts
 from freeciv_tms._errors import Error
-from freeciv_tms.advisor import Advisor, Proposal
-from freeciv_tms.cli._check.source import Finding, about, from_error
+from freeciv_tms.advisor import Advisor, Plugin, PluginError, Proposal
+from freeciv_tms.cli._check.source import Finding, about, from_error, noting_warnings
 from freeciv_tms.cli._shared.names import strays
-from freeciv_tms.engine import Fact, KnowledgeBase, Pack, Rule
+from freeciv_tms.engine import Fact, KnowledgeBase, Rule
 from freeciv_tms.facts import Build, CanBuild, CanTrain, Plan, Train
 
 
 class Trial:
-    """One pack's record over any number of games. A rule need fire in only one of them."""
+    """One plug-in's record over any number of games. A rule need fire in only one of them."""
 
-    def __init__(self, pack: Pack, spec: str) -> None:
+    def __init__(self, plugin: Plugin, spec: str, tuned: Mapping[str, float]) -> None:
         self.summaries: list[str] = []
-        self._pack, self._spec = pack, spec
+        self._plugin, self._pack, self._spec, self._tuned = plugin, plugin.pack, spec, tuned
         self._findings: list[Finding] = []
+        self._without_methods: list[Finding] = []
         self._fired: set[Rule] = set()
         self._matched: set[Fact] = set()
 
@@ -26,8 +31,9 @@ class Trial:
         self._findings += self._strays(advisor, save)
         before = {plan.action for plan in advisor.plans()}
         try:
-            kb.load(pack)
-            chosen = {plan.action for plan in advisor.decide()}
+            with noting_warnings(self._findings, self._spec):
+                self._load(advisor)
+                chosen = {plan.action for plan in advisor.decide()}
         except Error as error:
             self._findings.append(from_error(error, self._spec))
             return
@@ -40,6 +46,7 @@ class Trial:
             f" proposed, {sum(plan.action in chosen for plan in plans)} chosen."
         )
         self._findings += _illegal(kb, (plan for plan in plans if plan.pack == pack.name))
+        self._try_methods(advisor, [plan for plan in plans if plan.pack == pack.name])
         if plans and all(plan.worth <= 0 for plan in plans):
             message = (
                 f"none of its plans, such as to {plans[0].action}, is worth its cost, so none can"
@@ -50,11 +57,47 @@ class Trial:
     def findings(self) -> list[Finding]:
         """All that was found. A rule with a wrong name is not also blamed for its silence."""
         blamed = {(finding.file, finding.line) for finding in self._findings}
-        return self._findings + [
+        return [*self._findings, *self._without_methods] + [
             about(rule, "warning", f"it never fires: {self._cause(rule)}")
             for rule in (self._pack.rules if self.summaries else ())
             if rule not in self._fired and (rule.file, rule.line) not in blamed
         ]
+
+    def _load(self, advisor: Advisor) -> None:
+        """The models come last, so that the rest is tried even if one of them fails."""
+        advisor.load(attrs.evolve(self._plugin, models={}))
+        for name, value in self._tuned.items():
+            advisor.tune(name, value)
+        if self._plugin.models:
+            with self._warning_if_it_fails("a model"):
+                advisor.load(self._plugin)
+
+    def _try_methods(self, advisor: Advisor, plans: Iterable[Proposal]) -> None:
+        """Ask for each plan's orders, and note the actions that the agent has no way to do."""
+        for plan in plans:
+            if method := self._plugin.methods.get(type(plan.action)):
+                with self._warning_if_it_fails("a method"):
+                    self._plugin.call(method, plan.action, advisor.game)
+        known = {kind for plugin in advisor.plugins for kind in plugin.methods}
+        for rule in self._pack.rules:
+            for kind in (type(each.action) for each in rule.concludes if isinstance(each, Plan)):
+                is_own = issubclass(kind, facts.Action) and kind not in vars(facts).values()
+                if is_own and kind not in known:
+                    message = (
+                        f"{kind.__name__} has no method, so `play` cannot carry it out; add"
+                        f" `methods = {{{kind.__name__}: function}}`"
+                    )
+                    self._without_methods.append(about(rule, "warning", message))
+
+    @contextmanager
+    def _warning_if_it_fails(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except PluginError as error:
+            found = from_error(error, self._spec)
+            message = f"{what} fails: {found.message}"
+            if not any(each[:2] == found[:2] for each in self._findings):  # once for each line
+                self._findings.append(found._replace(severity="warning", message=message))
 
     def _strays(self, advisor: Advisor, save: str | None) -> Iterator[Finding]:
         for rule in self._pack.rules:

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import cast
 
-from freeciv_tms.advisor import Proposal
+from freeciv_tms.advisor import Proposal, load_decider
 from freeciv_tms.cli._repl.commands import Topic
-from freeciv_tms.cli._repl.screen import Cell
 from freeciv_tms.cli._repl.session import ReplError, Session
-from freeciv_tms.cli._repl.subjects import action_in, action_of, whole_facts_of
+from freeciv_tms.cli._repl.subjects import action_in, action_of, other_values, whole_facts_of
 from freeciv_tms.cli._shared.figures import city_figures
-from freeciv_tms.cli._shared.plugins import load_decider
+from freeciv_tms.cli._shared.screen import Cell
 from freeciv_tms.facts import Action, CityGoal, Goal, Plan, Vetoed
 
 topic = Topic("Plans")
@@ -83,7 +82,9 @@ def what_if(session: Session, text: str) -> None:
         came, went = ([plan.action for plan in p] for p in (outcome.appeared, outcome.vanished))
     else:
         went = session.plans()
-        with advisor.kb.assuming(*facts):
+        kb = advisor.kb
+        given = [old for old in other_values(kb, facts) if not kb.why(old, depth=1).rule]
+        with kb.assuming(*facts, without=given):
             came = session.plans()
         screen.say("If that were so, with the cities' figures as they are:")
     session.show_changes(went, came, numbered=False)

@@ -9,11 +9,12 @@ import attrs
 
 from freeciv_tms.cli._repl.commands import Topic
 from freeciv_tms.cli._repl.patterns import Reader
-from freeciv_tms.cli._repl.screen import Cell
 from freeciv_tms.cli._repl.session import ReplError, Result, Session
-from freeciv_tms.cli._repl.subjects import facts_of, is_open, whole_facts_of
+from freeciv_tms.cli._repl.subjects import facts_of, is_open, other_values, whole_facts_of
 from freeciv_tms.cli._shared.names import strays
-from freeciv_tms.engine import ANY, Explanation, Fact, KnowledgeBase, NotBelieved, sentence
+from freeciv_tms.cli._shared.screen import Cell
+from freeciv_tms.cli._shared.terminal import warn
+from freeciv_tms.engine import ANY, Explanation, Fact, KnowledgeBase, NotBelieved, Setting, sentence
 from freeciv_tms.facts import Action, Chosen, Knows, Plan, PlanNeed, Research
 
 topic = Topic("Beliefs")
@@ -107,6 +108,7 @@ def tell(session: Session, text: str) -> None:
     """
     facts = whole_facts_of(session, text)
     session.change(f"told {_listed(facts)}", lambda advisor: advisor.kb.tell(*facts))
+    _warn_of_other_values(session.advisor.kb, facts)
 
 
 @topic.command("assume", "FACT")
@@ -117,6 +119,7 @@ def assume(session: Session, text: str) -> None:
     """
     facts = whole_facts_of(session, text)
     session.change(f"assumed {_listed(facts)}", lambda advisor: advisor.kb.assume(*facts))
+    _warn_of_other_values(session.advisor.kb, facts)
 
 
 @topic.command("retract", "N | FACT")
@@ -174,6 +177,17 @@ def datalog(session: Session, text: str) -> None:
         session.screen.table(list(answers[0]), rows) if answers[0] else session.screen.say("Yes.")
     else:
         session.screen.say("Nothing matches.")
+
+
+def _warn_of_other_values(kb: KnowledgeBase, facts: Result) -> None:
+    for other in other_values(kb, facts):
+        if isinstance(other, Setting):
+            remedy = "undo, and use tune"
+        elif rule := kb.why(other, depth=1).rule:
+            remedy = f"{rule.pack}.{rule.name} concludes it"
+        else:
+            remedy = "retract it to have only yours"
+        warn(f"{other!r} is still believed too; {remedy}")
 
 
 def _is_clause(text: str) -> bool:

@@ -32,7 +32,7 @@ _FAREWELLS = ("quit", "exit", "quit()", "exit()")
 @click.argument("save", required=False)
 @setup.player_option
 @setup.goal_option
-@setup.pack_option
+@setup.pack_options
 @setup.decider_option
 @setup.data_dir_option
 @seats.connect_option
@@ -42,7 +42,7 @@ def command(
     save: str | None,
     player: str | None,
     goals: dict[Goal, int],
-    packs: tuple[str, ...],
+    packs: setup.Packs,
     decider: str | None,
     data_dir: str | None,
     address: seats.Address | None,
@@ -56,6 +56,8 @@ def command(
     """
     if save and address:
         raise click.UsageError("give either SAVE or --connect")
+    if address:
+        packs.check_names()
     with contextlib.ExitStack() as stack:
         client = address and stack.enter_context(seats.joined(address, user, player, patience))
         game = client.game if client else load_game(save, player, data_dir=data_dir)
@@ -76,7 +78,7 @@ def _obey(session: Session, line: str) -> bool:
         COMMANDS.run(session, line)
     except BrokenPipeError:
         raise
-    except Error as error:
+    except (Error, click.BadParameter) as error:
         problem = str(error)
     except Exception as error:
         problem = f"{type(error).__name__}: {error}"

@@ -48,6 +48,11 @@ class Completions(Completer):
             yield from _starting(
                 typed, [("growth", "shield", "gold", "science"), (), cities][len(done)]
             )
+        elif command.name in ("tune", "settings"):
+            yield from _starting(text, [setting.name for setting in advisor.settings])
+        elif command.name == "unload" and "." in text:
+            rules = (rule for pack in advisor.kb.packs for rule in pack.rules)
+            yield from _starting(text, [f"{rule.pack}.{rule.name}" for rule in rules])
         elif command.name == "help":
             yield from _starting(text, [*self._commands.by_name, *self._session.vocabulary()])
         elif "PLAN" in wanted and " in " in text:

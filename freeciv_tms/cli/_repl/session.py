@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import attrs
 
-from freeciv_tms import facts, rules
+from freeciv_tms import facts
 from freeciv_tms._errors import Error
-from freeciv_tms.advisor import Advisor
+from freeciv_tms.advisor import Advisor, Plugin, load_decider
 from freeciv_tms.cli._repl.patterns import Reader
-from freeciv_tms.cli._repl.screen import Screen
-from freeciv_tms.cli._shared.plugins import load_decider, load_pack
-from freeciv_tms.cli._shared.setup import make_advisor
+from freeciv_tms.cli._shared.screen import Screen
+from freeciv_tms.cli._shared.setup import Packs, make_advisor
 from freeciv_tms.engine import Fact, Not, Term
 from freeciv_tms.facts import Action, Chosen, Goal, Plan
 from freeciv_tms.game import Game
@@ -41,6 +40,13 @@ class Step(NamedTuple):
     take: Callable[[Advisor], object]
 
 
+class Source(NamedTuple):
+    """What was typed to load a user's plug-in, and all that was read from there."""
+
+    spec: str
+    plugin: Plugin
+
+
 class Session:
     """What commands act on. `sources` says where each of the user's packs came from."""
 
@@ -48,20 +54,19 @@ class Session:
         self,
         game: Game,
         goals: dict[Goal, int],
-        packs: Iterable[str],
+        packs: Packs,
         decider: str | None,
         *,
         data_dir: str | None,
         client: "Client | None",
     ) -> None:
-        loaded = {spec: load_pack(spec) for spec in packs}
         self.screen = Screen()
         self.data_dir, self.client = data_dir, client
-        self.sources = {pack.name: spec for spec, pack in loaded.items()}
+        self.sources = {p.pack.name: Source(spec, p) for spec, p in packs.plugins.items()}
         self.decider = load_decider(decider)
         self.namespace: dict[str, Any] = {}  # of the Python prompt
         self.clauses: list[str] = []  # of Datalog
-        self._start = game, goals, tuple(loaded.values())
+        self._start = game, goals, packs
         self._steps: list[Step] = []
         self._results: Sequence[Result] = ()
         self._decided = False
@@ -81,6 +86,8 @@ class Session:
         classes: list[object] = [*vars(facts).values(), Not, *self.namespace.values()]
         for rule in (rule for pack in kb.packs for rule in pack.rules):
             classes += _classes_in((*rule.reads, *rule.concludes))
+        for plugin in self.advisor.plugins:
+            classes += [*plugin.models, *plugin.methods]
         return {
             each.__name__: each
             for each in classes
@@ -150,9 +157,10 @@ class Session:
     def show_changes(
         self, before: Sequence[Action], after: Sequence[Action], *, numbered: bool = True
     ) -> None:
-        """List the best of the plans that differ."""
-        old, new = set(before), set(after)
-        came, went = [a for a in after if a not in old], [a for a in before if a not in new]
+        """List the best of the plans that differ. A reloaded action is the same if it reads so."""
+        old, new = set(map(repr, before)), set(map(repr, after))
+        came = [action for action in after if repr(action) not in old]
+        went = [action for action in before if repr(action) not in new]
         rows = [("+", a) for a in came[:_CHANGES_SHOWN]] + [("-", a) for a in went[:_CHANGES_SHOWN]]
         for number, (sign, action) in enumerate(rows, 1):
             style = "green" if sign == "+" else "red"
@@ -169,27 +177,24 @@ class Session:
 
     def _replayed(self) -> Advisor:
         game, goals, packs = self._start
-        advisor = self._agents_advisor(self.client) if self.client else make_advisor(game)
-        for goal, weight in goals.items():
-            advisor.set_goal(goal, weight)
-        advisor.kb.load(*packs)
+        if self.client:  # The advisor is an agent's, which can carry out the very plans shown.
+            from freeciv_tms.agent import Agent
+
+            self.agent = Agent(self.client, **packs.arguments())
+            advisor = self.agent.advisor
+            for goal, weight in goals.items():
+                advisor.set_goal(goal, weight)
+        else:
+            advisor = make_advisor(game, packs, goals)
         for step in self._steps:
             step.take(advisor)
         return advisor
-
-    def _agents_advisor(self, client: "Client") -> Advisor:
-        """In a live game the advisor is an agent's, which can carry out the very plans shown."""
-        from freeciv_tms.agent import Agent, Style
-
-        style = Style(government_search=True, lookout=True)
-        self.agent = Agent(client, packs=rules.ALL, style=style)
-        return self.agent.advisor
 
 
 def _classes_in(terms: Iterable[Any]) -> list[type]:
     return [
         each
         for term in terms
-        if isinstance(term, Term)
-        for each in (type(term), *_classes_in(attrs.astuple(term, recurse=False)))  # type: ignore[arg-type]
+        if issubclass(type(term), Term)
+        for each in (type(term), *_classes_in(attrs.astuple(term, recurse=False)))
     ]

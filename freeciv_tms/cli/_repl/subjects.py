@@ -1,15 +1,16 @@
 """What a command is about: a number of the last list, facts written out, or a few plain words."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import attrs
 
 from freeciv_tms._hints import did_you_mean
 from freeciv_tms.cli._repl.session import ReplError, Result, Session
 from freeciv_tms.cli._shared.names import strays
-from freeciv_tms.engine import ANY, Fact, Not
+from freeciv_tms.engine import ANY, Fact, KnowledgeBase, Not
 from freeciv_tms.facts import (
     Action,
     Build,
@@ -22,6 +23,8 @@ from freeciv_tms.facts import (
     Train,
     UnitType,
 )
+
+_QUANTITIES = (int, float, "int", "float")
 
 
 def facts_of(session: Session, text: str) -> Result:
@@ -67,6 +70,17 @@ def action_in(facts: Result) -> Action | None:
 def is_open(pattern: Fact) -> bool:
     """Whether any field is ANY."""
     return any(part is ANY for part in _parts(pattern))
+
+
+def other_values(kb: KnowledgeBase, facts: Result) -> list[Fact]:
+    """What is believed that differs from one of the facts only in the quantities that end it."""
+    found: list[Fact] = []
+    for fact in facts:
+        kind: Any = type(fact)
+        last = takewhile(lambda field: field.type in _QUANTITIES, reversed(attrs.fields(kind)))
+        if opened := {field.name: ANY for field in last}:
+            found += kb.query(kind(**attrs.asdict(cast(Any, fact), recurse=False) | opened))
+    return [fact for fact in found if fact not in facts]
 
 
 def _parts(value: Any) -> Iterator[object]:

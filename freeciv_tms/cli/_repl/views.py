@@ -2,9 +2,9 @@
 
 from freeciv_tms.advisor import GovernmentObserver
 from freeciv_tms.cli._repl.commands import Topic
-from freeciv_tms.cli._repl.screen import Cell, Styled
 from freeciv_tms.cli._repl.session import ReplError, Session
 from freeciv_tms.cli._shared.chart import colour_of, window
+from freeciv_tms.cli._shared.screen import Cell, Styled
 from freeciv_tms.engine import ANY, Fact, KnowledgeBase, sentence
 from freeciv_tms.facts import (
     BestRates,

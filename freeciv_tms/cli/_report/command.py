@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 import click
 
 from freeciv_tms._storage import write_atomically
-from freeciv_tms.advisor import Advisor, Proposal
+from freeciv_tms.advisor import Advisor, Proposal, load_decider
 from freeciv_tms.cli._report.map import draw
 from freeciv_tms.cli._shared import setup
 from freeciv_tms.cli._shared.figures import city_figures
-from freeciv_tms.cli._shared.plugins import load_decider
 from freeciv_tms.cli._shared.terminal import printable
 from freeciv_tms.engine import ANY, Explanation, sentence
 from freeciv_tms.facts import Chosen, Goal, Plan, Player, Threat, WarRisk, WarSigns
@@ -38,7 +37,7 @@ class Entry(NamedTuple):
 )
 @setup.player_option
 @setup.goal_option
-@setup.pack_option
+@setup.pack_options
 @setup.decider_option
 @setup.data_dir_option
 def command(
@@ -46,7 +45,7 @@ def command(
     output: str,
     player: str | None,
     goals: dict[Goal, int],
-    packs: tuple[str, ...],
+    packs: setup.Packs,
     decider: str | None,
     data_dir: str | None,
 ) -> None:

@@ -1,8 +1,10 @@
 """Writing to a terminal so that the names in a save stay text."""
 
 import sys
-from contextlib import AbstractContextManager, redirect_stdout
-from typing import TYPE_CHECKING
+import warnings
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -29,3 +31,22 @@ def prints_aside() -> AbstractContextManager[object]:
 
 def warn(message: str) -> None:
     click.echo(f"warning: {printable(message)}", err=True)
+
+
+@contextmanager
+def plain_warnings() -> Iterator[None]:
+    """Show each `AdviceWarning` once, as one line without Python's source."""
+    usual, shown = warnings.showwarning, set[str]()
+
+    def show(message: Warning | str, category: type[Warning], *rest: Any, **named: Any) -> None:
+        from freeciv_tms.advisor import AdviceWarning
+
+        if not issubclass(category, AdviceWarning):
+            usual(message, category, *rest, **named)
+        elif (line := " ".join(str(message).split())) not in shown:
+            shown.add(line)
+            warn(line)
+
+    with warnings.catch_warnings():
+        warnings.showwarning = show
+        yield

@@ -1,4 +1,4 @@
-"""What the REPL prints. Everything passes through here, so that names stay text."""
+"""Lines and tables for a terminal. All that the REPL prints passes here, so names stay text."""
 
 from collections.abc import Iterable, Sequence
 from typing import Literal

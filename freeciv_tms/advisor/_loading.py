@@ -1,42 +1,45 @@
-"""Users' packs and decision-makers, from files, modules or installed entry points."""
+"""Users' plug-ins and decision-makers, from files, modules or installed entry points."""
 
 import importlib
 import sys
-import traceback
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from pathlib import Path
 from types import ModuleType
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from freeciv_tms._errors import Error
-from freeciv_tms.advisor import Decider, Proposal, best_together
+from freeciv_tms.advisor._decide.decider import Decider, best_together
+from freeciv_tms.advisor._decide.proposals import Proposal
+from freeciv_tms.advisor._errors import PluginError
+from freeciv_tms.advisor._plugins import Plugin, raised_at
 from freeciv_tms.engine import KnowledgeBase, Pack
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
 
 PACKS = "freeciv_tms.packs"
 DECIDERS = "freeciv_tms.deciders"
 
 
-class PluginError(Error):
-    """A pack or a decision-maker could not be loaded."""
+def load_plugin(spec: str) -> Plugin:
+    """The plug-in that `--pack` would load: FILE, MODULE, either with :NAME, or an installed one.
 
-
-def load_packs(specs: Iterable[str]) -> list[Pack]:
-    return [load_pack(spec) for spec in specs]
-
-
-def load_pack(spec: str) -> Pack:
-    """The `pack` of a file or module, or an installed pack. A file is read afresh each time."""
-    found = _load(spec, "pack", PACKS)
-    if not isinstance(found, Pack):
+    A file is read afresh each time. Raises `PluginError`.
+    """
+    module, found = _load(spec, "pack", PACKS)
+    if isinstance(found, Pack):
+        return Plugin.of(module if found is getattr(module, "pack", None) else found)
+    if not isinstance(getattr(found, "pack", None), Pack):
         raise PluginError(f'{spec}: its `pack` is {found!r}; write `pack = Pack("name")`')
-    return found
+    return Plugin.of(found)
 
 
 def load_decider(spec: str | None) -> Decider:
-    """The `decide` of a file or module, or an installed decision-maker; else the default."""
+    """The decision-maker that `--decider` would load; for None, the default."""
     if spec is None:
         return best_together
-    found = _load(spec, "decide", DECIDERS)
+    _, found = _load(spec, "decide", DECIDERS)
     if not callable(found):
         raise PluginError(f"{spec}: {found!r} is not a function of (proposals, kb)")
 
@@ -57,22 +60,24 @@ def _parts(spec: str, default: str) -> tuple[str, str]:
     return (place, name) if is_named else (spec, default)
 
 
-def _load(spec: str, default: str, group: str) -> object:
+def _load(spec: str, default: str, group: str) -> tuple[ModuleType, object]:
+    """The module, and the value in it that is meant."""
     place, name = _parts(spec, default)
     try:
         if Path(place).is_file() or place.lower().endswith(".py"):
             module = _run_file(Path(place))
         elif entry := _entry_point(group, place):
-            return entry()
+            module, name = importlib.import_module(entry.module), entry.attr or name
         else:
             module = _import(place, group)
     except PluginError:
         raise
     except (Exception, SystemExit) as error:
         raise PluginError(_located(place, error)) from error
-    if not hasattr(module, name):
-        raise PluginError(f"{place}: it defines no `{name}`")
-    return getattr(module, name)
+    try:
+        return module, attrgetter(name)(module)
+    except AttributeError:
+        raise PluginError(f"{place}: it defines no `{name}`") from None
 
 
 def _run_file(path: Path) -> ModuleType:
@@ -90,10 +95,10 @@ def _run_file(path: Path) -> ModuleType:
     return module
 
 
-def _entry_point(group: str, name: str) -> Callable[[], object] | None:
+def _entry_point(group: str, name: str) -> "EntryPoint | None":
     from importlib.metadata import entry_points
 
-    return next((entry.load for entry in entry_points(group=group, name=name)), None)
+    return next(iter(entry_points(group=group, name=name)), None)
 
 
 def _import(name: str, group: str) -> ModuleType:
@@ -115,6 +120,4 @@ def _located(place: str, error: BaseException) -> str:
         return f"{error.filename or place}:{error.lineno or 1}: {error.msg}"
     if isinstance(error, Error) and place in str(error):
         return str(error)
-    frames = traceback.extract_tb(error.__traceback__)
-    lines = [f":{frame.lineno}" for frame in frames if frame.filename == str(Path(place))]
-    return f"{place}{''.join(lines[-1:])}: {type(error).__name__}: {error}"
+    return f"{raised_at(error) or place}: {type(error).__name__}: {error}"
