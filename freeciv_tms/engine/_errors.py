@@ -8,7 +8,13 @@ class FactError(Error, ValueError):
 
 
 class RuleError(Error, ValueError):
-    """A rule or query is malformed, defeats itself, or raised an exception while matching."""
+    """A rule or query is malformed, defeats itself, or raised an exception while matching.
+
+    If one rule is at fault, `file` and `line` say where it is defined. Otherwise they are empty.
+    """
+
+    file: str = ""
+    line: int = 0
 
 
 class BudgetError(RuleError):

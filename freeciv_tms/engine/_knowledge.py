@@ -28,7 +28,8 @@ from freeciv_tms.engine._search import Search, Searcher
 from freeciv_tms.engine._session import Session
 from freeciv_tms.engine._terms.facts import Fact, Not
 from freeciv_tms.engine._terms.formulas import Constraint, Formula, any_of, clauses_of
-from freeciv_tms.engine._terms.rows import decode, decode_all, in_order, negate, row_of, rows_of
+from freeciv_tms.engine._terms.order import in_order
+from freeciv_tms.engine._terms.rows import decode, decode_all, negate, row_of, rows_of
 
 F = TypeVar("F", bound=Fact)
 _ASSUMED = Source("assumed", assumes=True)

@@ -10,20 +10,19 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from types import ModuleType
 from typing import Any
 
-import attrs
-
 from freeciv_tms._storage import StorageError, StrPath, read_document, write_document
 from freeciv_tms.engine._errors import FactError, UsageError
 from freeciv_tms.engine._language.rules import Pack
 from freeciv_tms.engine._language.steps import readings
 from freeciv_tms.engine._runtime.given import Given, Log, Reconstrained, Source
-from freeciv_tms.engine._terms.facts import Not
+from freeciv_tms.engine._terms.facts import Not, is_frozen
 from freeciv_tms.engine._terms.formulas import Cardinality, Constraint, Grounds
+from freeciv_tms.engine._terms.order import in_order
 from freeciv_tms.engine._terms.patterns import classes
-from freeciv_tms.engine._terms.rows import Row, decode, in_order, negate, row_of
+from freeciv_tms.engine._terms.rows import Row, decode, negate, row_of
 from freeciv_tms.engine._terms.values import from_json, to_json
 
-_FORMAT, _VERSION = "freeciv-tms knowledge base", 1
+_FORMAT, _VERSION = "freeciv-tms knowledge base", 2
 
 
 def save(given: Given, path: StrPath) -> None:
@@ -93,7 +92,7 @@ def restore(
         raise StorageError(f"{path}: {error}") from error
     except KeyError as error:
         raise StorageError(f"{path}: is damaged: the key {error} is missing") from error
-    except (TypeError, ValueError, IndexError, OverflowError, RecursionError) as error:
+    except (TypeError, ValueError, IndexError, ArithmeticError, RecursionError) as error:
         raise StorageError(f"{path}: is damaged: {error}") from error
 
 
@@ -137,9 +136,5 @@ def _mentioned(packs: Sequence[Pack]) -> Iterator[type]:
 def _listed(types: Iterable[type | ModuleType]) -> Iterator[type]:
     for entry in types:
         for cls in vars(entry).values() if isinstance(entry, ModuleType) else [entry]:
-            if isinstance(cls, type) and (_is_frozen(cls) or issubclass(cls, enum.Enum)):
+            if isinstance(cls, type) and (is_frozen(cls) or issubclass(cls, enum.Enum)):
                 yield cls
-
-
-def _is_frozen(cls: type) -> bool:
-    return attrs.has(cls) and "frozen" in getattr(cls.__setattr__, "__name__", "")

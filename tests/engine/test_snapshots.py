@@ -43,7 +43,7 @@ def test_every_kind_of_value_survives(tmp_path):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        ({"version": 2}, "upgrade"),
+        ({"version": 3}, "upgrade"),
         ({"packs": ["other"]}, "pass that pack too"),
         ({"told": {"x": [{"type": "os.system", "fields": {}}]}}, "no pack mentions"),
         ({"told": {"x": [{"type": "Flag", "fields": {"__class__": 1}}]}}, "but the class has"),

@@ -22,8 +22,9 @@ from freeciv_tms.engine._runtime.matching import Matcher
 from freeciv_tms.engine._runtime.network import Clause
 from freeciv_tms.engine._runtime.store import Store
 from freeciv_tms.engine._terms.formulas import Constraint, Grounds
+from freeciv_tms.engine._terms.order import in_order
 from freeciv_tms.engine._terms.patterns import Bindings, Var, overlap, substitute
-from freeciv_tms.engine._terms.rows import Row, in_order, negate
+from freeciv_tms.engine._terms.rows import Row, negate
 
 
 @attrs.frozen

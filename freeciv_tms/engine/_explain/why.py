@@ -33,8 +33,9 @@ from freeciv_tms.engine._runtime.network import Clause
 from freeciv_tms.engine._runtime.store import Store
 from freeciv_tms.engine._terms.facts import ANY, Blank, fill, sentence
 from freeciv_tms.engine._terms.formulas import write_clause
+from freeciv_tms.engine._terms.order import in_order
 from freeciv_tms.engine._terms.patterns import Bindings, Var, display, sketch, substitute
-from freeciv_tms.engine._terms.rows import Row, decode, in_order
+from freeciv_tms.engine._terms.rows import Row, decode
 
 K = TypeVar("K", bound=Hashable)
 

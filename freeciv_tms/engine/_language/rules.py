@@ -3,6 +3,7 @@
 import copy
 import inspect
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NewType, TypeVar, cast
 
@@ -14,6 +15,7 @@ from freeciv_tms.engine._language.settings import Tunable
 from freeciv_tms.engine._language.steps import Step, binds, readings
 from freeciv_tms.engine._language.symbols import Lookup, Symbol
 from freeciv_tms.engine._language.tracing import Absence, Scope, trace, unbound
+from freeciv_tms.engine._terms.constructors import tracing
 from freeciv_tms.engine._terms.facts import Fact, check_template, first_paragraph, show
 from freeciv_tms.engine._terms.patterns import Pattern, Var, display, variables
 
@@ -65,7 +67,7 @@ def make_rule(conditions: Iterable[Any], conclusions: tuple[Fact, ...]) -> Rule:
             raise RuleError(f"{show(conclusion)} cannot be concluded: write a fact with its class")
     scope = Scope()
     scope.require(conditions)
-    heads = tuple(map(scope.literal, conclusions))
+    heads = scope.conclude(conclusions)
     steps = scope.steps()
     bound = binds(*steps)
     if loose := [var for var in variables(heads) if var not in bound]:
@@ -76,6 +78,12 @@ def make_rule(conditions: Iterable[Any], conclusions: tuple[Fact, ...]) -> Rule:
 def describe(rule: Rule) -> str:
     """How messages name a rule."""
     return f"rule {rule.pack}.{rule.name} ({rule.file}:{rule.line})"
+
+
+def located(error: RuleError, rule: Rule) -> RuleError:
+    """The error, with the place of the rule that is at fault."""
+    error.file, error.line = rule.file, rule.line
+    return error
 
 
 class Pack:
@@ -153,7 +161,9 @@ class Pack:
         except Exception as error:
             ours = isinstance(error, RuleError | FactError)
             cause = str(error) if ours else f"{type(error).__name__}: {error}"
-            raise RuleError(f"{describe(named)}: {cause}") from error
+            raise located(RuleError(f"{describe(named)}: {cause}"), named) from error
+        for slip in tracing.slips:
+            warnings.warn_explicit(f"rule {self.name}.{name}: {slip}", UserWarning, file, line)
         self._rules[name] = rule
         return rule
 

@@ -13,7 +13,8 @@ from typing import Any, NoReturn, ParamSpec, TypeVar
 import attrs
 
 from freeciv_tms.engine._errors import RuleError
-from freeciv_tms.engine._terms.facts import field_names, is_term, show, tracing
+from freeciv_tms.engine._terms.constructors import Converter, Unknown, tracing
+from freeciv_tms.engine._terms.facts import field_names, is_term, show
 from freeciv_tms.engine._terms.patterns import Var
 
 P = ParamSpec("P")
@@ -22,7 +23,10 @@ R = TypeVar("R")
 
 @attrs.frozen(eq=False)
 class Operation:
-    """A function of some operands. `notation` is how it is written, with `{}` for each."""
+    """A function of some operands. `notation` is how it is written, with `{}` for each.
+
+    An infix operator takes any number, from left to right, so that a long chain is not deep.
+    """
 
     function: Callable[..., Any]
     operands: tuple[Any, ...]
@@ -64,8 +68,19 @@ def _operation(function: Callable[..., Any], notation: str) -> Callable[..., "Sy
     return lambda *operands: Symbol(Operation(function, operands, notation))
 
 
-def _reflected(function: Callable[..., Any], notation: str) -> Callable[..., "Symbol"]:
-    return lambda right, left: Symbol(Operation(function, (left, right), notation))
+def _chain(function: Callable[..., Any], sign: str, left: Any, right: Any) -> "Symbol":
+    def links(side: Any, joins: bool) -> tuple[Any, ...]:
+        meaning = side._meaning if type(side) is Symbol else None
+        if joins and isinstance(meaning, Operation) and meaning.function is function:
+            return meaning.operands
+        return (side,)
+
+    operands = (*links(left, sign != "**"), *links(right, sign in ("&", "|")))
+    return Symbol(Operation(function, operands, f"({f' {sign} '.join(['{}'] * len(operands))})"))
+
+
+def _infix(function: Callable[..., Any], sign: str, order: int) -> Callable[..., "Symbol"]:
+    return lambda one, other: _chain(function, sign, *(one, other)[::order])
 
 
 def _refusal(use: str, remedy: str) -> Callable[..., NoReturn]:
@@ -75,7 +90,7 @@ def _refusal(use: str, remedy: str) -> Callable[..., NoReturn]:
     return refuse
 
 
-class Symbol:
+class Symbol(Unknown):
     """A value that will be known only when the rule matches."""
 
     __slots__ = ("_meaning",)
@@ -95,6 +110,9 @@ class Symbol:
             case Lookup(name):
                 return name
         return repr(self._meaning)
+
+    def _converted(self, converter: Converter) -> "Symbol":
+        return Symbol(Operation(converter, (self,), "{}"))
 
     def __getattr__(self, name: str) -> "Symbol":
         if name.startswith("_"):
@@ -128,9 +146,11 @@ class Symbol:
 
 for _name, _sign in (INFIX | COMPARISONS).items():
     _function = getattr(operator, f"__{_name}__")
-    setattr(Symbol, f"__{_name}__", _operation(_function, f"({{}} {_sign} {{}})"))
     if _name in INFIX:
-        setattr(Symbol, f"__r{_name}__", _reflected(_function, f"({{}} {_sign} {{}})"))
+        setattr(Symbol, f"__{_name}__", _infix(_function, _sign, 1))
+        setattr(Symbol, f"__r{_name}__", _infix(_function, _sign, -1))
+    else:
+        setattr(Symbol, f"__{_name}__", _operation(_function, f"({{}} {_sign} {{}})"))
 
 
 @attrs.frozen

@@ -6,7 +6,7 @@ holds back the tests after it, so a guard always protects what follows it.
 
 import inspect
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from types import FunctionType
 from typing import Any
 
@@ -39,7 +39,8 @@ from freeciv_tms.engine._language.symbols import (
     Symbol,
     is_symbolic,
 )
-from freeciv_tms.engine._terms.facts import ANY, Fact, Not, field_names, is_term, show, tracing
+from freeciv_tms.engine._terms.constructors import Converter, tracing
+from freeciv_tms.engine._terms.facts import ANY, Fact, Not, field_names, is_term, show
 from freeciv_tms.engine._terms.formulas import Formula
 from freeciv_tms.engine._terms.patterns import Pattern, Var
 from freeciv_tms.engine._terms.rows import check_class, encode
@@ -75,6 +76,8 @@ def trace(
         names, by_position = _parameters(function)
     logic_variables = tuple(map(Var, names))
     symbols = [(var.name, Symbol(var)) for var in logic_variables]
+    if not tracing.active:
+        tracing.written, tracing.slips = {}, {}
     was_active, tracing.active = tracing.active, True
     try:
         positional = [symbol for _, symbol in symbols[:by_position]]
@@ -111,10 +114,11 @@ def pattern_of(fact: Fact | type[Fact]) -> Pattern:
 
 
 class Scope:
-    """The conditions of a rule, or of an absence or aggregate inside it."""
+    """The conditions of a rule, or of something that encloses conditions inside it."""
 
     def __init__(self, parent: "Scope | None" = None) -> None:
         self.uses: dict[Var, int] = parent.uses if parent else {}
+        self._concluding = False
         self._hoisted: dict[Summary | Choice | Lookup, Var] = {}
         self._parent = parent
         self._written: list[Step | _Nested | _Fork] = []
@@ -122,7 +126,8 @@ class Scope:
     def require(self, conditions: Iterable[Any]) -> None:
         for condition in conditions:
             if isinstance(condition, Fact):
-                self._written.append(Match(self.literal(condition)))
+                self._written.append(Match(self._literal(condition)))
+                tracing.slips.update(dict.fromkeys(_omissions(condition)))
             elif isinstance(condition, Absence):
                 kind = "for_all" if isinstance(condition, Universal) else "absent"
                 self._written.append(_Nested(self._inner(condition.conditions, kind), kind=kind))
@@ -134,7 +139,11 @@ class Scope:
             else:
                 raise RuleError(_not_a_condition(condition))
 
-    def literal(self, fact: Fact) -> Pattern:
+    def conclude(self, conclusions: Iterable[Fact]) -> tuple[Pattern, ...]:
+        self._concluding = True
+        return tuple(map(self._literal, conclusions))
+
+    def _literal(self, fact: Fact) -> Pattern:
         while type(fact) is Not and type(fact.fact) is Not:
             fact = fact.fact.fact
         if not isinstance(fact.fact if type(fact) is Not else fact, Fact):
@@ -155,8 +164,18 @@ class Scope:
         if is_term(value) or isinstance(value, Fact):
             cls = type(value)
             check_class(cls)
-            return (cls, *[self.pattern(getattr(value, name)) for name in field_names(cls)])
+            return (cls, *[self.pattern(self._field(value, name)) for name in field_names(cls)])
         return encode(value)
+
+    def _field(self, term: Any, name: str) -> Any:
+        """What stands in a field. A variable is matched as it is, and converted when concluded."""
+        value = getattr(term, name)
+        written = tracing.written.get(id(term))
+        passed = written.passed.get(name) if written else None
+        if self._concluding or type(passed) is not Symbol or type(passed._meaning) is not Var:
+            return value
+        put_off = isinstance(getattr(getattr(value, "_meaning", None), "function", None), Converter)
+        return passed if put_off or passed._meaning not in self.uses else value
 
     def expression(self, value: Any) -> Expression:
         if type(value) is not Symbol:
@@ -169,6 +188,10 @@ class Scope:
             return meaning
         if isinstance(meaning, Operation):
             operands = tuple(map(self.expression, meaning.operands))
+            if meaning.function in (operator.and_, operator.or_):
+                tracing.slips.update(
+                    {_decided(x): None for x in meaning.operands if type(x) is bool}
+                )
             return Apply(meaning.function, operands, meaning.notation)
         return self._hoist(meaning)
 
@@ -334,12 +357,30 @@ def unbound(loose: Iterable[Var]) -> str:
     )
 
 
+def _omissions(value: Any) -> Iterator[str]:
+    """A warning for each term of a pattern that leaves out a field, and so matches its default."""
+    if (written := tracing.written.get(id(value))) and written.omitted:
+        name = type(value).__name__
+        fixed = ", ".join(f"{field}={show(getattr(value, field))}" for field in written.omitted)
+        yield (
+            f"a {name} pattern leaves out {', '.join(written.omitted)}, so it matches only {fixed};"
+            f" write having({name}, ...) to match any value, or pass the default if it is meant"
+        )
+    parts = [getattr(value, name) for name in field_names(type(value))] if is_term(value) else ()
+    for part in value if isinstance(value, tuple) else parts:
+        yield from _omissions(part)
+
+
+def _decided(value: bool) -> str:
+    return (
+        f"a condition is plain {value}, so Python decided it before any fact was matched;"
+        " compare variables with == rather than `is`, and call only @computed functions"
+    )
+
+
 def _not_a_condition(value: object) -> str:
     if isinstance(value, bool):
-        return (
-            f"a condition is plain {value}, so Python decided it before any fact was matched;"
-            " compare variables with == rather than `is`, and call only @computed functions"
-        )
+        return _decided(value)
     if isinstance(value, type):
         return f"{value.__name__} is a class; write a pattern such as {value.__name__}(ANY)"
     if isinstance(value, Formula):

@@ -40,8 +40,9 @@ from freeciv_tms.engine._language.steps import (
 from freeciv_tms.engine._language.symbols import Deferred
 from freeciv_tms.engine._runtime.planner import plan
 from freeciv_tms.engine._runtime.relations import Relations, is_scan, shape_of
+from freeciv_tms.engine._terms.order import in_order
 from freeciv_tms.engine._terms.patterns import Pattern, Var, is_known, variables
-from freeciv_tms.engine._terms.rows import Row, decode, encode, in_order
+from freeciv_tms.engine._terms.rows import Row, decode, encode
 
 Pending = defaultdict[type, list[Row]]
 """For each class, rows that are about to gain or to lose a support, once for each support."""

@@ -30,8 +30,9 @@ from freeciv_tms.engine._runtime.compiler import (
 )
 from freeciv_tms.engine._runtime.relations import Relations
 from freeciv_tms.engine._terms.facts import show
+from freeciv_tms.engine._terms.order import in_order
 from freeciv_tms.engine._terms.patterns import Bindings, Pattern, Var, is_known, variables
-from freeciv_tms.engine._terms.rows import Row, decode, in_order
+from freeciv_tms.engine._terms.rows import Row, decode
 
 
 def fault_in(place: str, error: Exception, bindings: Bindings) -> RuleError:

@@ -1,5 +1,6 @@
 """Queries written as functions, whose parameters are their variables."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -11,8 +12,10 @@ from freeciv_tms.engine._language.tracing import Scope, trace
 from freeciv_tms.engine._runtime.compiler import NOTHING_KNOWN, solving_join
 from freeciv_tms.engine._runtime.matching import fault_in
 from freeciv_tms.engine._runtime.relations import Relations
+from freeciv_tms.engine._terms.constructors import tracing
+from freeciv_tms.engine._terms.order import in_order
 from freeciv_tms.engine._terms.patterns import Bindings
-from freeciv_tms.engine._terms.rows import decode, in_order
+from freeciv_tms.engine._terms.rows import decode
 
 
 def answers(
@@ -26,6 +29,8 @@ def answers(
     scope = Scope()
     scope.require(conditions if isinstance(conditions, tuple | list) else [conditions])
     steps = scope.steps()
+    for slip in tracing.slips:
+        warnings.warn(f"the query: {slip}", stacklevel=3)
     shown = tuple(var for var in parameters if var in binds(*steps))
 
     faults: list[RuleError] = []

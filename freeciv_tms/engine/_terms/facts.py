@@ -1,8 +1,8 @@
 """Facts and terms as users see them: frozen attrs values that print as Python and as sentences."""
 
+import dataclasses
 import functools
 import string
-import threading
 from collections.abc import Callable, Collection, Mapping
 from itertools import takewhile
 from typing import Any, TypeVar
@@ -10,6 +10,14 @@ from typing import Any, TypeVar
 import attrs
 
 from freeciv_tms.engine._errors import FactError, RuleError
+from freeciv_tms.engine._terms.constructors import ANY as ANY
+from freeciv_tms.engine._terms.constructors import Blank as Blank
+from freeciv_tms.engine._terms.constructors import (
+    admit_patterns,
+    fields_of,
+    skip_for_patterns,
+    tracing,
+)
 
 T = TypeVar("T")
 _FORMATTER = string.Formatter()
@@ -30,16 +38,11 @@ def per_class(make: Callable[[type], T]) -> Callable[[type], T]:
     return PerClass(make).__getitem__
 
 
-class _Tracing(threading.local):
-    active = False
-
-
-tracing = _Tracing()
-"""Whether this thread is running a rule's function on symbolic values."""
-
-
 class Term:
-    """An optional base for frozen attrs values inside facts. They then print positionally."""
+    """An optional base for frozen attrs values inside facts.
+
+    They then print positionally, and their validators and converters let patterns through.
+    """
 
     __slots__ = ()
 
@@ -48,6 +51,12 @@ class Term:
         # attrs writes its own __repr__ unless it finds one in the class itself.
         if "__repr__" not in vars(cls):
             cls.__repr__ = cls.__repr__  # type: ignore[method-assign]
+        if check := vars(cls).get("__post_init__"):
+            cls.__post_init__ = skip_for_patterns(check)  # type: ignore[attr-defined]
+
+    @classmethod
+    def __attrs_init_subclass__(cls) -> None:
+        admit_patterns(cls)
 
     def __repr__(self) -> str:
         return _positional(self)
@@ -56,8 +65,8 @@ class Term:
 class Fact(Term):
     """The base of facts. Decorate a subclass with `@attrs.frozen`; its docstring is its sentence.
 
-    Fields hold strings, numbers, booleans, None, enum members, tuples and frozen attrs values,
-    nested to any depth.
+    Fields hold strings, numbers, booleans, None, dates and times, UUIDs, bytes, enum members,
+    tuples, frozensets, and frozen attrs values or dataclasses, nested to any depth.
     """
 
     __slots__ = ()
@@ -79,38 +88,25 @@ class Not(Fact):
     fact: Any
 
 
-@attrs.frozen(repr=False)
-class Blank:
-    """Stands in a fact for a value that is left open, and prints as its label."""
-
-    label: str
-
-    def __repr__(self) -> str:
-        return self.label
-
-    def __format__(self, spec: str) -> str:
-        return self.label
-
-    def __reduce__(self) -> str | tuple[Any, ...]:
-        return "ANY" if self is ANY else (Blank, (self.label,))
-
-
-ANY: Any = Blank("ANY")
-"""Matches any value in a pattern."""
-
-
 def is_term(value: object) -> bool:
-    return _is_term_class(type(value))
+    return is_term_class(type(value))
 
 
 @per_class
-def _is_term_class(cls: type) -> bool:
-    return hasattr(cls, "__attrs_attrs__") and cls is not Blank
+def is_term_class(cls: type) -> bool:
+    return (hasattr(cls, "__attrs_attrs__") and cls is not Blank) or is_frozen(cls)
+
+
+def is_frozen(cls: type) -> bool:
+    """Whether it is a frozen attrs class or a frozen dataclass."""
+    if attrs.has(cls):
+        return cls is not Blank and "frozen" in getattr(cls.__setattr__, "__name__", "")
+    return bool(getattr(getattr(cls, "__dataclass_params__", None), "frozen", False))
 
 
 @per_class
 def field_names(cls: type) -> tuple[str, ...]:
-    return tuple(field.name for field in getattr(cls, "__attrs_attrs__", ()))
+    return tuple(field.name for field in fields_of(cls))
 
 
 def show(value: object) -> str:
@@ -119,6 +115,8 @@ def show(value: object) -> str:
         return _positional(value)
     if type(value) is tuple:
         return f"({', '.join(map(show, value))}{',' * (len(value) == 1)})"
+    if type(value) is frozenset and value:
+        return f"frozenset({{{', '.join(sorted(map(show, value)))}}})"
     return repr(value)
 
 
@@ -153,6 +151,8 @@ def _any(field: str) -> Blank:
 @per_class
 def template_of(cls: type) -> str:
     template = first_paragraph(cls.__doc__)
+    if dataclasses.is_dataclass(cls) and template.startswith(f"{cls.__name__}("):
+        return ""  # A dataclass without a docstring is given its signature for one.
     try:
         check_template(template, field_names(cls))
     except ValueError as error:
@@ -213,6 +213,8 @@ def _words(value: object) -> str:
     """How a value reads inside a sentence."""
     if type(value) is tuple:
         return f"({', '.join(map(_words, value))})"
+    if type(value) is frozenset:
+        return f"{{{', '.join(sorted(map(_words, value)))}}}"
     if not is_term(value):
         return str(value)
     if type(value).__str__ is not object.__str__:

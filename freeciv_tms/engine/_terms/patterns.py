@@ -4,9 +4,7 @@ import enum
 from collections.abc import Callable, Container, Iterator, Mapping
 from typing import Any
 
-import attrs
-
-from freeciv_tms.engine._terms.facts import ANY, Blank
+from freeciv_tms.engine._terms.facts import ANY, Blank, is_term_class
 from freeciv_tms.engine._terms.rows import decode
 
 
@@ -49,7 +47,7 @@ def is_known(pattern: Pattern, bound: Container[Var]) -> bool:
 def classes(pattern: Pattern) -> Iterator[type]:
     """The classes of the facts, terms and enum members in a pattern or a row."""
     if type(pattern) is tuple:
-        if attrs.has(pattern[0]) or issubclass(pattern[0], enum.Enum):
+        if is_term_class(pattern[0]) or issubclass(pattern[0], enum.Enum):
             yield pattern[0]
         for part in pattern[1:]:
             yield from classes(part)

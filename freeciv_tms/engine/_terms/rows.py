@@ -1,20 +1,23 @@
 """Rows: the form that facts take inside the store, because tuples hash and compare at C speed.
 
-A string, a number or None stands for itself. Every other value becomes a tuple that starts with
-its class: `Plan(Build("Temple"))` is `(Plan, (Build, "Temple"))`, and `(3, 4)` is `(tuple, 3, 4)`.
+A string, an int, a float, a date or None stands for itself. A value with parts becomes a tuple that
+starts with its class: `Plan(Build("Temple"))` is `(Plan, (Build, "Temple"))`, and `(3, 4)` is
+`(tuple, 3, 4)`.
 
 Equal rows are indistinguishable, so what is read back never depends on what was told first: a
 whole float is stored as an int, a boolean is tagged and so differs from 0 and 1, and NaN is
 refused.
 """
 
+import dataclasses
 import enum
 import functools
 import numbers
 from collections import deque
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from fractions import Fraction
 from itertools import repeat, starmap
-from operator import iadd
+from operator import iadd, itemgetter
 from sys import getsizeof
 from types import CodeType, FunctionType, MemberDescriptorType
 from typing import Any
@@ -28,10 +31,14 @@ from freeciv_tms.engine._terms.facts import (
     Not,
     PerClass,
     field_names,
+    is_frozen,
+    is_term_class,
     per_class,
     show,
     template_of,
 )
+from freeciv_tms.engine._terms.order import in_order
+from freeciv_tms.engine._terms.scalars import SCALARS, scalar_of
 
 Row = tuple[Any, ...]
 Convert = Callable[[Any], Any]
@@ -73,50 +80,20 @@ def negate(row: Row) -> Row:
     return opposite
 
 
-def in_order(values: Iterable[Any]) -> list[Any]:
-    """Encoded values, sorted in an order that depends on nothing but themselves."""
-    ordered = list(values)
-    try:
-        ordered.sort()
-    except TypeError:
-        ordered.sort(key=_sort_key)
-    return ordered
-
-
-def _sort_key(value: Any) -> list[Any]:
-    """Agrees with Python's own order wherever that is defined."""
-    key: list[Any] = []
-    _spell(value, key)
-    return key
-
-
-def _spell(value: Any, key: list[Any]) -> None:
-    """Append the value to a flat key, each part behind the rank of its kind."""
-    kind = type(value)
-    if kind is tuple:
-        key.append(4)
-        for part in value:
-            if type(part) is str:
-                key += 3, part
-            elif type(part) is int:
-                key += 2, part
-            else:
-                _spell(part, key)
-        key.append(0)
-    elif isinstance(value, type):
-        key += 5, value.__name__, value.__module__
-    else:
-        key += (1,) if value is None else (3 if kind is str else 2, value)
-
-
 def is_overgrown(row: Row) -> bool:
     """Whether a row is so deep or large that only a runaway rule can have built it."""
+    for part in row[1:]:
+        if type(part) is tuple or getsizeof(part) > 1000:
+            break
+    else:
+        return False
     size = depth = 0
     layer: list[Any] = [row]
     while layer and size < 100_000 and depth < 200:
         depth += 1
         parts = [part for term in layer for part in term]
-        size += sum(getsizeof(part) >> 6 for part in parts if type(part) in (int, str)) + len(parts)
+        parts += [n for part in parts if type(part) is Fraction for n in part.as_integer_ratio()]
+        size += sum(getsizeof(p) >> 6 for p in parts if type(p) in (int, str, bytes)) + len(parts)
         layer = [part for part in parts if type(part) is tuple]
     return size >= 100_000 or depth >= 200
 
@@ -125,10 +102,12 @@ def is_overgrown(row: Row) -> bool:
 def check_class(cls: type) -> None:
     """Refuse a class whose instances could change, or would lose something as a row."""
     fieldless = issubclass(cls, Fact) and not vars(cls).get("__annotations__")
-    if "__attrs_attrs__" not in vars(cls) and not (fieldless and attrs.has(cls)):
+    decorated = "__attrs_attrs__" in vars(cls) or "__dataclass_fields__" in vars(cls)
+    if not decorated and not (fieldless and is_term_class(cls)):
         raise FactError(f"{cls.__name__} needs the decorator @attrs.frozen")
-    if "frozen" not in getattr(cls.__setattr__, "__name__", ""):
-        raise FactError(f"{cls.__name__} is mutable; define it with @attrs.frozen")
+    if not is_frozen(cls):
+        remedy = "@attrs.frozen" if attrs.has(cls) else "@dataclass(frozen=True)"
+        raise FactError(f"{cls.__name__} is mutable; define it with {remedy}")
     if issubclass(cls, Fact):
         template_of(cls)
 
@@ -154,9 +133,9 @@ def _refuse(message: str) -> Convert:
 def _fact_encoder(cls: type) -> Convert:
     if issubclass(cls, Fact):
         return _encode_denial if cls is Not else _ENCODERS[cls]
-    if hasattr(cls, "__iter__") and cls is not str:
+    if issubclass(cls, Collection | Iterator) and not issubclass(cls, str | bytes):
         return _refuse("pass facts one by one, unpacking a collection with *")
-    return _refuse("a fact is an instance of a subclass of Fact")
+    return _refuse("a fact is an instance of a subclass of Fact, decorated with @attrs.frozen")
 
 
 def _encode_denial(denial: Not) -> Row:
@@ -182,18 +161,22 @@ def _encoder(cls: type) -> Convert:
         return lambda member: (cls, encode(member.value))
     if issubclass(cls, str):
         return str.__str__
+    if scalar := scalar_of(cls):
+        return scalar.stored
     if issubclass(cls, numbers.Real):
         return int if issubclass(cls, numbers.Integral) else _encode_float
     if issubclass(cls, tuple):
         return _encode_tuple
+    if issubclass(cls, frozenset):
+        return lambda members: (frozenset, *in_order(set(map(encode, members))))
     if cls is Blank:
         return _refuse("ANY belongs in patterns; a fact needs a value")
-    if attrs.has(cls) or issubclass(cls, Fact):
+    if is_term_class(cls) or issubclass(cls, Fact) or dataclasses.is_dataclass(cls):
         check_class(cls)
         return _term_encoder(cls)
     return _refuse(
-        f"a {cls.__name__} cannot be part of a fact; use a string, number, boolean, None,"
-        " enum member, tuple or frozen attrs value"
+        f"a {cls.__name__} cannot be part of a fact; use a string, number, boolean, None, date,"
+        " time, UUID, bytes, enum member, tuple, frozenset, or frozen attrs value or dataclass"
     )
 
 
@@ -224,7 +207,11 @@ def _encoder_code(width: int) -> CodeType:
 def _decoder(cls: type) -> Convert:
     if cls is tuple:
         return lambda row: tuple([decode(v) if type(v) is tuple else v for v in row[1:]])
-    if not attrs.has(cls):
+    if cls is frozenset:
+        return lambda row: frozenset(map(decode, row[1:]))
+    if cls in SCALARS:
+        return itemgetter(1)
+    if not is_term_class(cls):
         return lambda row: cls(decode(row[1]))
     setters, resets = _setters(cls)
     fields = list(enumerate(setters, 1))

@@ -1,0 +1,63 @@
+"""One order for all encoded values, which agrees with Python's own wherever that is defined.
+
+Numbers of every kind are ordered by value, booleans and the members of an IntEnum among them.
+"""
+
+from collections.abc import Iterable
+from datetime import datetime
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from freeciv_tms.engine._terms.facts import per_class
+
+_END, _NONE, _NUMBER, _TEXT, _TUPLE, _CLASS, _OTHER = range(7)
+
+
+def in_order(values: Iterable[Any]) -> list[Any]:
+    """Encoded values, sorted in an order that depends on nothing but themselves."""
+    ordered = list(values)
+    try:
+        ordered.sort()
+    except TypeError:
+        ordered.sort(key=sort_key)
+    return ordered
+
+
+def sort_key(value: Any) -> list[Any]:
+    key: list[Any] = []
+    _spell(value, key)
+    return key
+
+
+def _spell(value: Any, key: list[Any]) -> None:
+    """Append the value to a flat key, each part behind the rank of its kind."""
+    kind = type(value)
+    if kind is tuple:
+        if len(value) == 2 and isinstance(value[0], type) and _is_number(value[0]):
+            key += _NUMBER, value[1], _OTHER + 1, value[0].__name__, value[0].__module__
+            return
+        key.append(_TUPLE)
+        for part in value:
+            if type(part) is str:
+                key += _TEXT, part
+            elif type(part) is int:
+                key += _NUMBER, part
+            else:
+                _spell(part, key)
+        key.append(_END)
+    elif kind is str:
+        key += _TEXT, value
+    elif kind is int or kind is float:
+        key += _NUMBER, value
+    elif isinstance(value, type):
+        key += _CLASS, value.__name__, value.__module__
+    elif value is None:
+        key.append(_NONE)
+    else:
+        key += _OTHER, kind.__name__, kind is datetime and value.tzinfo is not None, value
+
+
+@per_class
+def _is_number(cls: type) -> bool:
+    return issubclass(cls, int | float | Decimal | Fraction)
