@@ -19,16 +19,17 @@ from freeciv_tms.engine._explain.why_not import WhyNotExplainer
 from freeciv_tms.engine._explain.withdrawal import OldProof
 from freeciv_tms.engine._language.rules import Pack, Rule, all_rules
 from freeciv_tms.engine._language.steps import readings
-from freeciv_tms.engine._language.tracing import pattern_of
-from freeciv_tms.engine._runtime.changes import Changes
+from freeciv_tms.engine._language.tracing import pattern_of, patterns_of
+from freeciv_tms.engine._runtime.changes import Changes, without_collecting
 from freeciv_tms.engine._runtime.demand import sought
 from freeciv_tms.engine._runtime.given import Given, Log, Packs, Reconstrained, Reloaded, Source
 from freeciv_tms.engine._runtime.queries import answers
 from freeciv_tms.engine._search import Search, Searcher
 from freeciv_tms.engine._session import Session
 from freeciv_tms.engine._terms.facts import Fact, Not
-from freeciv_tms.engine._terms.formulas import Constraint, Formula, any_of, clauses_of
+from freeciv_tms.engine._terms.formulas import Constraint, Formula, clauses_of, constraints_of
 from freeciv_tms.engine._terms.order import in_order
+from freeciv_tms.engine._terms.patterns import keyed_patterns
 from freeciv_tms.engine._terms.rows import decode, decode_all, negate, row_of, rows_of
 
 F = TypeVar("F", bound=Fact)
@@ -55,7 +56,7 @@ class KnowledgeBase:
 
     `on_contradiction` is given each `Contradiction` that has assumptions at fault. It returns
     those to give up, and the rest of the update stands; or nothing, and the error is raised.
-    `budget` is how many facts recursive rules may conclude in one update.
+    `budget` is how many facts recursive rules may conclude in one update, and bounds their work.
     """
 
     def __init__(
@@ -93,12 +94,26 @@ class KnowledgeBase:
         return self._session.update(lambda log: self._given.tell("told", rows, log))
 
     def retract(self, *facts: Fact) -> Changes:
-        """Withdraw the facts from every source and from the assumptions.
+        """Withdraw the facts, or all that fit a pattern, from every source and the assumptions.
 
         A fact that rules or clauses support stays believed.
         """
-        rows = rows_of(facts)
-        return self._session.update(lambda log: self._given.retract(rows, log))
+        wanted = patterns_of(facts)
+        return self._session.update(lambda log: self._session.retract(wanted, log))
+
+    def upsert(self, *facts: Fact, key: str | Iterable[str]) -> Changes:
+        """Tell each fact in place of all those of its class that have the same `key`.
+
+        The key is the name of a field, or several names. With none, the whole class is replaced.
+        """
+        rows, names = rows_of(facts), (key,) if isinstance(key, str) else tuple(key)
+        stale = keyed_patterns(rows, names)
+
+        def edit(log: Log) -> None:
+            self._session.retract(stale, log, keep=rows)
+            self._given.tell("told", rows, log)
+
+        return self._session.update(edit)
 
     def replace(self, source: str, facts: Iterable[Fact]) -> Changes:
         """Let the source say exactly these facts. Its assumptions and constraints go too."""
@@ -112,16 +127,19 @@ class KnowledgeBase:
         assume: Iterable[Fact] = (),
         replace: Mapping[str, Iterable[Fact]] | None = None,
     ) -> Changes:
-        """Replace sources, retract, tell and assume, in that order, as one atomic update."""
+        """Replace sources, retract, tell and assume, in that order, as one atomic update.
+
+        `retract` may have patterns among its facts.
+        """
         if not (replace is None or isinstance(replace, Mapping)):
             raise UsageError("replace maps each source to its facts, as in {'sensors': facts}")
         replaced = {_text(source): rows_of(facts) for source, facts in (replace or {}).items()}
-        told, retracted, assumed = rows_of(tell), rows_of(retract), rows_of(assume)
+        told, retracted, assumed = rows_of(tell), patterns_of(retract), rows_of(assume)
 
         def edit(log: Log) -> None:
             for source, rows in replaced.items():
                 self._given.replace(source, rows, log)
-            self._given.retract(retracted, log)
+            self._session.retract(retracted, log)
             self._given.tell("told", told, log)
             self._given.assume(_ASSUMED, assumed, "", log)
 
@@ -138,9 +156,20 @@ class KnowledgeBase:
         self, *literals: Fact | Formula, source: str = "told", reason: str = ""
     ) -> Constraint:
         """Require that at least one of these ground facts, denials or formulas holds."""
-        constraint = Constraint(tuple(clauses_of(any_of(*literals))), _text(source), _text(reason))
+        constraint = Constraint(clauses_of(literals), _text(source), _text(reason))
         self._session.update(lambda log: self._given.make(Reconstrained((), [constraint]), log))
         return constraint
+
+    def constrain_all(
+        self,
+        constraints: Iterable[Fact | Formula | tuple[Fact | Formula, str]],
+        *,
+        source: str = "told",
+    ) -> tuple[Constraint, ...]:
+        """Add many constraints in one update: each a formula or fact, alone or with a reason."""
+        made = without_collecting(constraints_of, constraints, _text(source))
+        self._session.update(lambda log: self._given.make(Reconstrained((), made), log))
+        return made
 
     def unconstrain(self, *constraints: Constraint) -> Changes:
         """Remove constraints, and all that depended on them."""
@@ -159,7 +188,7 @@ class KnowledgeBase:
 
         The block is given the changes. On leaving it, these and any others made inside are undone.
         """
-        assumed, hidden = rows_of(literals), rows_of(without)
+        assumed, hidden = rows_of(literals), patterns_of(without)
         with self._session.supposing():
             believes = self._session.store().relations.believes
             for row in hidden:
@@ -169,7 +198,7 @@ class KnowledgeBase:
                     )
 
             def edit(log: Log) -> None:
-                self._given.retract(hidden, log)
+                self._session.retract(hidden, log)
                 self._given.assume(_ASSUMED, assumed, "", log)
 
             yield self._session.update(edit)
@@ -192,11 +221,13 @@ class KnowledgeBase:
         """
         if not callable(callback):
             raise UsageError(f"{callback!r} cannot be called")
-        subscriptions, key = self._session.subscriptions, object()
-        subscriptions[key] = pattern_of(pattern), callback
+        session = self._session
+        with session.lock:
+            number = session.subscribers.add(pattern_of(pattern), callback)
 
         def unsubscribe() -> None:
-            subscriptions.pop(key, None)
+            with session.lock:
+                session.subscribers.remove(number)
 
         return unsubscribe
 
@@ -274,9 +305,10 @@ class KnowledgeBase:
     def profile(self) -> list[RuleProfile]:
         """An entry for each loaded rule, the costliest first."""
         with self._session.lock:
+            program = self._session.store().program
             entries = [
-                RuleProfile(m.rule, sum(1 for _ in m.matches()), m.meter.runs, m.meter.seconds)
-                for m in self._session.store().matchers
+                RuleProfile(m.rule, m.count_matches(), m.meter.runs, m.meter.seconds)
+                for m in program.in_order(program.matchers)
             ]
         return sorted(entries, key=lambda entry: -entry.seconds)
 

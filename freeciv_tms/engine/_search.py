@@ -7,6 +7,7 @@ A contradiction that leans on an absence or aggregate might be lifted by a later
 can be, it is judged only once every choice is made.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
@@ -17,7 +18,7 @@ from freeciv_tms.engine._runtime.given import Log, Reconstrained, Source
 from freeciv_tms.engine._session import Session
 from freeciv_tms.engine._terms.facts import Fact, Not
 from freeciv_tms.engine._terms.formulas import Grounds
-from freeciv_tms.engine._terms.patterns import overlap
+from freeciv_tms.engine._terms.pattern_index import PatternIndex
 from freeciv_tms.engine._terms.rows import Row, decode, negate
 
 _WHILE_SEARCHING = Grounds(frozenset(), frozenset(), fragile=False)
@@ -52,13 +53,16 @@ class Searcher:
         self._session = session
         self._sets = choice_sets
         self._chosen: list[Row] = []
+        self._depth_of: dict[Row, int] = {}
         self._nogoods: dict[tuple[Row, ...], None] = {}
         self._tried = 0
         self._unsteady = _reach(session, (row for rows in choice_sets for row in rows))
         # A nogood makes denials believed. Rules that read those would see a different problem.
-        denials = [negate(row) for rows in choice_sets for row in rows]
-        read = [p for rule in session.given.rules() for p, _ in readings(rule._logic.steps)]
-        self._may_propagate = not any(overlap(p, denial) for p in read for denial in denials)
+        read: PatternIndex[None] = PatternIndex()
+        for rule in session.given.rules():
+            for pattern, _ in readings(rule._logic.steps):
+                read.add(pattern, None)
+        self._may_propagate = not any(read.overlapping(negate(r)) for s in choice_sets for r in s)
 
     def run(self, limit: float) -> Search:
         solutions: list[tuple[Fact, ...]] = []
@@ -97,8 +101,11 @@ class Searcher:
         del frames[depth + 1 :]
         frames[depth].culprits |= culprits - {depth}
         frames[depth].provable &= provable
-        undone = list(enumerate(self._chosen))[depth:]
+        undone = list(enumerate(self._chosen[depth:], depth))
         del self._chosen[depth:]
+        for at, row in undone:
+            if self._depth_of.get(row) == at:
+                del self._depth_of[row]
 
         def withdraw(log: Log) -> None:
             for at, row in undone:
@@ -123,6 +130,7 @@ class Searcher:
     def _assume(self, row: Row) -> None:
         given, source = self._session.given, _source(len(self._chosen))
         self._session.update(lambda log: given.assume(source, [row], "", log), judge=False)
+        self._depth_of.setdefault(row, len(self._chosen))
         self._chosen.append(row)
         self._tried += 1
 
@@ -137,11 +145,11 @@ class Searcher:
     def _depths(self, blame: Blame) -> set[int] | None:
         if not blame.surveyed.isdisjoint(self._unsteady):
             return None
-        return {self._chosen.index(row) for row in blame.assumed if row in self._chosen}
+        return {self._depth_of[row] for row in blame.assumed if row in self._depth_of}
 
     def _learn(self, culprits: set[int]) -> None:
         rows = tuple(dict.fromkeys(self._chosen[depth] for depth in sorted(culprits)))
-        if rows and rows not in self._nogoods and not any(negate(row) in rows for row in rows):
+        if rows and rows not in self._nogoods and set(rows).isdisjoint(map(negate, rows)):
             self._nogoods[rows] = None
             if self._may_propagate:
                 edit = Reconstrained((), [nogood_of(rows, _WHILE_SEARCHING)])
@@ -156,10 +164,12 @@ def _reach(session: Session, choices: Iterable[Row]) -> set[type]:
     """The classes whose facts may come or go as choices are made."""
     named = {cls for cls, literals in session.store().network.named.items() if literals}
     reached = {Not, *named}.union(*({row[0], negate(row)[0]} for row in choices))
-    while True:
-        known = len(reached)
-        for rule in session.given.rules():
-            if any(pattern[0] in reached for pattern, _ in readings(rule._logic.steps)):
-                reached.update(head[0] for head in rule._logic.heads)
-        if len(reached) == known:
-            return reached
+    leads_to: dict[type, set[type]] = defaultdict(set)
+    for logic in (rule._logic for rule in session.given.rules()):
+        for pattern, _ in readings(logic.steps):
+            leads_to[pattern[0]].update(head[0] for head in logic.heads)
+    agenda = list(reached)
+    for cls in agenda:
+        agenda += leads_to[cls] - reached
+        reached |= leads_to[cls]
+    return reached

@@ -3,6 +3,8 @@
 Beliefs depend on nothing but what was given, so no change to them is ever logged. An update that
 settles and is then refused is undone by the opposite edits. One that is cut short, by an error or
 by Ctrl-C, leaves its log in `_unfinished`; the next call undoes those edits and builds a new store.
+A what-if is over once its lock is free, which happens however its block ends. If Ctrl-C keeps it
+from being undone then, the next call undoes it.
 
 The cycle collector is held off during an update. Rows never form cycles, but each holds a class and
 so is tracked, and walking them again and again would take a quarter of the update's time.
@@ -10,10 +12,12 @@ so is tracked, and walking them again and again would take a quarter of the upda
 
 import gc
 import math
+import sys
 import threading
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
 
 from freeciv_tms.engine._errors import UsageError
 from freeciv_tms.engine._explain.contradiction import Contradiction, Handler
@@ -21,18 +25,37 @@ from freeciv_tms.engine._explain.support import blame_conflict, nogood_of
 from freeciv_tms.engine._explain.why import Prover
 from freeciv_tms.engine._language.rules import Rule
 from freeciv_tms.engine._runtime.changes import Changes, Journal
-from freeciv_tms.engine._runtime.given import Given, Log, Reconstrained, inverse
+from freeciv_tms.engine._runtime.given import Given, Log, Reconstrained, Restated, inverse
 from freeciv_tms.engine._runtime.matching import Meter
 from freeciv_tms.engine._runtime.network import Clause
+from freeciv_tms.engine._runtime.relations import Relations
 from freeciv_tms.engine._runtime.store import Store
+from freeciv_tms.engine._runtime.subscribers import Subscribers
 from freeciv_tms.engine._terms.facts import Fact
-from freeciv_tms.engine._terms.patterns import Pattern, match
+from freeciv_tms.engine._terms.patterns import Pattern, variables
 from freeciv_tms.engine._terms.rows import Row, decode, negate, rows_of
-
-Subscription = tuple[Pattern, Callable[[Changes], object]]
 
 _BULK = 20_000
 """An update that leaves this many new objects has loaded rows that are there to stay."""
+
+
+class _WhatIf:
+    """The edits made inside one, the update before it, and the asyncio task that began it."""
+
+    def __init__(self, last: tuple[Log, Changes]) -> None:
+        self.log: Log = []
+        self.last = last
+        self.open = threading.Lock()
+        self.task = _current_task()
+
+
+_ENTERED: ContextVar[tuple[Any, ...]] = ContextVar("entered", default=())
+"""The locks of the what-ifs that this asyncio task began, or that it was started inside."""
+
+
+def _current_task() -> Any:
+    asyncio = sys.modules.get("asyncio")
+    return asyncio.current_task() if asyncio and asyncio._get_running_loop() else None
 
 
 class Session:
@@ -42,23 +65,43 @@ class Session:
         self.budget = budget
         self.lock = threading.RLock()
         self._meters: dict[Rule, Meter] = {}
-        self.subscriptions: dict[object, Subscription] = {}
+        self.subscribers = Subscribers()
         self.last: tuple[Log, Changes] = [], Changes()
         self._store: Store
         self._unfinished: Log | None = []
         self._updating = threading.Lock()
-        self._supposed: Log | None = None
-        self._undelivered: deque[Changes] = deque()
-        self._delivering = threading.Lock()
+        self._what_ifs: list[_WhatIf] = []
 
     def store(self) -> Store:
         """The settled store. The caller holds the lock."""
-        if self._unfinished is not None:
+        if self._unfinished is not None or self._what_ifs:
             if not self._updating.locked():
-                self._recover(self._unfinished)
+                self._catch_up()
             elif not self._store.settled:
                 raise UsageError("a rule cannot ask the knowledge base that is running it")
         return self._store
+
+    def _catch_up(self) -> None:
+        """Undo what was cut short, and check that no other task's what-if is under way."""
+        self._leave_what_ifs()
+        if self._unfinished is not None:
+            self._recover(self._unfinished)
+        inner = self._what_ifs[-1] if self._what_ifs else None
+        if inner and inner.task and not inner.task.done() and inner.open not in _ENTERED.get():
+            raise UsageError(
+                "another asyncio task is inside assuming(...); do not await in a what-if, or let"
+                " the tasks take turns with an asyncio.Lock, or give each a copy.copy(kb)"
+            )
+
+    def _leave_what_ifs(self) -> None:
+        """Undo those that are over. Undoing one twice does no harm."""
+        while self._what_ifs and not (what_if := self._what_ifs[-1]).open.locked():
+            self.last, was_whole = what_if.last, self._unfinished is None
+            self._unfinished = what_if.log + (self._unfinished or [])
+            self._what_ifs.pop()
+            if was_whole:
+                with self._updating:
+                    self._revert(what_if.log)
 
     def _recover(self, log: Log) -> None:
         for edit in inverse(log):
@@ -81,8 +124,8 @@ class Session:
             collecting = gc.isenabled()
             try:
                 gc.disable()
-                if self._unfinished is not None:
-                    self._recover(self._unfinished)
+                if self._unfinished is not None or self._what_ifs:
+                    self._catch_up()
                 with self._updating:
                     changes = self._transact(edit, judge, expire)
             finally:
@@ -90,8 +133,8 @@ class Session:
                     gc.enable()
             if collecting and gc.get_count()[0] > _BULK:
                 gc.collect(1)  # One walk over a load's rows, instead of one for each generation.
-            if self.subscriptions and self._supposed is None:
-                self._deliver(changes)
+            if self.subscribers.entries and not self._what_ifs:
+                self.subscribers.deliver(changes)
             return changes
 
     def _transact(self, edit: Callable[[Log], object], judge: bool, expire: bool) -> Changes:
@@ -113,19 +156,30 @@ class Session:
                 self._revert(log)
             raise
         changes = Changes(journal)
-        if self._supposed is not None:
-            self._supposed += log
+        if self._what_ifs:
+            self._what_ifs[-1].log += log
         self.last, self._unfinished = (log, changes), None
         return changes
 
+    def retract(self, wanted: Iterable[Pattern], log: Log, keep: Container[Row] = ()) -> None:
+        """Inside an edit, withdraw the rows and all that fit the patterns, but those to `keep`."""
+        relations, rows = self._store.relations, []
+        told: Relations | None = None
+        for each in wanted:
+            if each in relations[each[0]].rows or not variables(each):
+                rows.append(each)
+                continue
+            if told is None:  # The beliefs do not yet have what this update has told so far.
+                told = Relations()
+                for row in (row for edit in log if type(edit) is Restated for row in edit.new):
+                    told[row[0]].rows[row] = 0
+            rows += [*relations[each[0]].find(each), *told[each[0]].find(each)]
+        self.given.retract([row for row in rows if row not in keep], log)
+
     def _absorb(self, log: Log, budget: float) -> Journal:
         """Bring the beliefs into line with edits that have been made to what is given."""
-        old = self._store
-        if old.take(log):
-            return old.settle(budget)
-        self._store = self._new_store()
-        self._store.settle(budget)
-        return _difference(old, self._store)
+        self._store.take(log)
+        return self._store.settle(budget)
 
     def _revert(self, log: Log) -> None:
         self._unfinished = log
@@ -139,7 +193,7 @@ class Session:
         """Let the handler give up assumptions, and record that together they are no good."""
         given, store = self.given, self._store
         blame = blame_conflict(conflict, given, store)
-        at_fault = [row for row in given.assumptions() if row in blame.assumed]
+        at_fault = given.oldest_first(blame.assumed)
         explanation = Prover(given, store).contradiction(conflict)
         contradiction = Contradiction(tuple(map(decode, at_fault)), explanation)
         answer = self.handler(contradiction) if self.handler and at_fault else None
@@ -166,63 +220,25 @@ class Session:
         with self.lock:
             if self._updating.locked():
                 raise UsageError("the knowledge base cannot be changed from inside an update")
-            outer, last = self._supposed, self.last
-            supposed: Log = []
+            self._catch_up()
+            what_if = _WhatIf(self.last)
+            if what_if.task:
+                _ENTERED.set((*(each for each in _ENTERED.get() if each.locked()), what_if.open))
             try:
-                self._supposed = supposed
-                yield
+                with what_if.open:
+                    self._what_ifs.append(what_if)
+                    yield
             finally:
-                self._supposed, self.last = outer, last
-                if self._unfinished is not None:
-                    self._unfinished = supposed + self._unfinished
-                elif supposed:
-                    with self._updating:
-                        self._revert(supposed)
+                if not self._updating.locked():
+                    self._leave_what_ifs()
 
     def rewind(self) -> None:
         """Inside a what-if, go back to before the last update, which was settled and sound."""
-        assert self._supposed is not None
         self.store()
         with self._updating:
             self._unfinished = opposite = inverse(self.last[0])
             for edit in opposite:
                 self.given.apply(edit)
             self._absorb(opposite, math.inf)
-            self._supposed += opposite
+            self._what_ifs[-1].log += opposite
             self._unfinished = None
-
-    def _deliver(self, changes: Changes) -> None:
-        """Tell subscribers of updates in order, even of those that their callbacks make."""
-        self._undelivered.append(changes)
-        if self._delivering.locked():
-            return
-        errors = []
-        with self._delivering:
-            while self._undelivered:
-                changes = self._undelivered.popleft()
-                for key, (pattern, callback) in list(self.subscriptions.items()):
-                    if key in self.subscriptions and (fitting := _fitting(changes, pattern)):
-                        try:
-                            callback(fitting)
-                        except Exception as error:
-                            errors.append(error)
-        if errors:
-            errors[0].add_note("Raised by a subscriber, after the update had taken effect.")
-            raise errors[0]
-
-
-def _difference(old: Store, new: Store) -> Journal:
-    journal: Journal = []
-    for cls in [*old.relations, *(cls for cls in new.relations if cls not in old.relations)]:
-        before, after = old.relations[cls].rows, new.relations[cls].rows
-        removed = [row for row in before if row not in after]
-        journal.append((cls, removed, [row for row in after if row not in before]))
-    return journal
-
-
-def _fitting(changes: Changes, pattern: Pattern) -> Changes:
-    def fit(rows: Iterable[Row]) -> list[Row]:
-        return [row for row in rows if match(pattern, row, {})]
-
-    net = changes.only(pattern[0])._net
-    return Changes([(cls, fit(removed), fit(added)) for cls, removed, added in net])

@@ -3,8 +3,35 @@
 It shares no code with the engine, and knows nothing of strata, indexes or counts.
 """
 
-from freeciv_tms.engine import ANY, Not
-from tests.engine.programs import COMPARISONS, Compare, Fold, Let, Without, fields, rebuild
+from fractions import Fraction
+
+from freeciv_tms.engine import ANY, Fact, Not
+from tests.engine.programs import (
+    COMPARISONS,
+    Compare,
+    Either,
+    Every,
+    Fold,
+    Let,
+    Without,
+    fields,
+    is_leaf,
+    rebuild,
+)
+
+FOLDS = {
+    "count": len,
+    "total": lambda values: _plain(sum(map(Fraction, values))),
+    "mean": lambda values: _plain(_plain(sum(map(Fraction, values))) / len(values)),
+    "least": min,
+    "greatest": max,
+    "collect": lambda values: tuple(sorted(values)),
+    "best": lambda pairs: min(pairs, key=lambda pair: (-pair[1], pair[0]))[0],
+}
+
+
+def _plain(number):
+    return int(number) if number == int(number) else float(number)
 
 
 def opposite(literal):
@@ -17,7 +44,11 @@ def unify(pattern, value, bindings):
         return bindings
     if isinstance(pattern, str):
         return {**bindings, pattern: value} if bindings.get(pattern, value) == value else None
-    if isinstance(pattern, int) or type(pattern) is not type(value):
+    if (
+        is_leaf(pattern)
+        or type(pattern) is not type(value)
+        or len(fields(pattern)) != len(fields(value))
+    ):
         return bindings if pattern == value else None
     for part, item in zip(fields(pattern), fields(value), strict=True):
         bindings = unify(part, item, bindings)
@@ -43,16 +74,35 @@ def _satisfy(condition, bindings, facts, settled):
         case Compare(sign, left, right):
             return [bindings] * COMPARISONS[sign](ground(left, bindings), ground(right, bindings))
         case Let(variable, left, right):
-            return [unify(variable, sum(ground((left, right), bindings)) % 3, bindings)]
+            return [unify(variable, int(sum(ground((left, right), bindings))) % 3, bindings)]
         case Without(conditions):
             return [] if list(solve(conditions, bindings, settled, settled)) else [bindings]
         case Fold(variable, kind, value, conditions):
             values = [ground(value, each) for each in solve(conditions, bindings, settled, settled)]
-            if kind in ("least", "greatest") and not values:
+            if kind in ("least", "greatest", "mean", "best") and not values:
                 return []
-            fold = {"count": len, "total": sum, "least": min, "greatest": max}[kind]
-            return [unify(variable, fold(values), bindings)]
+            return [unify(variable, FOLDS[kind](values), bindings)]
+        case Every(cases, conditions):
+            each = solve(cases, bindings, settled, settled)
+            return [bindings] * all(list(solve(conditions, x, settled, settled)) for x in each)
+        case Either(options):
+            shared = sorted(set.intersection(*map(_bound_by, options)))
+            ways = (way for option in options for way in solve(option, bindings, facts, settled))
+            distinct = {tuple(way[name] for name in shared) for way in ways}
+            return [bindings | dict(zip(shared, values, strict=True)) for values in distinct]
     return [unify(condition, fact, bindings) for fact in facts if type(fact) is type(condition)]
+
+
+def _bound_by(conditions):
+    names = set()
+    for condition in conditions:
+        if isinstance(condition, Either):
+            names |= set.intersection(*map(_bound_by, condition.options))
+        elif isinstance(condition, Let | Fold):
+            names.add(condition.variable)
+        elif isinstance(condition, Fact):
+            rebuild(condition, names.add)
+    return {name for name in names if isinstance(name, str)}
 
 
 def _consequences(rules, clauses, facts, settled):
@@ -103,7 +153,8 @@ def check_proof(proof, rules, clauses, told, assumed, model):
             assert list(solve(rule.conditions, dict(step.bindings), premises, model))
             assert step.fact in [ground(each, step.bindings) for each in rule.conclusions]
             folds = [step.bindings[c.variable] for c in rule.conditions if isinstance(c, Fold)]
-            assert [each.value for each in step.premises if each.kind == "aggregate"] == folds
+            shown = iter(each.value for each in step.premises if each.kind == "aggregate")
+            assert all(value in shown for value in folds)  # An alternative's own may come between.
         elif step.kind == "absent":
             assert step.fact is None or all(unify(step.fact, fact, {}) is None for fact in model)
         elif step.kind != "aggregate":

@@ -5,9 +5,16 @@ import copy
 import itertools
 
 import attrs
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
 
 from freeciv_tms.engine import Contradiction, KnowledgeBase, Not, RuleError, at_most_one
 from tests.engine import reference
@@ -107,7 +114,7 @@ class Machine(RuleBasedStateMachine):
     @initialize(random=randoms)
     def start(self, random):
         self.load(random, "p")
-        facts = [random_fact(random) for _ in range(random.choice([2, 12, 24]))]
+        facts = [random_fact(random, rare=True) for _ in range(random.choice([2, 12, 24]))]
         self.attempt(lambda: self.kb.replace("south", facts), self.world.saying("south", facts))
 
     @rule(random=randoms, name=st.sampled_from("pq"))
@@ -124,7 +131,7 @@ class Machine(RuleBasedStateMachine):
 
     @rule(random=randoms)
     def tell(self, random):
-        facts = [random_fact(random) for _ in range(random.randint(1, 4))]
+        facts = [random_fact(random, rare=True) for _ in range(random.randint(1, 4))]
         self.attempt(lambda: self.kb.tell(*facts), self.world.telling(facts))
 
     @rule(random=randoms)
@@ -135,12 +142,12 @@ class Machine(RuleBasedStateMachine):
     @rule(random=randoms, source=st.sampled_from(["north", "south"]))
     def replace(self, random, source):
         kept = self.some(random, self.world.told, 8)
-        facts = kept + [random_fact(random) for _ in range(random.randrange(8))]
+        facts = kept + [random_fact(random, rare=True) for _ in range(random.randrange(8))]
         self.attempt(lambda: self.kb.replace(source, facts), self.world.saying(source, facts))
 
     @rule(random=randoms)
     def update(self, random):
-        east, told = ([random_fact(random) for _ in range(3)] for _ in range(2))
+        east, told = ([random_fact(random, rare=True) for _ in range(3)] for _ in range(2))
         gone, assumed = self.some(random, self.model, 5), [random_literal(random)]
         world = self.world.saying("east", east).without(gone).telling(told).assuming(assumed)
         self.attempt(
@@ -211,7 +218,7 @@ class Machine(RuleBasedStateMachine):
         kb.on_contradiction = lambda contradiction: contradiction.assumptions[0]
         world = self.world
         for _ in range(4):
-            with contextlib.suppress(Contradiction):
+            with contextlib.suppress(Contradiction, RuleError):  # A nogood may close a bad cycle.
                 if random.random() < 0.7:
                     kb.assume(random_literal(random))
                 else:
@@ -223,7 +230,7 @@ class Machine(RuleBasedStateMachine):
 
     @rule(random=randoms)
     def explain_an_absence(self, random):
-        fact = random_fact(random)
+        fact = random_fact(random, rare=True)
         explanation = self.kb.why_not(fact)
         assert explanation.holds == (fact in self.model)
         for step in explanation.walk():
@@ -243,5 +250,21 @@ class Machine(RuleBasedStateMachine):
             )
 
 
-TestMachine = Machine.TestCase
-TestMachine.settings = settings(max_examples=200, stateful_step_count=25)
+def treat_everything_as_large(patch):
+    """These programs are too small to reach the ways in which the engine handles large ones."""
+    for name, value in [
+        ("joins._WORTH_KEEPING", 1),
+        ("joins._FAR_FEWER", 0.5),
+        ("compiler._HUB", 1),
+        ("program._LOOKUP", 0),
+        ("network._FEW", 1),
+        ("budget._STEP", 1),
+    ]:
+        patch.setattr(f"freeciv_tms.engine._runtime.{name}", value)
+
+
+@pytest.mark.parametrize("as_if_large", [False, True])
+def test_any_calls_agree_with_the_reference(as_if_large, monkeypatch):
+    if as_if_large:
+        treat_everything_as_large(monkeypatch)
+    run_state_machine_as_test(Machine, settings=settings(max_examples=100, stateful_step_count=25))

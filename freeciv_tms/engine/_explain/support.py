@@ -4,13 +4,15 @@ Following supports never leads in a circle, since the store keeps a well-founded
 """
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import attrs
 
 from freeciv_tms.engine._language.steps import (
     Absent,
     Aggregate,
+    Bind,
     Either,
     Match,
     Step,
@@ -20,10 +22,11 @@ from freeciv_tms.engine._language.steps import (
 from freeciv_tms.engine._runtime.given import Given, Source
 from freeciv_tms.engine._runtime.matching import Matcher
 from freeciv_tms.engine._runtime.network import Clause
+from freeciv_tms.engine._runtime.recursion import recurs
 from freeciv_tms.engine._runtime.store import Store
 from freeciv_tms.engine._terms.formulas import Constraint, Grounds
 from freeciv_tms.engine._terms.order import in_order
-from freeciv_tms.engine._terms.patterns import Bindings, Var, overlap, substitute
+from freeciv_tms.engine._terms.patterns import Bindings, Var, substitute
 from freeciv_tms.engine._terms.rows import Row, negate
 
 
@@ -39,7 +42,16 @@ class Forced:
     causes: tuple[Row, ...]
 
 
-Part = tuple[Step, dict[Var, Any]]
+class Part(NamedTuple):
+    """A step with its bindings.
+
+    A least or greatest in a recursion rests only on its `witness`: the rows of the match that gives
+    its value. The other matches may well rest on it.
+    """
+
+    step: Step
+    bindings: dict[Var, Any]
+    witness: list[Row] | None = None
 
 
 @attrs.frozen
@@ -63,9 +75,11 @@ def support_of(row: Row, given: Given, store: Store) -> Support:
     if literal and literal.support:
         causes = literal.support.causes(literal)
         return Forced(literal.support, tuple(cause.row for cause in causes))
-    for matcher, head in store.writers[row[0]]:
-        if overlap(head, row) and matcher.may_match():
-            for values in in_order(matcher.solving(head, matcher.steps, matcher.whole)((row,))):
+    for matcher, head in store.program.writers(row):
+        if matcher.working:
+            for values in in_order(
+                matcher.working.solving(head, matcher.steps, matcher.whole)((row,))
+            ):
                 bindings = dict(zip(matcher.whole[1:], values[1:], strict=True))
                 parts = _parts(matcher, matcher.steps, bindings, row, store)
                 if parts is not None:
@@ -89,12 +103,26 @@ def _parts(
             if way is None:
                 return None
             parts += way
-        else:
-            recurs = isinstance(step, Match) and matcher.level.recursive
-            if recurs and not store.are_older([substitute(step.pattern, bindings)], row):  # type: ignore[union-attr]
+        elif not (matcher.recurring and recurs(step, matcher.recurring)):
+            parts.append(Part(step, bindings))
+        elif isinstance(step, Match):
+            if not store.are_older([substitute(step.pattern, bindings)], row):
                 return None
-            parts.append((step, bindings))
+            parts.append(Part(step, bindings))
+        else:
+            assert isinstance(step, Aggregate)
+            known = {var: bindings[var] for var in (*step.outer, step.pattern)}
+            cases = matcher.extend(_giving_the_value(step), known)
+            ways = (_parts(matcher, step.steps, case, row, store) for case in cases)
+            if (way := next((way for way in ways if way is not None), None)) is None:
+                return None
+            parts.append(Part(step, bindings, _rests_on(matcher, way)))
     return parts
+
+
+@lru_cache(maxsize=256)
+def _giving_the_value(step: Aggregate) -> tuple[Step, ...]:
+    return *step.steps, Bind(step.pattern, step.expression)
 
 
 def inner_matches(
@@ -129,12 +157,16 @@ def antecedents(support: Support) -> list[Row]:
         return []
     if isinstance(support, Forced):
         return list(support.causes)
+    return _rests_on(support.matcher, support.parts)
+
+
+def _rests_on(matcher: Matcher, parts: Iterable[Part]) -> list[Row]:
     rows = []
-    for step, bindings in support.parts:
+    for step, bindings, witness in parts:
         if isinstance(step, Match):
             rows.append(substitute(step.pattern, bindings))
         elif isinstance(step, Aggregate):
-            rows += ranged_over(support.matcher, step, bindings)
+            rows += ranged_over(matcher, step, bindings) if witness is None else witness
     return rows
 
 
@@ -175,7 +207,7 @@ def blame_rows(rows: Iterable[Row], given: Given, store: Store) -> Blame:
         if isinstance(support, Forced):
             blame.cite(support.clause.constraint)
         elif isinstance(support, Derived):
-            read = readings(step for step, _ in support.parts)
+            read = readings(part.step for part in support.parts)
             blame.surveyed.update(pattern[0] for pattern, around in read if surveyor(around))
         elif support.source.assumes:
             blame.assumed[row] = None

@@ -90,13 +90,13 @@ class Prover:
             yield from (self.why(row, depth) for row in dict.fromkeys([*support.causes, *evidence]))
         elif isinstance(support, Derived):
             matcher = support.matcher
-            for step, bindings in support.parts:
+            for step, bindings, witness in support.parts:
                 if isinstance(step, Match):
                     yield self.why(substitute(step.pattern, bindings), depth)
                 elif isinstance(step, Absent):
                     yield self.absence(matcher, step, bindings, holds=True)
                 elif isinstance(step, Aggregate):
-                    yield self.aggregate(matcher, step, bindings, depth)
+                    yield self.aggregate(matcher, step, bindings, depth, witness)
 
     def absence(
         self, matcher: Matcher, step: Absent, bindings: Bindings, *, holds: bool
@@ -123,8 +123,14 @@ class Prover:
         )
 
     def aggregate(
-        self, matcher: Matcher, step: Aggregate, bindings: Bindings, depth: float = math.inf
+        self,
+        matcher: Matcher,
+        step: Aggregate,
+        bindings: Bindings,
+        depth: float = math.inf,
+        witness: list[Row] | None = None,
     ) -> Explanation:
+        rows = ranged_over(matcher, step, bindings) if witness is None else witness
         value = decode(bindings[step.pattern])
         words = f"{value:.6g}" if type(value) is float else fill("{value}", {"value": value})
         return Explanation(
@@ -132,7 +138,7 @@ class Prover:
             holds=True,
             sentence=f"{name_aggregate(step, bindings)} is {words}.",
             value=value,
-            premises=tuple(self.why(row, depth) for row in ranged_over(matcher, step, bindings)),
+            premises=tuple(self.why(row, depth) for row in rows),
         )
 
     def contradiction(self, conflict: Clause | Row) -> Explanation:
@@ -152,11 +158,12 @@ def credit(support: Support, kind: Kind | None = None) -> dict[str, Any]:
         return {"kind": kind, "source": support.source.name, "reason": support.reason}
     if isinstance(support, Forced):
         clause, constraint = support.clause, support.clause.constraint
-        rows = tuple(literal.row for literal in clause.literals)
+        if not (constraint.reason or clause.text):
+            clause.text = write_clause((clause.need, tuple(each.row for each in clause.literals)))
         return {
             "kind": kind or ("nogood" if constraint._grounds else "clause"),
             "source": constraint.source,
-            "reason": constraint.reason or write_clause((clause.need, rows)),
+            "reason": constraint.reason or clause.text,
         }
     rule = support.matcher.rule
     named = {var.name: decode(value) for var, value in support.bindings.items() if var.name}
@@ -205,9 +212,9 @@ def _phrases(steps: Sequence[Step], bindings: Bindings) -> tuple[str, Bindings]:
         elif isinstance(step, Aggregate):
             inner = f"{step.kind}({_conditions(step.steps, bindings)})"
             bindings = {**bindings, step.pattern: Blank(inner)}
-        elif type(step.pattern) is Var and not step.pattern.name:
+        elif isinstance(step, Bind) and type(step.pattern) is Var and not step.pattern.name:
             bindings = {**bindings, step.pattern: Blank(write_value(step, bindings))}
-        else:
+        elif isinstance(step, Bind):
             phrases.append(f"{write(step.pattern, bindings)} == {write_value(step, bindings)}")
     return ", and ".join(phrases), bindings
 

@@ -83,7 +83,7 @@ class WhyNotExplainer:
         """Nearest first. Below the top, only the nearest of all, or the answer would be a flood."""
         misses = [
             (matcher, attempt)
-            for matcher, head in self._store.writers.get(pattern[0], ())
+            for matcher, head in self._store.program.writers(pattern)
             if (attempt := _nearest(matcher, head, pattern))
         ]
         misses.sort(key=lambda miss: len(miss[1].failures))
@@ -127,6 +127,7 @@ class WhyNotExplainer:
             return self._prover.absence(matcher, step, bindings, holds=False)
         if isinstance(step, Aggregate):
             return self._wrong_aggregate(matcher, step, bindings)
+        assert isinstance(step, Test | Bind)
         nameless = {var: value for var, value in bindings.items() if not var.name}
         written, filled = (_write_test(step, known) for known in (nameless, bindings))
         return Explanation(

@@ -48,9 +48,11 @@ class OldProof:
                     self._note_ranges(row, support)
 
     def _note_ranges(self, row: Row, support: Derived) -> None:
-        for step, bindings in support.parts:
-            if isinstance(step, Aggregate):
-                self._ranges[row, step] = ranged_over(support.matcher, step, bindings)
+        for part in support.parts:
+            if isinstance(part.step, Aggregate):
+                self._ranges[row, part.step] = ranged_over(
+                    support.matcher, part.step, part.bindings
+                )
 
     def explain(self, now: Prover) -> Explanation:
         return bottom_up(
@@ -66,7 +68,7 @@ class OldProof:
         elif isinstance(support, Forced):
             if support.clause.constraint not in now.given.constraints:
                 fields["reason"], premises = f"This constraint is gone: {fields['reason']}", []
-        elif matcher := next((m for m in now.store.matchers if m.rule is fields["rule"]), None):
+        elif matcher := now.store.program.matchers.get(fields["rule"]):
             premises = list(self._broken(row, support, matcher, now))
         else:
             fields["reason"], premises = "The rule that concluded it is no longer loaded.", []
@@ -78,7 +80,7 @@ class OldProof:
     def _broken(
         self, row: Row, old: Derived, matcher: Matcher, now: Prover
     ) -> Iterator[Explanation]:
-        for step, bindings in old.parts:
+        for step, bindings, witness in old.parts:
             if isinstance(step, Match):
                 if (premise := substitute(step.pattern, bindings)) in self._fallen[row]:
                     yield self._built[premise]
@@ -86,7 +88,10 @@ class OldProof:
                 if inner_matches(matcher, step, bindings):
                     yield now.absence(matcher, step, bindings, holds=False)
             elif isinstance(step, Aggregate):
-                yield from self._moved(row, step, bindings, matcher, now)
+                moved = list(self._moved(row, step, bindings, matcher, now))
+                yield from moved or (
+                    self._built[r] for r in witness or () if r in self._fallen[row]
+                )
 
     def _moved(
         self, row: Row, step: Aggregate, bindings: dict[Var, Any], matcher: Matcher, now: Prover

@@ -20,6 +20,7 @@ from freeciv_tms.engine._terms.facts import Fact, check_template, first_paragrap
 from freeciv_tms.engine._terms.patterns import Pattern, Var, display, variables
 
 Number = TypeVar("Number", int, float)
+Raised = TypeVar("Raised", bound=RuleError)
 
 
 @attrs.frozen(eq=False)
@@ -80,7 +81,7 @@ def describe(rule: Rule) -> str:
     return f"rule {rule.pack}.{rule.name} ({rule.file}:{rule.line})"
 
 
-def located(error: RuleError, rule: Rule) -> RuleError:
+def blaming(rule: Rule, error: Raised) -> Raised:
     """The error, with the place of the rule that is at fault."""
     error.file, error.line = rule.file, rule.line
     return error
@@ -161,7 +162,7 @@ class Pack:
         except Exception as error:
             ours = isinstance(error, RuleError | FactError)
             cause = str(error) if ours else f"{type(error).__name__}: {error}"
-            raise located(RuleError(f"{describe(named)}: {cause}"), named) from error
+            raise blaming(named, RuleError(f"{describe(named)}: {cause}")) from error
         for slip in tracing.slips:
             warnings.warn_explicit(f"rule {self.name}.{name}: {slip}", UserWarning, file, line)
         self._rules[name] = rule

@@ -69,9 +69,9 @@ class ForAll(Absent):
 
 @attrs.frozen(eq=False)
 class Aggregate:
-    """`pattern`, a variable, is `expression` folded over the matches of the inner steps."""
+    """`pattern` fits `expression` folded over the matches of the inner steps."""
 
-    pattern: Var
+    pattern: Pattern
     kind: str
     expression: Expression
     steps: tuple["Step", ...]
@@ -98,7 +98,19 @@ class Either:
     outer: tuple[Var, ...]
 
 
-Step = Match | Test | Bind | Absent | Aggregate | Either
+@attrs.frozen(eq=False)
+class Age:
+    """`pattern` is the latest of the `earlier` ages and of the time when `row` came to be believed.
+
+    No rule is written with it. It is put into recursive rules when they are loaded.
+    """
+
+    pattern: Var
+    row: Pattern | None
+    earlier: tuple[Var, ...]
+
+
+Step = Match | Test | Bind | Absent | Aggregate | Either | Age
 Enclosure = Absent | Aggregate | Branch
 
 
@@ -112,6 +124,8 @@ def needs(step: Step) -> Iterable[Var]:
     """The variables that must have values before the step can run."""
     if isinstance(step, (Absent, Aggregate, Either)):
         return step.outer
+    if isinstance(step, Age):
+        return *pattern_variables(step.row), *step.earlier
     return () if isinstance(step, Match) else variables(step.expression)
 
 
@@ -131,7 +145,7 @@ def readings(steps: Iterable[Step]) -> Iterator[tuple[Pattern, tuple[Enclosure, 
     for step in steps:
         if isinstance(step, Match):
             yield step.pattern, ()
-        elif not isinstance(step, (Test, Bind)):
+        elif isinstance(step, (Absent, Aggregate, Either)):
             for enclosure in step.branches if isinstance(step, Either) else (step,):
                 for pattern, around in readings(enclosure.steps):
                     yield pattern, (enclosure, *around)

@@ -43,7 +43,7 @@ from freeciv_tms.engine._terms.constructors import Converter, tracing
 from freeciv_tms.engine._terms.facts import ANY, Fact, Not, field_names, is_term, show
 from freeciv_tms.engine._terms.formulas import Formula
 from freeciv_tms.engine._terms.patterns import Pattern, Var
-from freeciv_tms.engine._terms.rows import check_class, encode
+from freeciv_tms.engine._terms.rows import check_class, encode, row_of, rows_if_facts, rows_of
 
 _TAKES_STARS = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 
@@ -111,6 +111,16 @@ def pattern_of(fact: Fact | type[Fact]) -> Pattern:
     if not isinstance(fact, Fact):
         raise FactError(f"{fact!r} is neither a fact, a pattern nor a class of facts")
     return Scope().pattern(fact)
+
+
+def patterns_of(facts: Iterable[Fact]) -> dict[Pattern, None]:
+    """The pattern of each fact with ANY in it, and the row of each other fact."""
+    if isinstance(facts, Fact | str) or not isinstance(facts, Iterable):
+        return rows_of(facts)
+    facts = tuple(facts)
+    if (rows := rows_if_facts(facts)) is not None:
+        return dict.fromkeys(rows)
+    return {pattern_of(each) if _has_blank(each) else row_of(each): None for each in facts}
 
 
 class Scope:

@@ -1,13 +1,16 @@
 """The net effect of an update. Facts are built only for the classes that somebody asks about."""
 
 import gc
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
+from itertools import chain
+from typing import Any, TypeVar
 
 from freeciv_tms.engine._errors import UsageError
 from freeciv_tms.engine._terms.facts import Fact
 from freeciv_tms.engine._terms.rows import Row, Terms, decode_all
 
+T = TypeVar("T")
 Batch = tuple[type, Collection[Row], Collection[Row]]
 """A class, the rows of it that ceased to be believed, and those that came to be."""
 
@@ -70,14 +73,17 @@ def _merge(batches: Journal) -> Batch:
 
 
 def _facts(groups: Iterable[tuple[type, Collection[Row]]]) -> tuple[Fact, ...]:
-    facts: list[Fact] = []
     terms = Terms()
+    each = (decode_all(cls, rows, terms) for cls, rows in groups)
+    return without_collecting(tuple, chain.from_iterable(each))
+
+
+def without_collecting(build: Callable[..., T], *arguments: Any) -> T:
+    """Pause the cycle collector, as in an update: there is no garbage among so many new objects."""
     collecting = gc.isenabled()
     try:
-        gc.disable()  # As in an update: there is no garbage to find among so many new objects.
-        for cls, rows in groups:
-            facts += decode_all(cls, rows, terms)
-        return tuple(facts)
+        gc.disable()
+        return build(*arguments)
     finally:
         if collecting:
             gc.enable()

@@ -15,17 +15,19 @@ the match fails and the fault is reported: half way through an update it may be 
 settled store does not have.
 """
 
+import contextlib
 import functools
-import math
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from operator import itemgetter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import islice
 from types import CodeType
-from typing import Any
+from typing import Any, Protocol
 
+from freeciv_tms.engine._errors import RuleError
 from freeciv_tms.engine._language.steps import (
     Absent,
+    Age,
     Aggregate,
     Apply,
     Bind,
@@ -36,10 +38,21 @@ from freeciv_tms.engine._language.steps import (
     Step,
     Test,
     binds,
+    premises,
 )
-from freeciv_tms.engine._language.symbols import Deferred
-from freeciv_tms.engine._runtime.planner import plan
-from freeciv_tms.engine._runtime.relations import Relations, is_scan, shape_of
+from freeciv_tms.engine._runtime.expressions import Evaluator
+from freeciv_tms.engine._runtime.folds import NOTHING, members
+from freeciv_tms.engine._runtime.planner import equations, plan
+from freeciv_tms.engine._runtime.relations import (
+    EQUAL,
+    FREE,
+    KEY,
+    Projection,
+    Relations,
+    is_scan,
+    shape_of,
+    untagged,
+)
 from freeciv_tms.engine._terms.order import in_order
 from freeciv_tms.engine._terms.patterns import Pattern, Var, is_known, variables
 from freeciv_tms.engine._terms.rows import Row, decode, encode
@@ -57,75 +70,66 @@ _DEEPEST = 15
 NOTHING_KNOWN: Pattern = (tuple,)
 """The seed pattern, and the one seed, of a join that starts from nothing."""
 
-_NOTHING = object()
+_HUB = 128
+"""With this many candidates, a join looks whether a later pattern has far fewer."""
+
+
+class Context(Protocol):
+    """What a join runs in. `effort`, if it is not None, counts the candidates that are tried."""
+
+    relations: Relations
+    on_fault: OnFault
+    unused: frozenset[Var]
+    effort: list[int] | None
+
+    def ages(self, cls: type) -> dict[Row, list[int]]: ...
+    def survey(self, step: Absent | Aggregate) -> Callable[[Row], Any]: ...
+    def narrower(
+        self, pattern: Pattern, rivals: Sequence[Pattern], known: Pattern
+    ) -> Callable[[Collection[Row], Row], Collection[Row]]: ...
 
 
 def concluding_join(
-    relations: Relations,
-    on_fault: OnFault,
-    seed: Pattern,
-    steps: Sequence[Step],
-    heads: Sequence[Pattern],
+    context: Context, seed: Pattern, steps: Sequence[Step], heads: Sequence[Pattern]
 ) -> Concluding:
     """A function that makes the heads of each match pending."""
-    module = _Module(relations, on_fault)
-    function = _Function(module, "join", ["seeds", "pending"], {})
+    function = _Function(_Module(context), "join", ["seeds", "pending"], {})
     function.join(seed, steps)
     for number, head in enumerate(heads):
-        function.prologue.append(f"heads{number} = pending[{module.constant(head[0])}]")
+        function.prologue.append(f"heads{number} = pending[{function.module.constant(head[0])}]")
         function.emit(f"heads{number}.append({function.build(head)})")
-    return module.define(function)  # type: ignore[no-any-return]
+    return function.define()  # type: ignore[no-any-return]
 
 
 def solving_join(
-    relations: Relations, on_fault: OnFault, seed: Pattern, steps: Sequence[Step], result: Pattern
+    context: Context, seed: Pattern, steps: Sequence[Step], result: Pattern
 ) -> Solving:
     """A generator function that yields `result`, filled in, for each match."""
-    module = _Module(relations, on_fault)
-    function = _Function(module, "join", ["seeds"], {})
+    function = _Function(_Module(context), "join", ["seeds"], {})
+    function.witnesses = not context.unused.isdisjoint(variables(result))
     function.join(seed, steps)
     function.emit(f"yield {function.build(result)}")
-    return module.define(function)  # type: ignore[no-any-return]
+    return function.define()  # type: ignore[no-any-return]
 
 
-def _total(values: Iterable[Any]) -> Any:
-    """The sum, rounded once if there are floats, so that their order cannot matter."""
-    terms = list(values)
-    try:
-        result = sum(terms)
-    except TypeError:
-        result = sum(terms := list(map(decode, terms)))  # Booleans count as 0 and 1.
-    return result if type(result) is int else encode(math.fsum(terms))
+def candidates_join(context: Context, seed: Pattern, pattern: Pattern) -> Solving:
+    """A generator function that yields, for each seed, the rows that its index has for it."""
+    function = _Function(_Module(context), "join", ["seeds"], {})
+    function.join(seed, ())
+    function.emit(f"yield {function.candidates(pattern)}")
+    return function.define()  # type: ignore[no-any-return]
 
 
-def _extreme(position: int, values: Iterable[Any]) -> Any:
-    ordered = in_order(values)
-    return ordered[position] if ordered else _NOTHING
+def is_lone(steps: Sequence[Step], bound: Collection[Var]) -> bool:
+    """Whether the steps are just one pattern, which an index can answer by itself."""
+    if len(steps) != 1 or not isinstance(steps[0], Match):
+        return False
+    free = [var for var in variables(steps[0].pattern) if var not in bound]
+    return len(set(free)) == len(free)
 
 
-def _mean(values: Iterable[Any]) -> Any:
-    terms = list(values)
-    return encode(_total(terms) / len(terms)) if terms else _NOTHING
-
-
-def _best(pairs: Iterable[Any]) -> Any:
-    ordered = in_order((key, value) for _, value, key in pairs)
-    return next((value for key, value in ordered if key == ordered[-1][0]), _NOTHING)
-
-
-def _members(values: Iterable[Any]) -> list[Any]:
-    return in_order(set(map(encode, values)))
-
-
-_FOLDS: dict[str, Callable[[Iterable[Any]], Any]] = {
-    "count": sum,
-    "total": _total,
-    "mean": _mean,
-    "best": _best,
-    "collect": lambda values: (tuple, *in_order(values)),
-    "least": functools.partial(_extreme, 0),
-    "greatest": functools.partial(_extreme, -1),
-}
+def _first(rows: Collection[Row]) -> list[Row]:
+    return (in_order(rows) if len(rows) < 1000 else list(islice(rows, 1)))[:1]
 
 
 def _report(on_fault: OnFault, names: dict[Var, str], values: dict[str, Any]) -> None:
@@ -136,22 +140,31 @@ def _report(on_fault: OnFault, names: dict[Var, str], values: dict[str, Any]) ->
 
 @functools.lru_cache(maxsize=2048)
 def _compile(source: str) -> CodeType:
-    return compile(source, "<rule>", "exec")
+    try:
+        return compile(source, "<rule>", "exec")
+    except (SyntaxError, RecursionError, MemoryError):
+        raise RuleError(
+            "an expression is nested too deeply for Python; name a part of it with ==, or move it"
+            " into a @computed function"
+        ) from None
 
 
 class _Module:
     """A join and its helper functions, with the namespace they share."""
 
-    def __init__(self, relations: Relations, on_fault: OnFault) -> None:
-        self.relations = relations
+    def __init__(self, context: Context) -> None:
+        self.context = context
         self.helpers: list[_Function] = []
         self._names = 0
-        self._namespace: dict[str, Any] = {
+        self.namespace: dict[str, Any] = {
             "decode": decode,
             "encode": encode,
-            "members": _members,
-            "nothing": _NOTHING,
-            "fault": functools.partial(_report, on_fault),
+            "members": members,
+            "untagged": untagged,
+            "first": _first,
+            "nothing": NOTHING,
+            "effort": context.effort,
+            "fault": functools.partial(_report, context.on_fault),
         }
 
     def name(self, prefix: str) -> str:
@@ -159,17 +172,17 @@ class _Module:
         return f"{prefix}{self._names}"
 
     def constant(self, value: object) -> str:
-        self._namespace[name := self.name("k")] = value
+        self.namespace[name := self.name("k")] = value
         return name
-
-    def define(self, main: "_Function") -> Any:
-        source = "\n".join(function.source() for function in [*self.helpers, main])
-        exec(_compile(source), self._namespace)
-        return self._namespace.pop(main.name)
 
 
 class _Function:
-    """One function under construction. A step that fails goes on to the next candidate."""
+    """One function under construction. A step that fails goes on to the next candidate.
+
+    It gives values to unused variables only if it is to yield `witnesses`.
+    """
+
+    witnesses = False
 
     def __init__(
         self, module: _Module, name: str, parameters: Iterable[str], bound: dict[Var, str]
@@ -182,6 +195,13 @@ class _Function:
         self._terms: dict[Pattern, str] = {}  # Matched terms, which conclusions can share.
         self._lines: list[str] = []
         self._depth = 0
+        self._context = module.context
+        self._evaluate = Evaluator(self.build, module.constant, module.name)
+
+    def define(self) -> Any:
+        module = self.module
+        exec(_compile("\n".join(f.source() for f in [*module.helpers, self])), module.namespace)
+        return module.namespace.pop(self.name)
 
     def source(self) -> str:
         return "\n ".join([self._header, *self.prologue, *self._lines])
@@ -223,13 +243,14 @@ class _Function:
         self.emit(f"except Exception: fault({names}, locals()); {self._skip}")
 
     def _run(self, steps: Sequence[Step]) -> None:
+        equal = {other: extreme.pattern for extreme, other in equations(steps).items()}
         for position, step in enumerate(steps):
             if self._depth >= _DEEPEST:
                 self._continue_elsewhere(steps[position:])
                 return
             match step:
                 case Match(pattern):
-                    self._match(pattern)
+                    self._match(pattern, steps[position + 1 :], equal)
                 case Test(expression):
                     self._attempt(f"if not {self._evaluate(expression)}: {self._skip}")
                 case Bind():
@@ -240,10 +261,12 @@ class _Function:
                     self._aggregate(step)
                 case Either():
                     self._either(step)
+                case Age():
+                    self._age(step)
 
     def _lookup(self, pattern: Pattern) -> tuple[Any, str | None]:
         """The container that answers for the pattern, and code for the key, if it takes one."""
-        relation = self.module.relations[pattern[0]]
+        relation = self._context.relations[pattern[0]]
         if self._knows(pattern):
             return relation.rows, self.build(pattern)
         key: list[Pattern] = []
@@ -255,22 +278,65 @@ class _Function:
     def _knows(self, pattern: Pattern) -> bool:
         return is_known(pattern, self._bound)
 
-    def _candidates(self, pattern: Pattern) -> str:
+    def candidates(self, pattern: Pattern) -> str:
         container, key = self._lookup(pattern)
         if key is None:
             return self.module.constant(container)
+        if self._knows(pattern):
+            return f"[{key}] * ({key} in {self.module.constant(container)})"
         return f"{self.module.constant(container.get)}({key}, ())"
 
-    def _match(self, pattern: Pattern) -> None:
-        if self._knows(pattern):
-            rows, key = self._lookup(pattern)
-            self._reject(f"{key} not in {self.module.constant(rows)}")
+    def _exists(self, pattern: Pattern) -> str:
+        container, key = self._lookup(pattern)
+        name = self.module.constant(container)
+        return name if key is None else f"{key} in {name}"
+
+    def _match(self, pattern: Pattern, later: Sequence[Step], equal: dict[Var, Var]) -> None:
+        free = [var for var in variables(pattern) if var not in self._bound]
+        wanted = {var for var in free if var not in self._context.unused}
+        if not (free if self.witnesses else wanted):
+            self._reject(f"not {self._exists(pattern)}")
             return
-        candidates = self._candidates(pattern)
+        rows = (equal and self._equal_rows(pattern, equal)) or self.candidates(pattern)
+        rivals = [
+            step.pattern
+            for step in later
+            if type(step) is Match and not wanted.isdisjoint(variables(step.pattern))
+        ]
+        if rivals and any(var in self._bound for var in variables(pattern)):
+            known = (tuple, *self._bound)
+            narrow = self.module.constant(self._context.narrower(pattern, rivals, known))
+            rows = f"(b if len(b := {rows}) < {_HUB} else {narrow}(b, {self.build(known)}))"
+        if not wanted:
+            rows = f"first({rows})"
+        elif not wanted.issuperset(free):
+            used = {*wanted, *self._bound}
+            view = Projection(self._context.relations[pattern[0]], pattern, used)
+            distinct = self.module.constant(view.least if self.witnesses else view.distinct)
+            rows = f"(b if len(b := {rows}) < 2 else {distinct}(b))"
         unknown = {n: self.module.name("v") for n, p in enumerate(pattern) if not self._knows(p)}
-        self._loop(", ".join(unknown.get(n, "_") for n in range(len(pattern))), candidates)
+        self._loop(", ".join(unknown.get(n, "_") for n in range(len(pattern))), rows)
+        if self._context.effort:
+            self.emit("effort[0] += 1")
         for position, name in unknown.items():
             self._destructure(pattern[position], name, trusted=True)
+
+    def _equal_rows(self, pattern: Pattern, equal: dict[Var, Var]) -> str | None:
+        """Code for the candidates, if a later test holds one of their fields equal to a value."""
+        shape, key = [pattern[0]], []
+        for part in pattern[1:]:
+            if self._knows(part):
+                shape.append(KEY)
+                key.append(self.build(part))
+            elif type(part) is Var and equal.get(part) in self._bound:
+                shape.append(EQUAL)
+                key.append(f"untagged({self._bound[equal[part]]})")
+            else:
+                shape.append(FREE if type(part) is Var else None)
+        if EQUAL not in shape or None in shape:
+            return None
+        buckets = self._context.relations[pattern[0]].index(tuple(shape))
+        return f"{self.module.constant(buckets.get)}(({', '.join(key)}), ())"
 
     def _destructure(self, pattern: Pattern, name: str, *, trusted: bool = False) -> None:
         """Match the value called `name`. A trusted one is known to have the right class."""
@@ -289,23 +355,6 @@ class _Function:
                 self._destructure(part, part_name)
             self._terms[pattern] = name
 
-    def _evaluate(self, expression: Expression) -> str:
-        """Code for the expression's value as the author's Python sees it."""
-        if type(expression) is Constant:
-            return self.module.constant(expression.value)
-        if type(expression) is Var:
-            name = self._bound[expression]
-            return f"({name} if type({name}) is not tuple else decode({name}))"
-        if type(expression) is not Apply:
-            return f"decode({self.build(expression)})"
-        operands = [self._evaluate(operand) for operand in expression.operands]
-        function = expression.function
-        if getattr(function, "__module__", None) == "_operator":
-            return expression.notation.format(*operands)
-        if isinstance(function, Deferred):
-            function = function.wrapper.__wrapped__
-        return f"{self.module.constant(function)}({', '.join(operands)})"
-
     def _store(self, expression: Expression) -> str:
         """Compute the expression's value as it would stand in a row, and give it a name."""
         name = self.module.name("v")
@@ -317,7 +366,12 @@ class _Function:
         return name
 
     def _bind(self, step: Bind) -> None:
-        if step.each:
+        if step.each and (values := self._constant_members(step.expression)):
+            if self._knows(step.pattern):
+                self._reject(f"{self.build(step.pattern)} not in {values}")
+                return
+            self._loop(name := self.module.name("v"), values)
+        elif step.each:
             values, name = self.module.name("v"), self.module.name("v")
             self._attempt(f"{values} = members({self._evaluate(step.expression)})")
             self._loop(name, values)
@@ -325,30 +379,43 @@ class _Function:
             name = self._store(step.expression)
         self._destructure(step.pattern, name)
 
+    def _constant_members(self, expression: Expression) -> str | None:
+        if type(expression) is Constant:
+            with contextlib.suppress(Exception):  # It is raised again, as a fault, when it is run.
+                return self.module.constant(dict.fromkeys(members(expression.value)))
+        return None
+
+    def _age(self, step: Age) -> None:
+        ages = [self._bound[var] for var in step.earlier]
+        if step.row:
+            records = self.module.constant(self._context.ages(step.row[0]))
+            ages.append(f"{records}[{self.build(step.row)}][0]")
+        name = self.module.name("v")
+        self.emit(
+            f"{name} = max({', '.join(ages)})"
+            if len(ages) > 1
+            else f"{name} = {ages[0] if ages else 0}"
+        )
+        self._destructure(step.pattern, name)
+
     def _helper(self, given: Iterable[Var], steps: Sequence[Step]) -> tuple["_Function", str]:
         """A generator function that runs the steps and is yet to yield, and code that calls it."""
         bound = {var: self._bound[var] for var in given}
         helper = _Function(self.module, self.module.name("inner"), bound.values(), dict(bound))
+        helper.witnesses = self.witnesses
         helper._run(plan(steps, bound))
         self.module.helpers.append(helper)
         return helper, f"{helper.name}({', '.join(bound.values())})"
 
-    def _lone_pattern(self, steps: Sequence[Step]) -> Pattern | None:
-        """The pattern, if the steps are just one that an index can answer by itself."""
-        if len(steps) > 1 or not isinstance(steps[0], Match):
-            return None
-        free = [var for var in variables(steps[0].pattern) if var not in self._bound]
-        return steps[0].pattern if len(set(free)) == len(free) else None
+    def _survey(self, step: Absent | Aggregate) -> tuple[str, str]:
+        """Code for the function that gives the step's value for a group, and for the group."""
+        return self.module.constant(self._context.survey(step)), self.build((tuple, *step.outer))
 
     def _absent(self, step: Absent) -> None:
-        if pattern := self._lone_pattern(step.steps):
-            container, key = self._lookup(pattern)
-            name = self.module.constant(container)
-            self._reject(name if key is None else f"{key} in {name}")
+        if is_lone(step.steps, self._bound):
+            self._reject(self._exists(premises(step.steps)[0]))
         else:
-            helper, call = self._helper(step.outer, step.steps)
-            helper.emit("yield True")
-            self._reject(f"any({call})")
+            self._reject("{}({})".format(*self._survey(step)))
 
     def _either(self, step: Either) -> None:
         given = [var for var in (*step.outer, *step.pattern) if var in self._bound]
@@ -366,29 +433,20 @@ class _Function:
 
     def _aggregate(self, step: Aggregate) -> None:
         name = self.module.name("v")
-        pattern = self._lone_pattern(step.steps)
-        if step.kind == "count" and pattern and not self._knows(pattern):
-            self.emit(f"{name} = len({self._candidates(pattern)})")
+        if step.kind == "count" and is_lone(step.steps, self._bound):
+            self.emit(f"{name} = len({self.candidates(premises(step.steps)[0])})")
         else:
-            if pattern and step.expression in pattern and not self._knows(step.expression):
-                field = self.module.constant(itemgetter(pattern.index(step.expression)))
-                call = f"map({field}, {self._candidates(pattern)})"
-            else:
-                helper, call = self._helper(step.outer, step.steps)
-                helper.emit(f"yield {helper._store(step.expression)}")
             # Many matches may share a group, and the store stands still while a join runs.
-            memo, group = self.module.name("memo"), self.build(step.outer)
+            memo, (survey, group) = self.module.name("memo"), self._survey(step)
             self.prologue.append(f"{memo} = {{}}")
-            fold = f"{self.module.constant(_FOLDS[step.kind])}({call})"
             self.emit(f"{name} = {memo}.get(group := {group})")
-            self._attempt(f"if {name} is None: {name} = {memo}[group] = {fold}")
-            if step.kind in ("least", "greatest", "mean", "best"):
-                self._reject(f"{name} is nothing")
+            self._attempt(f"if {name} is None: {name} = {memo}[group] = {survey}(group)")
+            self._reject(f"{name} is nothing")
         self._destructure(step.pattern, name)
 
     def _continue_elsewhere(self, steps: Sequence[Step]) -> None:
-        fresh = tuple(var for var in binds(*steps) if var not in self._bound)
         helper, call = self._helper(self._bound, steps)
+        fresh = tuple(var for var in binds(*steps) if var in helper._bound.keys() - self._bound)
         helper.emit(f"yield {helper.build(fresh)}")
         self._bound.update((var, helper._bound[var]) for var in fresh)
         self._loop(self.build(fresh) if fresh else "_", call)

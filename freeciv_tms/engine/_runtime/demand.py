@@ -5,10 +5,11 @@ from typing import Any
 
 from freeciv_tms.engine._language.rules import Rule
 from freeciv_tms.engine._language.steps import Step, binds, needs, readings
-from freeciv_tms.engine._runtime.compiler import NOTHING_KNOWN, solving_join
+from freeciv_tms.engine._runtime.compiler import NOTHING_KNOWN
+from freeciv_tms.engine._runtime.joins import Joins, Workspace
 from freeciv_tms.engine._runtime.relations import Relations
+from freeciv_tms.engine._terms.order import in_order
 from freeciv_tms.engine._terms.patterns import display, substitute, variables
-from freeciv_tms.engine._terms.rows import in_order
 
 
 def sought(kind: type, rules: Iterable[Rule], relations: Relations) -> list[Any]:
@@ -19,7 +20,8 @@ def sought(kind: type, rules: Iterable[Rule], relations: Relations) -> list[Any]
             others = tuple(_independent(steps, kind))
             shown = tuple(var for var in binds(*others) if var in variables(pattern))
             # A test that raises here is reported when the rule itself is run.
-            join = solving_join(relations, lambda *_: None, NOTHING_KNOWN, others, shown)
+            joins = Joins(Workspace(relations, {}, {}), lambda *_: None, others, shown)
+            join = joins.solving(NOTHING_KNOWN, others, shown)
             for values in in_order(set(join([NOTHING_KNOWN]))):
                 found[display(substitute(pattern, dict(zip(shown, values, strict=True))))] = None
     return list(found)

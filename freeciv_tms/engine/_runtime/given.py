@@ -5,7 +5,7 @@ making it once, so a log can be undone however far its last edit got.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from itertools import compress, islice
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -54,6 +54,8 @@ Edit = Restated | Reconstrained | Reloaded
 Log = list[Edit]
 
 _class_of = itemgetter(0)
+_ANY_CHANGE = "any change"
+"""What a fragile nogood rests on."""
 
 
 def inverse(log: Log) -> Log:
@@ -79,24 +81,47 @@ class Given:
         self.assumed_so_far = 0
         # Indexes. A source may be listed under a class of which it no longer states anything.
         self._speakers: dict[type, dict[Source, None]] = defaultdict(dict)
+        self._classes_of: dict[Source, set[type]] = defaultdict(set)
         self._constraints_of: dict[str, dict[Constraint, None]] = {}
+        self._resting_on: dict[object, dict[Constraint, None]] = {}
+        # The sources of each row are noted only once looking for them has cost as much as that.
+        self._sources_by_row: dict[Row, tuple[Source, ...] | dict[Source, None]] | None = None
+        self._size = self._searched = 0
 
     def copy(self) -> "Given":
         twin = Given()
-        twin.packs, twin.assumed_so_far = self.packs, self.assumed_so_far
-        for source, said in self.statements.items():
-            twin._restate(source, {}, said)
-        twin._reconstrain((), self.constraints)
+        twin.__setstate__(self.__getstate__())
         return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        kept = ("packs", "statements", "constraints", "assumed_so_far")
+        return {name: getattr(self, name) for name in kept}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Given.__init__(self)
+        self.packs, self.assumed_so_far = state["packs"], state["assumed_so_far"]
+        for source, said in state["statements"].items():
+            self._restate(source, {}, said)
+        self._reconstrain((), state["constraints"])
 
     def rules(self) -> list[Rule]:
         return [rule for _, rules in self.packs.values() for rule in rules]
 
     def sources_of(self, row: Row) -> list[Source]:
         """The sources that state a row, those that tell it before those that assume it."""
-        speakers = self._speakers.get(row[0], ())
-        found = [source for source in speakers if row in self.statements.get(source, ())]
-        return sorted(found, key=itemgetter(1, 0))
+        return sorted(self._stating(row), key=itemgetter(1, 0))
+
+    def _stating(self, row: Row) -> Iterable[Source]:
+        if self._sources_by_row is None:
+            speakers = self._speakers.get(row[0], ())
+            self._searched += len(speakers) if len(speakers) > 4 else 0
+            if self._searched <= 4 * self._size:
+                return [source for source in speakers if row in self.statements.get(source, ())]
+            index: dict[Row, Any] = {}
+            for source, said in self.statements.items():
+                _note_source(index, source, (), said)
+            self._sources_by_row = index
+        return self._sources_by_row.get(row, ())
 
     def assumptions(self) -> list[Row]:
         """The assumed rows, oldest first."""
@@ -104,6 +129,12 @@ class Given:
             item for s, said in self.statements.items() if s.assumes for item in said.items()
         ]
         return list(dict.fromkeys(row for row, _ in sorted(assumed, key=itemgetter(1))))
+
+    def oldest_first(self, assumed: Iterable[Row]) -> list[Row]:
+        def first(row: Row) -> Any:
+            return min(self.statements[s][row] for s in self._stating(row) if s.assumes)
+
+        return sorted(assumed, key=first)
 
     def make(self, edit: Edit, log: Log) -> None:
         if edit.old or edit.new:
@@ -120,29 +151,36 @@ class Given:
 
     def _restate(self, source: Source, old: Statements, new: Statements) -> None:
         said = self.statements.setdefault(source, {})
+        self._size += len(new) - len(old)
         for row in old:
             said.pop(row, None)
         said.update(new)
-        for cls in set(map(_class_of, new)) if new else ():
-            self._speakers[cls][source] = None
-        if not said:
+        if self._sources_by_row is not None:
+            _note_source(self._sources_by_row, source, old, new)
+        if new:
+            self._classes_of[source].update(classes := set(map(_class_of, new)))
+            for cls in classes:
+                self._speakers[cls][source] = None
+        elif not said:
             del self.statements[source]
-            for speakers in self._speakers.values():
-                speakers.pop(source, None)
+            for cls in self._classes_of.pop(source, ()):
+                self._speakers[cls].pop(source, None)
 
     def _reconstrain(self, old: Iterable[Constraint], new: Iterable[Constraint]) -> None:
         for constraint in old:
             self.constraints.pop(constraint, None)
-            self.nogoods.pop(constraint, None)
-            siblings = self._constraints_of.get(constraint.source, {})
-            siblings.pop(constraint, None)
-            if not siblings:
-                self._constraints_of.pop(constraint.source, None)
+            _unlist(self._constraints_of, constraint.source, constraint)
+            if constraint._grounds:
+                self.nogoods.pop(constraint, None)
+                for ground in _grounds_of(constraint):
+                    _unlist(self._resting_on, ground, constraint)
         for constraint in new:
             self.constraints[constraint] = None
             self._constraints_of.setdefault(constraint.source, {})[constraint] = None
             if constraint._grounds:
                 self.nogoods[constraint] = None
+                for ground in _grounds_of(constraint):
+                    self._resting_on.setdefault(ground, {})[constraint] = None
 
     def tell(self, name: str, rows: Statements, log: Log) -> None:
         if said := self.statements.get(source := Source(name)):
@@ -161,13 +199,14 @@ class Given:
             new[row] = Assumption(self.assumed_so_far, reason)
         self.make(Restated(source, old, new), log)
 
-    def retract(self, rows: Collection[Row], log: Log) -> None:
+    def retract(self, rows: Iterable[Row], log: Log) -> None:
         """Withdraw the rows from every source."""
-        sources: dict[Source, None] = {}
-        for cls in dict.fromkeys(map(_class_of, rows)):
-            sources.update(self._speakers.get(cls, ()))
-        for source in sources:
-            self.withdraw(source, rows, log)
+        stated: dict[Source, Statements] = defaultdict(dict)
+        for row in rows:
+            for source in self._stating(row):
+                stated[source][row] = self.statements[source][row]
+        for source, old in stated.items():
+            self.make(Restated(source, old, {}), log)
 
     def withdraw(self, source: Source, rows: Iterable[Row], log: Log) -> None:
         said = self.statements.get(source, {})
@@ -184,15 +223,42 @@ class Given:
 
     def expire_nogoods(self, log: Log) -> None:
         """Drop the nogoods whose grounds these edits have touched."""
-        self.make(Reconstrained(list(self._expired(log)), ()), log)
-
-    def _expired(self, log: Log) -> Iterator[Constraint]:
+        touched: list[object] = [_ANY_CHANGE]
+        for edit in log:
+            if type(edit) is Reconstrained or (type(edit) is Restated and not edit.source.assumes):
+                touched += edit.old
+        expired = {n: None for ground in touched for n in self._resting_on.get(ground, ())}
         reloaded = any(type(edit) is Reloaded for edit in log)
-        rows = {r for e in log if type(e) is Restated and not e.source.assumes for r in e.old}
-        constraints = {c for edit in log if type(edit) is Reconstrained for c in edit.old}
-        for nogood in self.nogoods:
-            grounds = nogood._grounds
-            assert grounds
-            intact = grounds.rows.isdisjoint(rows) and grounds.constraints.isdisjoint(constraints)
-            if reloaded or grounds.fragile or not intact:
-                yield nogood
+        self.make(Reconstrained(list(self.nogoods if reloaded else expired), ()), log)
+
+
+def _grounds_of(nogood: Constraint) -> Iterable[object]:
+    grounds = nogood._grounds
+    assert grounds
+    return [_ANY_CHANGE] if grounds.fragile else [*grounds.rows, *grounds.constraints]
+
+
+def _unlist(lists: dict[Any, dict[Constraint, None]], key: object, constraint: Constraint) -> None:
+    listed = lists.get(key, {})
+    listed.pop(constraint, None)
+    if not listed:
+        lists.pop(key, None)
+
+
+def _note_source(
+    index: dict[Row, Any], source: Source, old: Iterable[Row], new: Iterable[Row]
+) -> None:
+    """A row's sources are a tuple while there is only one, and then a dict."""
+    alone = (source,)
+    for row in old:
+        if source in (sources := index.get(row, ())):
+            if len(sources) == 1:
+                del index[row]
+            else:
+                del sources[source]
+    for row in new:
+        sources = index.setdefault(row, alone)
+        if type(sources) is dict:
+            sources[source] = None
+        elif sources != alone:
+            index[row] = dict.fromkeys((*sources, source))

@@ -9,7 +9,8 @@ from freeciv_tms.engine._language.language import When
 from freeciv_tms.engine._language.rules import Rule
 from freeciv_tms.engine._language.steps import binds
 from freeciv_tms.engine._language.tracing import Scope, trace
-from freeciv_tms.engine._runtime.compiler import NOTHING_KNOWN, solving_join
+from freeciv_tms.engine._runtime.compiler import NOTHING_KNOWN
+from freeciv_tms.engine._runtime.joins import Joins, Workspace
 from freeciv_tms.engine._runtime.matching import fault_in
 from freeciv_tms.engine._runtime.relations import Relations
 from freeciv_tms.engine._terms.constructors import tracing
@@ -37,9 +38,10 @@ def answers(
 
     def fail(error: Exception, bindings: Bindings) -> None:
         if not faults:
-            faults.append(fault_in("the query", error, bindings))
+            faults.append(fault_in("the query", steps, error, bindings))
 
-    found = set(solving_join(relations, fail, NOTHING_KNOWN, steps, shown)([NOTHING_KNOWN]))
+    joins = Joins(Workspace(relations, {}, {}), fail, steps, shown)
+    found = set(joins.solving(NOTHING_KNOWN, steps, shown)([NOTHING_KNOWN]))
     if faults:
         raise faults[0]
     return [

@@ -3,17 +3,23 @@
 Every container is a dict, so nothing that the engine does depends on the hash seed.
 """
 
+import functools
 from collections.abc import Callable, Collection, Container, Iterable, Sequence
+from numbers import Number
 from operator import itemgetter
 from typing import Any
 
+from freeciv_tms.engine._terms.order import in_order
 from freeciv_tms.engine._terms.patterns import Pattern, Var, is_known, match, variables
 from freeciv_tms.engine._terms.rows import Row
 
 Shape = tuple[Any, ...]
-"""A pattern with KEY where a lookup knows the value and FREE where it does not."""
+"""A pattern with KEY where a lookup knows the value and FREE where it does not.
 
-KEY, FREE = "key", "free"
+Where it has EQUAL, the key is `untagged`, so that a lookup finds all that Python calls equal.
+"""
+
+KEY, FREE, EQUAL = "key", "free", "equal"
 Buckets = dict[Any, Any]
 Added = dict[Row, int] | Sequence[Row]
 """New rows with their counts, or just the rows if their counts are 0."""
@@ -41,7 +47,7 @@ class Index:
 
     def __init__(self, shape: Shape) -> None:
         self.buckets: Buckets = {}
-        self.keyed = _keyer(shape)
+        self.keyed = keyer(shape)
 
     def add(self, rows: Collection[Row]) -> None:
         buckets = self.buckets
@@ -64,17 +70,29 @@ class Index:
                 del bucket[row]
 
 
-def _keyer(shape: Shape) -> Callable[[Collection[Row]], Iterable[tuple[Any, Row]]]:
+def untagged(value: Any) -> Any:
+    """The value without the tags that tell True from 1, or an enum member from its text."""
+    if type(value) is not tuple:
+        return value
+    if issubclass(value[0], str | Number):
+        return value[1]
+    return value[0], *map(untagged, value[1:])
+
+
+@functools.lru_cache(maxsize=1024)
+def keyer(shape: Shape) -> Callable[[Collection[Row]], Iterable[tuple[Any, Row]]]:
     """A function that pairs the rows of this shape with their keys, and skips the others."""
     guards: list[str] = []
     parts: list[str] = []
-    tags: dict[str, Any] = {}
+    tags: dict[str, Any] = {"untagged": untagged}
 
     def visit(shape: Shape, path: str) -> None:
         for position, part in enumerate(shape[1:], 1):
             place = f"{path}[{position}]"
             if part == KEY:
                 parts.append(place)
+            elif part == EQUAL:
+                parts.append(f"untagged({place})")
             elif part != FREE:
                 tags[tag := f"tag{len(tags)}"] = part[0]
                 guards.append(f"type({place}) is tuple and {place}[0] is {tag}")
@@ -83,10 +101,11 @@ def _keyer(shape: Shape) -> Callable[[Collection[Row]], Iterable[tuple[Any, Row]
                 visit(part, place)
 
     visit(shape, "row")
-    if not guards:
+    if parts and not guards and EQUAL not in shape:
         key = itemgetter(*(position for position, part in enumerate(shape) if part == KEY))
         return lambda rows: zip(map(key, rows), rows, strict=True)
-    source = f"lambda rows: [(({', '.join(parts)}), row) for row in rows if {' and '.join(guards)}]"
+    tests = "".join(f" if {guard}" for guard in guards)
+    source = f"lambda rows: [(({', '.join(parts)}), row) for row in rows{tests}]"
     return eval(source, tags)  # type: ignore[no-any-return]
 
 
@@ -140,6 +159,43 @@ class Relation:
         if len(set(free)) < len(free):
             return [row for row in found if match(pattern, row, {})]
         return found
+
+
+class Projection:
+    """The rows that fit a pattern, told apart only by its `used` variables.
+
+    A rule matches once for each class of rows that are alike in this way, however many they are.
+    """
+
+    def __init__(self, relation: Relation, pattern: Pattern, used: Container[Var]) -> None:
+        self._relation = relation
+        self._shape = shape_of(pattern, used, [])
+        self._keyed = keyer(self._shape)
+
+    def distinct(self, rows: Collection[Row]) -> Collection[Row]:
+        """One of each class of rows."""
+        if rows is self._relation.rows and (index := self._relation.indexes.get(self._shape)):
+            return [next(iter(bucket)) for bucket in index.buckets.values()]
+        return dict(self._keyed(rows)).values()
+
+    def least(self, rows: Collection[Row]) -> Collection[Row]:
+        """Like `distinct`, but which row is taken does not depend on which was told first."""
+        return self.distinct(in_order(rows)[::-1] if len(rows) < 1000 else rows)
+
+    def net(self, removed: Collection[Row], added: Collection[Row]) -> tuple[list[Row], list[Row]]:
+        """After a change, a row of each class that it has emptied, and of each that it began."""
+        buckets = (
+            {(): self._relation.rows} if is_scan(self._shape) else self._relation.index(self._shape)
+        )
+        gone = dict(self._keyed(removed)) if removed else {}
+        come: dict[Any, list[Row]] = {}
+        for key, row in self._keyed(added) if added else ():
+            if key not in gone:
+                come.setdefault(key, []).append(row)
+        return (
+            [row for key, row in gone.items() if not buckets.get(key)],
+            [rows[0] for key, rows in come.items() if len(rows) == len(buckets[key])],
+        )
 
 
 def is_scan(shape: Shape) -> bool:

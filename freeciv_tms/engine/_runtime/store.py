@@ -4,151 +4,140 @@ Once settled, a row is believed exactly if one of these holds:
 
 - its count is positive: it is stated, or concluded by a match of a non-recursive rule;
 - a clause is its literal's support;
-- a recursive rule concludes it from rows that have all been believed for longer than it has.
+- a recursive rule concludes it from rows that have been believed for longer than it has.
 
 The last condition is what keeps a cycle from holding itself up. No justification is stored:
 explanations find one again when asked.
-
-A rule that is not recursive sleeps until each class that it matches has facts and the levels below
-it have settled. One join then finds all its matches, so a first load compiles one join a rule.
 """
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable
 from time import perf_counter
 
-from freeciv_tms.engine._errors import BudgetError, RuleError
-from freeciv_tms.engine._language.rules import Rule, describe
+from freeciv_tms.engine._language.rules import Rule
+from freeciv_tms.engine._runtime.budget import Budget
 from freeciv_tms.engine._runtime.changes import Journal
-from freeciv_tms.engine._runtime.compiler import Pending
-from freeciv_tms.engine._runtime.given import Given, Log, Reconstrained, Reloaded, Restated
-from freeciv_tms.engine._runtime.matching import DeltaTrigger, DiffTrigger, Level, Matcher, Meter
-from freeciv_tms.engine._runtime.network import Clause, Literal, Network, spread_influence
+from freeciv_tms.engine._runtime.given import Given, Log, Packs, Reconstrained, Reloaded, Restated
+from freeciv_tms.engine._runtime.joins import Workspace
+from freeciv_tms.engine._runtime.matching import Level, Meter
+from freeciv_tms.engine._runtime.network import Clause, Network, spread_influence
+from freeciv_tms.engine._runtime.program import Program, Readers
+from freeciv_tms.engine._runtime.recursion import AGE, FOOTINGS, Records, impurity
 from freeciv_tms.engine._runtime.relations import Added, Relations
-from freeciv_tms.engine._runtime.strata import Dependencies
 from freeciv_tms.engine._terms.facts import Not
 from freeciv_tms.engine._terms.formulas import Constraint
-from freeciv_tms.engine._terms.patterns import Pattern, overlap
-from freeciv_tms.engine._terms.rows import Row, decode, is_overgrown, negate
+from freeciv_tms.engine._terms.rows import Row, negate
 
 
 class Store:
     def __init__(self, given: Given, meters: dict[Rule, Meter]) -> None:
         """An empty store with everything that was given still pending: call `settle`."""
         self.relations = Relations()
-        self.writers: dict[type, list[tuple[Matcher, Pattern]]] = defaultdict(list)
-        self.matchers: list[Matcher] = []
         self.settled = False
+        self._records: dict[type, Records] = {}
+        self._space = Workspace(self.relations, self._records, {})
+        self.program = Program(self._space, meters)
+        self.network = Network(self.relations, self.program.dependencies)
+        self._stated = self.program.level(0)
         self._journal: Journal = []
-        self._clock = 0
-        self._since: dict[type, dict[Row, int]] = {}
-        self._recursive_writers: dict[type, list[tuple[Matcher, Pattern]]] = {}
-        self._sleepers: dict[type, list[Matcher]] = {}
-        self._deltas: dict[type, list[DeltaTrigger]] = {}
-        self._diffs: dict[type, list[DiffTrigger]] = {}
-        self._faults: list[Matcher] = []
+        self._clock = 1
+        self._withdrawn = 0  # How many rows with records have gone in this update.
         self._clashes: list[Row] = []
+        self._has_lost_clauses = False
+        stated = (Restated(source, {}, said) for source, said in given.statements.items())
+        self.take([Reloaded({}, given.packs), Reconstrained((), given.constraints), *stated])
 
-        rules = given.rules()
-        self._dependencies = Dependencies(rules)
-        self._ruled = self._dependencies.classes()
-        self.network = Network(self.relations.believes, self._dependencies.writers)
-        self._numbers = self._dependencies.levels(self._constrain(given.constraints))
-        levels = {number: Level(number % 2 == 1) for number in sorted({0, *self._numbers})}
-        self._levels = list(levels.values())
-        for rule, number in zip(rules, self._numbers, strict=True):
-            self._install(Matcher(rule, self.relations, levels[number], self._faults, meters[rule]))
-        self.take([Restated(source, {}, said) for source, said in given.statements.items()])
-
-    def _install(self, matcher: Matcher) -> None:
-        self.matchers.append(matcher)
-        for head in matcher.heads:
-            self.writers[head[0]].append((matcher, head))
-        if not matcher.level.recursive:
-            matcher.level.waking.append(matcher)
-            return
-        for head in matcher.heads:
-            self._recursive_writers.setdefault(head[0], []).append((matcher, head))
-        for pattern in (*matcher.heads, *matcher.premises):
-            self._since[pattern[0]] = {}
-        self._connect(matcher)
-
-    def _wake(self, matcher: Matcher) -> None:
-        for pattern in matcher.premises:
-            if not self.relations[pattern[0]].rows:
-                self._sleepers.setdefault(pattern[0], []).append(matcher)
-                return
-        self._connect(matcher)
-        matcher.conclude_all()
-
-    def _connect(self, matcher: Matcher) -> None:
-        for cls, trigger in matcher.triggers.items():
-            if isinstance(trigger, DeltaTrigger):
-                self._deltas.setdefault(cls, []).append(trigger)
-            elif isinstance(trigger, DiffTrigger):
-                self._diffs.setdefault(cls, []).append(trigger)
-
-    def _constrain(self, constraints: Iterable[Constraint]) -> list[Literal]:
-        clauses = [clause for each in constraints for clause in self.network.add(each)]
-        return spread_influence(clauses) if self._dependencies else []
-
-    def take(self, log: Log) -> bool:
-        """Make edits pending. False, with no row changed, if they need a new store instead."""
+    def take(self, log: Log) -> None:
+        """Make edits pending."""
         self.settled = False
+        packs = None
         balance: dict[Constraint, int] = {}
         for edit in log:
             if type(edit) is Restated:
-                stated = self._levels[0]
+                stated = self.program.call(self._stated)
                 for row in edit.old:
                     stated.lost[row[0]].append(row)
                 for row in edit.new:
                     stated.gained[row[0]].append(row)
             elif type(edit) is Reconstrained:
-                balance.update({each: balance.get(each, 0) - 1 for each in edit.old})
-                balance.update({each: balance.get(each, 0) + 1 for each in edit.new})
+                for each in edit.old:
+                    balance[each] = balance.get(each, 0) - 1
+                for each in edit.new:
+                    balance[each] = balance.get(each, 0) + 1
             elif type(edit) is Reloaded:
-                return False
-        if balance:
-            fed = self._constrain(each for each, net in balance.items() if net > 0)
-            if not self._dependencies.allow(self._numbers, fed):
-                return False
-            if gone := [each for each, net in balance.items() if net < 0]:
-                self.network.remove(gone)
-                self._relabel(hold=False)
-        return True
+                packs = edit.new
+        if balance or packs is not None:
+            self._rebuild(packs, balance)
 
-    def settle(self, budget: float = math.inf) -> Journal:
-        """Let everything pending take effect, lowest level first. Returns what changed."""
-        while True:
-            for level in self._levels:
-                if level.gained or level.lost or level.waking:
-                    if level.recursive:
-                        budget = self._settle_recursion(level, budget)
-                    else:
-                        self._settle_counts(level)
-                    break
-            else:
-                if not self.network.unchecked:
-                    break
-            self._propagate()
+    def _rebuild(self, packs: Packs | None, balance: dict[Constraint, int]) -> None:
+        """Change the rules and clauses, and move the rules that are affected to their levels."""
+        program, network, dependencies = self.program, self.network, self.program.dependencies
+        afresh = False
+        if packs is not None:
+            program.reload(packs)
+            afresh = any(network.named.get(cls) for cls in dependencies.renewed)
+            dependencies.renewed.clear()
+        clauses = network.add([each for each, net in balance.items() if net > 0])
+        if gone := [each for each, net in balance.items() if net < 0]:
+            network.remove(gone)
+            self._has_lost_clauses = True
+        if clauses and dependencies and not afresh:
+            dependencies.link_through(spread_influence(clauses))
+        # Links through clauses outlive the clauses, until they might make a difference.
+        if afresh or (dependencies.has_changed and self._has_lost_clauses):
+            dependencies.link_through(network.spread_afresh(), afresh=True)
+            self._has_lost_clauses = False
+        for matcher in program.rearrange() if dependencies.has_changed else ():
+            for pattern in (*matcher.heads, *matcher.recurring):
+                self._keep_records(pattern[0])
+        if gone:
+            self._relabel(hold=False)
+
+    def _keep_records(self, cls: type) -> None:
+        """Rows that are there already may have any age, if no clause's causes are the younger."""
+        if cls not in self._records:
+            records = self._records[cls] = Records()
+            for row in self.relations[cls].rows:
+                literal = self.network.literals.get(row)
+                records.come([row], max(literal.since, 1) if literal else 1)
+
+    def settle(self, facts: float = math.inf) -> Journal:
+        """Let everything pending take effect, lowest level first. Returns what changed.
+
+        Recursive rules may add so many `facts`.
+        """
+        program, network, budget = self.program, self.network, None
+        self._withdrawn = 0
+        while program.due or network.unchecked or network.doubted:
+            if program.due:
+                level = program.next_level()
+                if level.recursive:
+                    budget = budget or Budget(facts, program, sum(map(len, self._records.values())))
+                    self._settle_recursion(level, budget)
+                else:
+                    self._settle_counts(level)
+            if network.unchecked or network.doubted:
+                self._propagate()
+        while self._space.crowded:
+            self._space.crowded.popitem()[0].sweep()
         self.settled = True
         journal, self._journal = self._journal, []
         return journal
 
     def raise_faults(self) -> None:
         """Report a rule whose Python raises on the settled beliefs."""
-        while self._faults:
+        while self.program.faults:
             self.settled = False  # Rules are running, and may not ask the store.
-            fault = self._faults.pop().fault()
+            fault = self.program.faults.popitem()[0].fault()
             self.settled = True
             if fault:
                 raise fault
 
     def conflict(self) -> Clause | Row | None:
         """A violated clause, or a row that is believed together with its denial."""
-        if self.network.violated:
-            return self.network.violated[0]
+        if self.network.violated and (clause := self.network.first_violated()):
+            return clause
         while self._clashes:
             row = self._clashes[-1]
             if self.relations.believes(row) and self.relations.believes(negate(row)):
@@ -157,8 +146,8 @@ class Store:
         return None
 
     def _settle_counts(self, level: Level) -> None:
-        while level.waking:
-            self._wake(level.waking.pop(0))
+        if level.waking:
+            self.program.wake(level)
         lost, gained = level.lost, level.gained
         for cls in {**lost, **gained}:
             self._recount(cls, lost.pop(cls, ()), gained.pop(cls, ()))
@@ -170,7 +159,7 @@ class Store:
             added = dict(Counter(gained))
         for row in added.keys() & rows.keys() if added else ():
             if not rows[row] and (literal := self.network.literals.get(row)):
-                literal.support = None  # From now on, the count speaks for it.
+                literal.spare_support()  # From now on, the count speaks for it.
             rows[row] += added.pop(row)
         removed = []
         for row in lost:
@@ -180,77 +169,65 @@ class Store:
             elif count:
                 rows[row] = count - 1
             elif row not in added:
-                raise RuleError(_IMPURE.format(decode(row)))
+                raise impurity(row)
             elif count := added.pop(row) - 1:
                 added[row] = count
-        if removed and (cls in self._diffs or cls in self._recursive_writers):
-            rows.update(dict.fromkeys(removed, 0))  # These have joins to run on the old rows.
-            if cls in self._recursive_writers:
-                removed = [row for row in removed if not self._stands(row)]
+        if removed:
+            readers, records = self.program.readers.get(cls), self._records.get(cls)
+            if records or (readers and readers.looking_before):
+                rows.update(dict.fromkeys(removed, 0))  # These may stay, or have joins to run.
+            if records:
+                removed = [row for row in removed if not records[row][FOOTINGS]]
         self._revise(cls, removed, added)
 
-    def _settle_recursion(self, level: Level, budget: float) -> float:
-        """First drop what has lost its footing, and only then conclude what can be."""
-        while level.lost:
-            for cls, doubted in _drain(level.lost):
-                rows = self.relations[cls].rows
-                fallen = [r for r in doubted if rows.get(r) == 0 and not self._stands(r)]
-                self._revise(cls, fallen, {})
-        self._propagate()
-        # The first proposals may come from matches that have ended since. Later ones cannot.
-        sure = False
-        while level.gained:
-            for cls, proposed in _drain(level.gained):
-                rows = self.relations[cls].rows
-                fresh = {
-                    r: 0 for r in proposed if r not in rows and (sure or self._follows(r, level))
-                }
-                budget -= len(fresh)
-                if fresh and (budget < 0 or is_overgrown(next(reversed(fresh)))):
-                    raise self._runaway(next(reversed(fresh)), budget < 0)
-                self._revise(cls, (), fresh)
-            self._propagate()
-            sure = True
-        return budget
+    def _settle_recursion(self, level: Level, budget: Budget) -> None:
+        """Conclude a row only while all that has lost its footing has been dropped."""
+        this_round: list[tuple[type, list[Row]]] = []
+        while True:
+            if level.waking:
+                self.program.wake(level)
+            if level.gained or level.lost:
+                self._count_matches(level, budget)
+            elif self.network.unchecked or self.network.doubted:
+                self._propagate()
+            elif this_round:
+                cls, rows = this_round[-1]
+                fresh = self._records[cls].concluded(rows[: budget.portion])
+                del rows[: budget.portion]
+                if not rows:
+                    this_round.pop()
+                if fresh:
+                    budget.facts += self._withdrawn
+                    self._withdrawn = 0
+                    budget.spend_facts(fresh, level)
+                    self._revise(cls, (), fresh)
+            elif level.waiting:
+                budget.begin_round(level)
+                this_round = list(level.waiting.items())[::-1]
+                level.waiting.clear()
+            else:
+                return
 
-    def _derivations(self, row: Row, level: Level | None = None) -> Iterator[tuple[Row, ...]]:
-        """The premises of each match of a recursive rule that concludes the row."""
-        for matcher, head in self._recursive_writers[row[0]]:
-            if level is None or matcher.level is level:
-                yield from matcher.derivations[head]((row,))
-
-    def _follows(self, row: Row, level: Level) -> bool:
-        return next(self._derivations(row, level), None) is not None
-
-    def _stands(self, row: Row) -> bool:
-        """Whether a row whose count is 0 still has a well-founded support."""
-        literal = self.network.literals.get(row)
-        if literal and literal.support:
-            return True
-        return any(self.are_older(rows, row) for rows in self._derivations(row))
+    def _count_matches(self, level: Level, budget: Budget) -> None:
+        """Count what is pending, and drop the rows that this leaves without any support."""
+        gained, lost = list(level.gained.items()), list(level.lost.items())
+        level.gained.clear()
+        level.lost.clear()
+        budget.spend_matches(sum([len(matches) for _, matches in gained + lost]))
+        for cls, matches in gained:
+            self._records[cls].gain(matches, level.waiting[cls])
+        literals = self.network.literals
+        for cls, unfooted in [(cls, self._records[cls].lose(matches)) for cls, matches in lost]:
+            count = self.relations[cls].rows.get
+            fallen = [row for row in unfooted if count(row) == 0]
+            if self.network.named.get(cls):
+                fallen = [row for row in fallen if not (row in literals and literals[row].support)]
+            self._revise(cls, fallen, {})
 
     def are_older(self, rows: Iterable[Row], than: Row) -> bool:
-        """Whether the premises of a recursive rule were all believed before its conclusion."""
-        since = self._since
-        limit = since[than[0]][than]
-        for row in rows:  # noqa: SIM110 (a generator takes twice as long)
-            if since[row[0]][row] >= limit:
-                return False
-        return True
-
-    def _runaway(self, row: Row, too_many: bool) -> BudgetError:
-        writers = self._recursive_writers[row[0]]
-        matching = (m for m, head in writers if any(True for _ in m.derivations[head]((row,))))
-        rule = next(matching, next(m for m, head in writers if overlap(head, row))).rule
-        symptom = (
-            f"has passed the budget of new facts for one update, at {decode(row)!r}"
-            if too_many
-            else f"builds ever larger {row[0].__name__} facts"
-        )
-        return BudgetError(
-            f"{describe(rule)} {symptom}; add a test that ends the recursion"
-            + ", or pass a larger budget to KnowledgeBase" * too_many
-        )
+        """Whether recurring premises of a rule were all believed before its conclusion."""
+        limit = self._records[than[0]][than][AGE]
+        return all(self._records[row[0]][row][AGE] < limit for row in rows)
 
     def _revise(self, cls: type, removed: Collection[Row], added: dict[Row, int]) -> None:
         """Change beliefs on the strength of statements or rules, and let the network know."""
@@ -274,10 +251,9 @@ class Store:
                     network.hold(literal, self._clock)
 
     def _propagate(self) -> None:
-        if self.network.unchecked or self.network.violated:
-            self._clock += 1
-            self.network.propagate(self._clock)
-            self._relabel(hold=True)
+        self._clock += 1
+        self.network.propagate(self._clock)
+        self._relabel(hold=True)
 
     def _relabel(self, *, hold: bool) -> None:
         """Believe what the network has just forced, or give up what it has let fall."""
@@ -293,47 +269,35 @@ class Store:
     def _change(self, cls: type, removed: Collection[Row], added: Added) -> None:
         """The one place where beliefs change: rows, indexes, ages and the rules that read them."""
         self._journal.append((cls, removed, added))
-        if cls not in self._ruled:
+        program, records = self.program, self._records.get(cls)
+        if records is not None:
+            records.come(added, self._clock)
+        if readers := program.readers.get(cls):
+            self._tell(readers, cls, removed, added)
+        else:
             self.relations[cls].change(removed, added)
-            return
-        started = []
-        for diff in self._diffs.get(cls, ()):
-            if all(diff.partners):
+        if cls in program.sleepers:
+            for matcher in program.sleepers.pop(cls):
+                program.call(matcher.level).waking[matcher] = None
+        if records and removed:
+            self._withdrawn += len(removed)
+            if matched := records.go(removed):  # They may still follow from younger rows.
+                for level in program.recursions[cls]:
+                    program.call(level).waiting[cls] += matched
+
+    def _tell(self, readers: Readers, cls: type, removed: Collection[Row], added: Added) -> None:
+        jobs = readers.jobs(removed, added)
+        for trigger, matcher, gone, come in jobs if readers.looking_before else ():
+            if trigger.looks_before:
                 start = perf_counter()
-                started.append((diff, diff.before(removed, added)))
-                diff.meter.seconds += perf_counter() - start
+                trigger.before(gone, come)
+                matcher.meter.seconds += perf_counter() - start
         self.relations[cls].change(removed, added)
-        for diff, before in started:
-            start = perf_counter()
-            diff.after(added, *before)
-            diff.meter.note(start)
-        for delta in self._deltas.get(cls, ()):
-            if all(delta.partners):
+        for trigger, matcher, gone, come in jobs:
+            if trigger.looks_before or all(trigger.partners):
                 start = perf_counter()
-                delta.run(removed, added)
-                delta.meter.note(start)
-        for matcher in self._sleepers.pop(cls, ()):
-            matcher.level.waking.append(matcher)
-        if cls in self._since:
-            self._age(cls, removed, added)
-
-    def _age(self, cls: type, removed: Collection[Row], added: Collection[Row]) -> None:
-        since = self._since[cls]
-        for row in removed:
-            del since[row]
-        since.update(dict.fromkeys(added, self._clock))
-        # A row that has just gone may still follow from younger rows than itself.
-        for matcher, _ in self._recursive_writers.get(cls, ()) if removed else ():
-            matcher.level.gained[cls] += removed
-
-
-_IMPURE = (
-    "{!r} lost a support that it never had, so a @computed function has given two answers to the"
-    " same arguments; make it pure"
-)
-
-
-def _drain(pending: Pending) -> list[tuple[type, Iterable[Row]]]:
-    batches = [(cls, dict.fromkeys(rows).keys()) for cls, rows in pending.items()]
-    pending.clear()
-    return list(batches)
+                trigger.after(gone, come)
+                matcher.meter.runs += 1
+                matcher.meter.seconds += perf_counter() - start
+                if not matcher.level.is_due:
+                    self.program.call(matcher.level)

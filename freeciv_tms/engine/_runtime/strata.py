@@ -2,133 +2,281 @@
 
 One rule depends on another if it reads a pattern that overlaps the other's conclusion, or a fact
 that clauses can force from that conclusion. Rules that depend on themselves are recursive, and get
-odd levels; the others get even ones. Level 0 is for what is told. Sets of rules are bit masks.
+odd levels; the others get even ones. Levels 0 and 1 are for what is told and what is unloaded.
+
+The graph leads from a rule to the patterns that it concludes, from those to the patterns that are
+read, and on to the rules that read them. Rules share a node for patterns that look alike. When the
+graph changes, only what lies downstream of the change is put in levels again.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 from freeciv_tms.engine._errors import RuleError
-from freeciv_tms.engine._language.rules import Rule, describe
-from freeciv_tms.engine._language.steps import Absent, Aggregate, readings, surveyor
+from freeciv_tms.engine._language.rules import Rule, blaming, describe
+from freeciv_tms.engine._language.steps import (
+    Aggregate,
+    Branch,
+    Enclosure,
+    ForAll,
+    readings,
+    surveyor,
+)
+from freeciv_tms.engine._runtime.monotony import unsteady_rule
 from freeciv_tms.engine._runtime.network import Literal
+from freeciv_tms.engine._terms.pattern_index import PatternIndex, outline
 from freeciv_tms.engine._terms.patterns import Pattern, by_name, display, overlap
 
-Enclosure = Absent | Aggregate | None
+
+class Place(NamedTuple):
+    """A rule's level, and those of its patterns that its own conclusions can lead to."""
+
+    level: int
+    recurring: frozenset[Pattern]
+
+
+class _Node:
+    """A rule or a pattern. A concluded pattern has a `bit`, by which literals name it."""
+
+    __slots__ = ("bit", "feeders", "feeds", "level", "subject")
+
+    def __init__(self, subject: Any) -> None:
+        self.subject = subject
+        self.feeders: dict[_Node, None] = {}
+        self.feeds: dict[_Node, None] = {}
+        self.level = self.bit = 0
+
+
+class _Patterns:
+    """The nodes of the patterns that are concluded, or of those that are read."""
+
+    def __init__(self) -> None:
+        self.nodes: dict[tuple[Any, ...], _Node] = {}
+        self.index: PatternIndex[_Node] = PatternIndex()
+        self.classes: Counter[type] = Counter()
+
+    def node(self, pattern: Pattern) -> tuple[_Node, bool]:
+        """The pattern's node, and whether it is new."""
+        key = tuple(outline(pattern))
+        if node := self.nodes.get(key):
+            return node, False
+        node = self.nodes[key] = _Node(pattern)
+        self.index.add(pattern, node)
+        self.classes[pattern[0]] += 1
+        return node, True
+
+    def discard(self, node: _Node) -> None:
+        del self.nodes[tuple(outline(node.subject))]
+        self.index.remove(node.subject, node)
+        self.classes[node.subject[0]] -= 1
+
+    def overlapping(self, pattern: Pattern) -> list[_Node]:
+        return self.index.overlapping(pattern) if self.classes.get(pattern[0]) else []
 
 
 class Dependencies:
-    """Which rules conclude and read what."""
+    """Which rules conclude and read what. `renewed` has the classes of patterns come or gone."""
 
-    def __init__(self, rules: Sequence[Rule]) -> None:
-        self._rules = rules
-        self._heads: dict[type, list[tuple[int, Pattern]]] = defaultdict(list)
-        self._reads: dict[type, list[tuple[int, Pattern, Enclosure]]] = defaultdict(list)
-        for number, rule in enumerate(rules):
-            for head in rule._logic.heads:
-                self._heads[head[0]].append((number, head))
-            for pattern, around in readings(rule._logic.steps):
-                self._reads[pattern[0]].append((number, pattern, surveyor(around)))
+    def __init__(self) -> None:
+        self.renewed: set[type] = set()
+        self._rules: dict[Rule, _Node] = {}
+        self._heads, self._reads = _Patterns(), _Patterns()
+        self._by_bit: dict[int, _Node] = {}
+        self._free_bits: list[int] = []
+        self._by_clauses: dict[tuple[_Node, _Node], None] = {}
+        self._changed: dict[_Node, None] = {}
 
     def __bool__(self) -> bool:
         return bool(self._rules)
 
-    def classes(self) -> set[type]:
-        """The classes of the facts that rules read or conclude."""
-        return {*self._heads, *self._reads}
+    @property
+    def has_changed(self) -> bool:
+        return bool(self._changed)
+
+    def add(self, rule: Rule) -> None:
+        own = self._rules[rule] = _Node(rule)
+        self._changed[own] = None
+        for pattern in rule._logic.heads:
+            head, is_new = self._heads.node(pattern)
+            self._link(own, head)
+            if is_new:
+                head.bit = self._free_bits.pop() if self._free_bits else 1 << len(self._by_bit)
+                self._by_bit[head.bit] = head
+                self.renewed.add(pattern[0])
+                for read in self._reads.overlapping(pattern):
+                    self._link(head, read)
+        for pattern, _ in readings(rule._logic.steps):
+            read, is_new = self._reads.node(pattern)
+            self._link(read, own)
+            if is_new:
+                self.renewed.add(pattern[0])
+                for head in self._heads.overlapping(pattern):
+                    self._link(head, read)
+
+    def remove(self, rule: Rule) -> None:
+        own = self._rules.pop(rule)
+        heads, reads = list(own.feeds), list(own.feeders)
+        self._detach(own)
+        for head in (head for head in heads if not head.feeders):
+            self._free_bits.append(self._by_bit.pop(head.bit).bit)
+            self._discard(head, self._heads)
+        for read in (read for read in reads if not read.feeds):
+            self._discard(read, self._reads)
+
+    def _discard(self, node: _Node, patterns: _Patterns) -> None:
+        patterns.discard(node)
+        self.renewed.add(node.subject[0])
+        self._detach(node)
+
+    def _detach(self, node: _Node) -> None:
+        for link in [*((f, node) for f in node.feeders), *((node, fed) for fed in node.feeds)]:
+            self._unlink(*link)
+        self._changed.pop(node, None)
+
+    def _link(self, feeder: _Node, fed: _Node) -> None:
+        feeder.feeds[fed] = fed.feeders[feeder] = self._changed[fed] = None
+
+    def _unlink(self, feeder: _Node, fed: _Node) -> None:
+        del feeder.feeds[fed], fed.feeders[feeder]
+        self._by_clauses.pop((feeder, fed), None)
+        self._changed[fed] = None
 
     def writers(self, pattern: Pattern) -> int:
-        rules = 0
-        for number, head in self._heads.get(pattern[0], ()):
-            if overlap(head, pattern):
-                rules |= 1 << number
-        return rules
+        """The concluded patterns that overlap this one, as bits."""
+        return sum(head.bit for head in self._heads.overlapping(pattern))
 
-    def _through_clauses(
-        self, literals: Iterable[Literal]
-    ) -> Iterator[tuple[int, int, Pattern, Enclosure]]:
+    def concluding(self, pattern: Pattern) -> set[Rule]:
+        return {rule.subject for head in self._heads.overlapping(pattern) for rule in head.feeders}
+
+    def concludes(self, cls: type) -> bool:
+        return bool(self._heads.classes.get(cls))
+
+    def link_through(self, literals: Iterable[Literal], *, afresh: bool = False) -> None:
+        """Note what clauses can force from rules. With `afresh`, these are all the literals."""
+        fed_by: dict[_Node, int] = {}
         for literal in literals:
-            for reader, pattern, enclosure in self._reads.get(literal.row[0], ()):
-                if overlap(pattern, literal.row):
-                    yield literal.fed_by, reader, pattern, enclosure
+            for read in self._reads.overlapping(literal.row) if literal.fed_by else ():
+                fed_by[read] = fed_by.get(read, 0) | literal.fed_by
+        links = {(self._by_bit[bit], read): None for read in fed_by for bit in _bits(fed_by[read])}
+        for link in [link for link in self._by_clauses if link not in links] if afresh else ():
+            del self._by_clauses[link]
+            if not overlap(link[0].subject, link[1].subject):
+                self._unlink(*link)
+        for link in links:
+            if link not in self._by_clauses:
+                self._by_clauses[link] = None
+                self._link(*link)
 
-    def allow(self, levels: Sequence[int], literals: Iterable[Literal]) -> bool:
-        """Whether the levels are still right, now that more rules feed these literals."""
-        for feeders, reader, _, enclosure in self._through_clauses(literals):
-            level = levels[reader]
-            highest = level if level % 2 and enclosure is None else level - 1
-            if any(levels[feeder] > highest for feeder in _members(feeders)):
-                return False
-        return True
+    def places(self) -> dict[Rule, Place]:
+        """The place of each rule that changes can have moved. Raises RuleError for a bad cycle."""
+        places: dict[Rule, Place] = {}
+        for members in _components(self._changed):
+            inside = set(members)
+            level = max((f.level for m in members for f in m.feeders if f not in inside), default=0)
+            rules = [node.subject for node in members if isinstance(node.subject, Rule)]
+            if len(members) > 1:
+                level = (level | 1) + 2
+                places.update({r: Place(level, p) for r, p in self._cycle(rules, inside).items()})
+            elif rules:
+                level = (level | 1) + 1
+                places[rules[0]] = Place(level, frozenset())
+            for node in members:
+                node.level = level
+        self._changed.clear()
+        return places
 
-    def levels(self, literals: Iterable[Literal]) -> list[int]:
-        """The level of each rule. Raises RuleError if a rule could defeat itself."""
-        links = [
-            (self.writers(pattern), reader, pattern, enclosure)
-            for reads in self._reads.values()
-            for reader, pattern, enclosure in reads
-        ]
-        links += self._through_clauses(literals)
-        direct = [0] * len(self._rules)
-        for feeders, reader, _, _ in links:
-            direct[reader] |= feeders
-        upstream = _closure(direct)
-        for feeders, reader, pattern, _ in links:
-            steps = self._rules[reader]._logic.steps
-            if any(
-                p is pattern and around and not surveyor(around) for p, around in readings(steps)
-            ) and any(upstream[feeder] >> reader & 1 for feeder in _members(feeders)):
-                raise RuleError(f"{describe(self._rules[reader])} recurs through either(...)")
-        for feeders, reader, pattern, enclosure in links:
-            for feeder in _members(feeders) if enclosure else ():
-                if upstream[feeder] >> reader & 1:
-                    raise self._refusal(_path(direct, reader, feeder), pattern, enclosure)
-        return _number(upstream)
+    def _cycle(self, rules: list[Rule], inside: set[_Node]) -> dict[Rule, frozenset[Pattern]]:
+        """The recurring patterns of rules that depend on each other."""
+        cycle, extremes = {}, []
+        for rule in rules:
+            recurring = set()
+            for pattern, around in readings(rule._logic.steps):
+                if self._reads.node(pattern)[0] in inside:
+                    recurring.add(pattern)
+                    if surveyor(around):
+                        if not _is_extreme(around):
+                            raise self._refusal(rule, pattern, around, _DEFAULTS)
+                        extremes.append((rule, pattern, around))
+            cycle[rule] = frozenset(recurring)
+        if extremes and any(inside.issuperset(link) for link in self._by_clauses):
+            raise self._refusal(*extremes[0], "Such a cycle may not pass through a clause")
+        if extremes and (unsteady := unsteady_rule(cycle)):
+            raise self._refusal(*extremes[0], _MONOTONE.format(unsteady.pack, unsteady.name))
+        return cycle
 
-    def _refusal(self, cycle: list[int], pattern: Pattern, enclosure: Enclosure) -> RuleError:
-        rules = [self._rules[number] for number in cycle]
-        word = enclosure.kind if isinstance(enclosure, Aggregate) else "absent"
-        chain = " -> ".join(f"{rule.pack}.{rule.name}" for rule in [*rules, rules[0]])
-        return RuleError(
-            f"{describe(rules[0])} could defeat itself: it reads"
+    def _refusal(
+        self, rule: Rule, pattern: Pattern, around: tuple[Enclosure, ...], remedy: str
+    ) -> RuleError:
+        path = _path(self._rules[rule], self._reads.node(pattern)[0])
+        rules = [node.subject for node in path if isinstance(node.subject, Rule)]
+        chain = " -> ".join(f"{each.pack}.{each.name}" for each in [*rules, rule])
+        enclosure = surveyor(around)
+        word = "for_all" if isinstance(enclosure, ForAll) else getattr(enclosure, "kind", "absent")
+        message = (
+            f"{describe(rule)} could defeat itself: it reads"
             f" {word}({display(pattern, by_name)!r}), and its own conclusions can lead to such a"
-            f" fact, through rules or clauses (the cycle is {chain}). To write a default, let the"
-            " other rules conclude a fact of their own, such as Candidate(...), and test for the"
-            " absence of that"
+            f" fact, through rules or clauses (the cycle is {chain}). {remedy}"
         )
+        return blaming(rule, RuleError(message))
 
 
-def _members(rules: int) -> Iterator[int]:
-    while rules:
-        lowest = rules & -rules
-        yield lowest.bit_length() - 1
-        rules ^= lowest
+_DEFAULTS = (
+    "To write a default, let the other rules conclude a fact of their own, such as Candidate(...),"
+    " and test for the absence of that"
+)
+_MONOTONE = (
+    "That is allowed only if a better value never ends a match or gives a worse value, as it might"
+    " in {}.{}: add to the value and compare it with a bound, but do not match or subtract it"
+)
 
 
-def _closure(direct: list[int]) -> list[int]:
-    """Warshall's algorithm: for each rule, all those that it depends on."""
-    upstream = list(direct)
-    for middle in range(len(direct)):
-        if beyond := upstream[middle]:
-            upstream = [rules | beyond if rules >> middle & 1 else rules for rules in upstream]
-    return upstream
+def _is_extreme(around: tuple[Enclosure, ...]) -> bool:
+    first, *others = (each for each in around if not isinstance(each, Branch))
+    return not others and isinstance(first, Aggregate) and first.kind in ("least", "greatest")
 
 
-def _number(upstream: list[int]) -> list[int]:
-    levels = [0] * len(upstream)
-    for rule in sorted(range(len(upstream)), key=lambda r: (upstream[r] | 1 << r).bit_count()):
-        earlier = (levels[r] for r in _members(upstream[rule]) if not upstream[r] >> rule & 1)
-        levels[rule] = (max(earlier, default=0) | 1) + 1 + (upstream[rule] >> rule & 1)
-    return levels
+def _bits(mask: int) -> Iterator[int]:
+    while mask:
+        yield (lowest := mask & -mask)
+        mask ^= lowest
 
 
-def _path(direct: list[int], start: int, end: int) -> list[int]:
-    """A shortest chain of rules from `start` to `end`, each feeding the next."""
-    paths = {end: [end]}
+def _components(roots: Iterable[_Node]) -> Iterator[list[_Node]]:
+    """Kosaraju's algorithm: the cycles and lone nodes downstream of the roots, feeders first."""
+    finished: list[_Node] = []
+    reached: set[_Node] = set()
+    stack: list[tuple[Any, Iterator[_Node]]] = [(None, iter(roots))]
+    while stack:
+        for node in stack[-1][1]:
+            if node not in reached:
+                reached.add(node)
+                stack.append((node, iter(node.feeds)))
+                break
+        else:
+            finished.append(stack.pop()[0])
+    for node in reversed(finished):
+        if node in reached:
+            reached.remove(node)
+            members = [node]
+            for member in members:
+                for feeder in member.feeders:
+                    if feeder in reached:
+                        reached.remove(feeder)
+                        members.append(feeder)
+            yield members
+
+
+def _path(start: _Node, end: _Node) -> list[_Node]:
+    """A shortest chain of nodes from `start` to `end`, each feeding the next."""
+    following = {end: end}
     agenda = [end]
-    for rule in agenda:
-        for feeder in _members(direct[rule]):
-            if feeder not in paths:
-                paths[feeder] = [feeder, *paths[rule]]
+    for node in agenda:
+        for feeder in node.feeders:
+            if feeder not in following:
+                following[feeder] = node
                 agenda.append(feeder)
-    return paths[start]
+    path = [start]
+    while path[-1] is not end:
+        path.append(following[path[-1]])
+    return path

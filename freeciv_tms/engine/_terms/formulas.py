@@ -7,12 +7,13 @@ plain literals it is a single clause however many they are.
 import itertools
 import math
 from collections.abc import Iterable
+from typing import Any
 
 import attrs
 
 from freeciv_tms.engine._errors import UsageError
 from freeciv_tms.engine._terms.facts import Fact, Not
-from freeciv_tms.engine._terms.rows import Row, decode, negate, row_of, rows_of
+from freeciv_tms.engine._terms.rows import Row, decode, negate, row_of, rows_if_facts, rows_of
 
 _MOST_CLAUSES = 100_000
 
@@ -70,9 +71,14 @@ def _opposite(part: Fact | Formula) -> Fact | Formula:
     return part.fact if isinstance(part, Not) else Not(part)
 
 
-def clauses_of(part: Fact | Formula) -> list[Cardinality]:
-    """Clauses that together say what the formula says."""
-    return _clauses(part, denied=False, native=True)
+def clauses_of(parts: tuple[Fact | Formula, ...]) -> tuple[Cardinality, ...]:
+    """Clauses that together say that at least one of the parts holds."""
+    if len(parts) == 1 and type(parts[0]) is Formula and parts[0]._need == 1:
+        parts = parts[0]._parts
+    rows = rows_if_facts(parts)
+    if rows and len({row[1] if row[0] is Not else row for row in rows}) == len(rows):
+        return ((1, rows),)
+    return tuple(_clauses(any_of(*parts), denied=False, native=True))
 
 
 def _clauses(part: Fact | Formula, *, denied: bool, native: bool) -> list[Cardinality]:
@@ -152,3 +158,20 @@ class Constraint:
 
     def __repr__(self) -> str:
         return f"<Constraint {' and '.join(map(write_clause, self._clauses)) or 'all_of()'}>"
+
+
+def constraints_of(stated: Iterable[Any], source: str) -> tuple[Constraint, ...]:
+    """A constraint for each formula or fact, or pair of one and its reason."""
+    if not isinstance(stated, Iterable):
+        raise UsageError(f"expected a collection of constraints, not {stated!r}")
+    made = []
+    for each in stated:
+        if type(each) is not tuple:
+            made.append(Constraint(clauses_of((each,)), source, ""))
+        elif len(each) == 2 and isinstance(each[1], str):
+            made.append(Constraint(clauses_of(each[:1]), source, each[1]))
+        else:
+            raise UsageError(
+                f"{each!r} is not a formula and its reason; for alternatives, write any_of(...)"
+            )
+    return tuple(made)

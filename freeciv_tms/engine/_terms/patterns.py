@@ -1,11 +1,13 @@
 """Patterns: rows with variables in them."""
 
 import enum
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
 from typing import Any
 
-from freeciv_tms.engine._terms.facts import ANY, Blank, is_term_class
-from freeciv_tms.engine._terms.rows import decode
+from freeciv_tms._hints import did_you_mean
+from freeciv_tms.engine._errors import UsageError
+from freeciv_tms.engine._terms.facts import ANY, Blank, field_names, is_term_class
+from freeciv_tms.engine._terms.rows import Row, decode
 
 
 class Var:
@@ -80,6 +82,23 @@ def substitute(pattern: Pattern, bindings: Bindings) -> Pattern:
     if type(pattern) is tuple:
         return tuple([substitute(part, bindings) for part in pattern])
     return bindings.get(pattern, pattern) if type(pattern) is Var else pattern
+
+
+def keyed_patterns(rows: Iterable[Row], key: Collection[str]) -> list[Pattern]:
+    """For each row, the pattern of all those that agree with it in the fields of the key."""
+    blanks: dict[type, list[Var | None]] = {}
+    found: dict[Pattern, Row] = {}
+    for row in rows:
+        if (cls := row[0]) not in blanks:
+            names = field_names(cls)
+            for name in (name for name in key if name not in names):
+                hint = did_you_mean(str(name), names, otherwise=f"it has {', '.join(names)}")
+                raise UsageError(f"{cls.__name__} has no field {name!r}{hint}")
+            blanks[cls] = [None, *(None if name in key else Var() for name in names)]
+        pattern = tuple([blank or part for blank, part in zip(blanks[cls], row, strict=True)])
+        if (twin := found.setdefault(pattern, row)) is not row:
+            raise UsageError(f"{decode(twin)!r} and {decode(row)!r} have the same key")
+    return list(found)
 
 
 def display(pattern: Pattern, blank: Callable[[Var], Blank] = lambda var: ANY) -> Any:

@@ -70,8 +70,16 @@ def rows_of(facts: Iterable[Fact]) -> dict[Row, None]:
     return rows
 
 
+def rows_if_facts(things: Iterable[object]) -> tuple[Row, ...] | None:
+    """The row of each, or None unless all of them are facts with values in all their fields."""
+    try:
+        return tuple([_FACT_ENCODERS[type(each)](each) for each in things])
+    except (FactError, RecursionError):
+        return None
+
+
 def row_of(fact: Fact) -> Row:
-    (row,) = rows_of((fact,))
+    (row,) = rows_if_facts((fact,)) or rows_of((fact,))
     return row
 
 
@@ -217,7 +225,7 @@ def _decoder(cls: type) -> Convert:
     fields = list(enumerate(setters, 1))
 
     def convert(row: Row) -> Any:
-        term = object.__new__(cls)
+        term: Any = object.__new__(cls)
         for position, setter in fields:
             value = row[position]
             setter(term, _DECODERS[value[0]](value) if type(value) is tuple else value)
