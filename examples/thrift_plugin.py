@@ -26,7 +26,7 @@ from freeciv_tms.facts import (
 from freeciv_tms.game import Game
 
 pack = Pack("thrift")
-SAFE = pack.setting("safe_steps", 8, 0, 99, "A city this far from every rival may sell.")
+SAFE = pack.setting("safe_steps", 6, 0, 99, "A city this far from every rival may sell.")
 
 
 @attrs.frozen

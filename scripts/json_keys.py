@@ -13,6 +13,7 @@ from click.testing import CliRunner
 
 from freeciv_tms.cli import main
 
+CALM_PACK = Path(__file__).parents[1] / "tests" / "cli" / "calm_pack.py"
 PACK_WITH_A_WARNING = Path(__file__).parents[1] / "tests" / "project" / "released" / "own_pack.py"
 KEYED_BY_THE_GAME = {"benefits", "bindings", "costs", "orders", "specialists"}
 OPAQUE = {"fact", "value", "*"}
@@ -22,7 +23,7 @@ OFFLINE = {
     "advise": ["advise"],
     "advise--why": ["advise", "--why", "1"],
     "cities": ["cities"],
-    "whatif": ["whatif", "--city", "Yekaterinburg", "--build", "Temple"],
+    "whatif": ["whatif", "--city", "Yekaterinburg", "--build", "Temple", "--pack", str(CALM_PACK)],
     "check": ["check", str(PACK_WITH_A_WARNING)],
 }
 

@@ -14,6 +14,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from rich.table import Table
 from rich.text import Text
 
+from freeciv_tms.cli._shared.setup import tuning
 from freeciv_tms.lab import Experiment, Report, experiments, run_experiment
 
 
@@ -69,7 +70,7 @@ def subcommand(kind: type[Experiment]) -> click.Command:
 def _flags(kind: type[Experiment]) -> list[click.Parameter]:
     hints = get_type_hints(kind)
     fields = attrs.fields(kind) if attrs.has(kind) else ()
-    return [_flag(field, hints[field.name]) for field in fields]
+    return [_flag(field, hints[field.name]) for field in fields if field.init]
 
 
 def _flag(field: "attrs.Attribute[Any]", hint: Any) -> click.Option:
@@ -77,13 +78,15 @@ def _flag(field: "attrs.Attribute[Any]", hint: Any) -> click.Option:
     many = get_origin(hint) is tuple
     if many or get_origin(hint) in (Union, types.UnionType):
         hint = get_args(hint)[0]
+    is_tuning = hint == tuple[str, float]
     if get_origin(hint) is Literal:
         hint = click.Choice(get_args(hint))
     elif hint is Path:
         hint = click.Path(path_type=Path)
     return click.Option(
         [f"--{name}/--no-{name}" if hint is bool else f"--{name}"],
-        type=hint,
+        type=tuning if is_tuning else hint,
+        metavar="NAME=VALUE" if is_tuning else None,
         multiple=many,
         default=field.default,
         help=field.metadata["help"],

@@ -7,6 +7,7 @@ from freeciv_tms.lab._experiment import Experiment
 # Each is a module of this package and its class. They are imported only when asked for, since
 # between them they import the whole library.
 SHIPPED: list[tuple[str, str]] = [
+    ("_compare", "Compare"),
     ("_expansion", "Expansion"),
     ("_government", "GovernmentStudy"),
     ("_government_games", "GovernmentGames"),

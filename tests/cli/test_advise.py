@@ -42,7 +42,8 @@ def test_the_table_starts_with_the_city_in_disorder():
 
 
 def test_a_plan_can_be_proved_by_its_number():
-    assert "Yekaterinburg is in disorder" in run("advise", "--why", 1).stdout
+    second = document("advise")["plans"][1]
+    assert run("advise", "--why", 2).stdout.startswith(f"There is a plan to {second['text']}.")
 
 
 def test_a_pack_adds_to_the_built_in_ones():

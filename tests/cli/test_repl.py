@@ -28,8 +28,8 @@ def session(*lines, arguments=(), status=0):
 
 def test_plans_are_numbered_and_a_number_can_be_explained():
     plans, why, city, why_not = session("plans", "why 1", "city tver", "why not Aqueduct in Tver")
-    assert "Yekaterinburg" in plans.split("*1")[1].splitlines()[0]
-    assert "Yekaterinburg is in disorder" in why
+    first = plans.split("*1 ")[1].split()[:2]
+    assert why.lower().startswith(" ".join(["there is a plan to", *first]).lower())
     assert "Barracks, City Walls, Palace" in city
     assert why_not.startswith("Not believed: There is a plan to build Aqueduct in Tver")
 
@@ -39,9 +39,13 @@ def test_why_not_reaches_the_fact_in_the_way_even_when_many_rules_miss():
     assert "Tver has City Walls" in answer
 
 
-def test_a_plan_that_two_packs_want_gives_the_reasons_of_both():
-    *_, answer = session(f"load {EXAMPLE}", "why City Walls in Yekaterinburg")
-    assert "[defence.fortify]" in answer
+def test_a_plan_that_two_packs_want_gives_the_reasons_of_both(tmp_path):
+    twin = tmp_path / "twin.py"
+    twin.write_text(
+        EXAMPLE.read_text().replace('Pack("walls")', 'Pack("twin")').replace(", 8)", ", 7)")
+    )
+    *_, answer = session(f"load {EXAMPLE}", f"load {twin}", "why City Walls in Yekaterinburg")
+    assert "[twin." in answer
     assert "[walls." in answer
 
 
@@ -73,7 +77,7 @@ def test_a_row_with_an_action_can_be_tried_and_vetoed():
     assert "unhappy 1 -> 0" in tried
     assert vetoed.startswith("Vetoed: build Temple in Yekaterinburg.")
     assert "veto" in why_not
-    assert "Now chosen: build Temple in Yekaterinburg" in allowed
+    assert allowed.startswith("Allowed: build Temple in Yekaterinburg.")
 
 
 def test_undo_takes_back_the_last_changes_and_keeps_the_rest():

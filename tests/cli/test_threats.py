@@ -12,15 +12,14 @@ def advise(*flags):
 
 
 def foreseen(advice):
-    return {t["player"] for t in advice["threats"] if "may well declare war" in t["reason"]}
+    return {t["player"] for t in advice["threats"] if "%" in t["reason"]}
 
 
-def test_advice_names_the_threats_and_plans_against_them():
+def test_advice_names_the_threats_with_their_odds():
     advice = json.loads(advise("--json").stdout)
     assert "Grover Cleveland" in foreseen(advice)
-    walls = [plan for plan in advice["plans"] if plan["action"].get("building") == "City Walls"]
-    assert {plan["pack"] for plan in walls} == {"defence"}
-    assert "Grover Cleveland may well declare war" in advise().stdout
+    said = " ".join(advise().stdout.split())
+    assert all(threat["reason"] in said for threat in advice["threats"])
 
 
 def test_a_users_model_takes_the_place_of_the_shipped_one(tmp_path):
