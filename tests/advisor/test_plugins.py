@@ -174,6 +174,6 @@ def test_a_game_goes_on_whatever_a_plug_in_does(client):
     assert {type(each.action) for each in decisions if each.failure} >= {Mint, Tax}
     said = [str(each.message) for each in caught]
     assert all(__file__ in message for message in said)
-    for words in (BROKEN_AT, "on_turn_two", "on_choosing", "misstated"):
+    for words in (BROKEN_AT, "on_turn_two", "on_choosing", "misstated", "the method gave 'sell'"):
         assert any(words in message for message in said)
     assert any("ZeroDivisionError" in message and "rule" not in message for message in said)

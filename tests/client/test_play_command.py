@@ -90,7 +90,7 @@ def test_the_log_survives_the_server(tmp_path):
         (["--connect", "127.0.0.1:port"], "is not like localhost:5556"),
         (["--connect", "127.0.0.1:1", "--seed", 3], "--seed cannot be used with --connect"),
         (["--load", "game.sav", "--rivals", 3], "--rivals cannot be used with --load"),
-        (["--seat", "hard", "--pack", "mine.py"], "need --seat agent"),
+        (["--seat", "hard", "--without", "wonders"], "need --seat agent"),
         (["--set", "size"], "is not like generator=ISLAND"),
         (["--pack", "nonesuch.py"], "nonesuch.py"),
         (["--server", "nonesuch"], "no such program"),
