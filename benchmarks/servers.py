@@ -6,6 +6,7 @@
 `games` plays each seed in classic and civ2civ3 against four hard rivals. Each turn it holds the
 city model against the server's figures, and the agent's beliefs against those of a new agent. Then
 `freeciv-tms play` plays the same seed in another process, and must make the same decisions.
+The agent withholds an action that has failed, which a new one cannot know; that is no fault.
 `memory` plays alone on a small map, where the empire stops growing long before the game ends.
 """
 
@@ -28,6 +29,8 @@ import attrs
 from freeciv_tms.agent import Agent
 from freeciv_tms.client import Client, connect, private_server
 from freeciv_tms.economy import Economy
+from freeciv_tms.engine import Fact, Not
+from freeciv_tms.facts import Chosen
 
 RULESETS = ("classic", "civ2civ3")
 
@@ -44,6 +47,7 @@ class Audit:
     not_applied: list[str] = attrs.Factory(list)
     wrong_figures: list[str] = attrs.Factory(list)
     wrong_beliefs: list[str] = attrs.Factory(list)
+    withheld: set[Fact] = attrs.Factory(set)
     tally: collections.Counter[str] = attrs.Factory(collections.Counter)
 
     def check_figures(self, client: Client) -> None:
@@ -64,7 +68,7 @@ class Audit:
         self.beliefs_checked += len(fresh)
         self.wrong_beliefs += [
             f"turn {client.game.turn}: {'stale' if fact in kept else 'missing'} {fact!r}"
-            for fact in sorted(kept ^ fresh, key=repr)
+            for fact in sorted((kept ^ fresh) - self.withheld, key=repr)
         ]
 
 
@@ -81,6 +85,8 @@ def audit(program: str | None, ruleset: str, seed: int, turns: int, rivals: int 
             found.check_figures(client)
             for decision in agent.play_turn():
                 found.decisions.append(json.loads(json.dumps(decision.to_json())))
+                if decision.failure:
+                    found.withheld.add(Not(Chosen(decision.action)))
                 found.not_applied += [
                     f"turn {decision.turn}: {each.order} {each.status}: {each.reason}"
                     for each in decision.outcomes
