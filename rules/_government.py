@@ -114,7 +114,8 @@ def revolution(
     other: Government,
     points: int,
 ) -> Rule:
-    """{government} promises {new} points a turn, {turns} turns of anarchy included, and {ours} {old}."""
+    """{government} promises {new} points a turn against {old} under {ours}, which repays about
+    {turns} turns of anarchy."""
     action = Revolution(government)
     return when(
         government == best(other, points, Promise(other, points)),

@@ -2,11 +2,12 @@
 
 import attrs
 
-from freeciv_tms.engine import ANY, Fact, Pack, Rule, best, count, total, when
+from freeciv_tms.engine import ANY, Fact, Pack, Rule, best, count, either, greatest, total, when
 from freeciv_tms.facts import (
     CityAt,
     Government,
     GovernmentTrait,
+    Knows,
     Offers,
     Plan,
     PlanBenefit,
@@ -30,6 +31,7 @@ pack = Pack("statecraft")
 
 NEAR = pack.setting("near", 9, 0, 100, "No government more discoveries away than this is sought.")
 AMBITION = pack.setting("ambition", 0, 0, 20, "The discoveries that one more trait is worth.")
+pack.setting("zeal", 1.0, 0, 20, "How much dearer bulbs are for each trait that awaits research.")
 REFORM = pack.setting(
     "reform", 300, 0, 10000, "The progress, for each city, of a better government."
 )
@@ -49,14 +51,15 @@ class TargetGovernment(Fact):
 
 @pack.rule
 def better_government(
-    government: Government, ours: Government, traits: int, tech: Tech, steps: int
+    government: Government, traits: int, tech: Tech, steps: int, other: Government, known: Tech
 ) -> Rule:
-    """Cities would fare better under {government} than under {ours}."""
+    """Cities would fare better under {government} than under any that is open to us."""
+    open_to_us = either(RuledBy(other), when(UnlockedBy(other, known), Knows(known)))
+    most = greatest(count(GovernmentTrait(other, ANY)), open_to_us)
     away = total(steps, UnlockedBy(government, tech), TechsAway(tech, steps))
     return when(
-        RuledBy(ours),
         GovernmentTrait(government, ANY),
-        traits == count(GovernmentTrait(government, ANY)) - count(GovernmentTrait(ours, ANY)),
+        traits == count(GovernmentTrait(government, ANY)) - most,
         traits > 0,
         away > 0,
         away <= NEAR,

@@ -49,6 +49,7 @@ pack = Pack("tiles")
 pack.setting("unworked_share", 0.5, 0, 1, "What a job is worth on a tile that nobody works yet.")
 RESHAPE = pack.setting("reshape", 10.0, 0, 1000, "The least points for which terrain is changed.")
 WORKERS = pack.setting("workers", 1.0, 0, 5, "How many workers are wanted for each city.")
+EXTRA = pack.setting("extra_workers", 1, -10, 20, "How many workers are wanted beyond that.")
 JOBS = pack.setting(
     "jobs", 2, 0, 20, "A further worker is wanted only with this many jobs for each."
 )
@@ -132,7 +133,7 @@ def too_few_workers(left: int, kind: UnitType, lacking: int) -> Rule:
     return when(
         TurnsLeft(left),
         left >= LATE,
-        lacking == round(WORKERS * count(CityAt(ANY, ANY))) - workers,
+        lacking == round(WORKERS * count(CityAt(ANY, ANY))) + EXTRA - workers,
         lacking > 0,
         count(WorkerNeed(ANY, ANY)) > JOBS * workers,
     ).then(EmpireNeed("work", lacking, 5))

@@ -18,8 +18,6 @@ CITIZEN = pack.setting("citizen_price", 400.0, 0, 5000, "The points that a citiz
 SHIELD = pack.setting("shield_price", 5.0, 0, 100, "The points that a shield is worth.")
 GOLD = pack.setting("gold_price", 3.0, 0, 100, "The points that a piece of gold is worth.")
 SCIENCE = pack.setting("science_price", 4.2, 0, 100, "The points that a bulb is worth.")
-pack.setting("early_science", 1.5, 0, 20, "By this share the very first bulbs are worth more.")
-pack.setting("early_techs", 15, 1, 100, "With this many techs, bulbs have their plain price.")
 FOOD = pack.setting(
     "food_price", 6.0, 0, 100, "The points of a food, where no city's own is known."
 )

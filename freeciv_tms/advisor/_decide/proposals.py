@@ -121,7 +121,7 @@ def gather(
 ) -> Proposals:
     """Every plan that is believed. Figures from several rules add up; the longest time holds.
 
-    Finding the reasons takes most of the time. Without `reasons`, they and the packs are left blank.
+    Finding the reasons takes most of the time. Without `reasons`, they and the packs are blank.
     """
     turns: dict[Action, int] = {}
     for time in kb.query(PlanTime):

@@ -73,7 +73,7 @@ class Course:
 
     @cached_property
     def _candidates(self) -> list[str]:
-        """A government with fewer of the traits that favour growth is tried only for a large army."""
+        """A government with fewer traits that favour growth is tried only for a large army."""
         game, traits = (
             self.view.game,
             Counter(name for name, _ in traits_of(self.view.game.ruleset)),

@@ -4,9 +4,11 @@ Food has no price of its own. It is worth the share of a citizen that it fills t
 it counts for much in a village, for less in a large city, and for nothing in one that cannot grow.
 """
 
+from collections import Counter
 from functools import cached_property
 
 from freeciv_tms.advisor._decide.worth import DEFAULT_GOALS
+from freeciv_tms.advisor._observe.ruleset_facts import traits_of
 from freeciv_tms.advisor._observe.view import View
 from freeciv_tms.economy import Aims, CityModel, CityReport, Economy, place
 from freeciv_tms.facts import City, Goal, SettlerWait, SiteAwaits
@@ -28,8 +30,7 @@ class Valuation:
         self._citizen, self._shield, self._gold, self._science = (
             settings[f"basics.{name}_price"] for name in ("citizen", "shield", "gold", "science")
         )
-        early = max(0, 1 - len(view.game.player.techs) / settings["basics.early_techs"])
-        self._science *= 1 + early * settings["basics.early_science"]
+        self._science *= 1 + settings["statecraft.zeal"] * _traits_awaited(view)
         if view.turns_left <= view.setting("basics.last_turns"):
             self._science = 0
 
@@ -135,3 +136,18 @@ class Valuation:
 
 def has_room(model: CityModel) -> bool:
     return model.size_limit is None or model.city.size < model.size_limit
+
+
+def _traits_awaited(view: View) -> int:
+    """How many more traits than ours the best government within reach of research has."""
+    game, ruleset = view.game, view.game.ruleset
+    traits = Counter[str](name for name, _ in traits_of(ruleset))
+
+    def discoveries(government: str) -> int:
+        techs = (req.name for req in ruleset.governments[government].reqs if req.kind == "Tech")
+        return len({step for tech in techs for step in ruleset.path_to(tech)} - game.player.techs)
+
+    away = {name: discoveries(name) for name in traits}
+    have = max((traits[name] for name in away if not away[name]), default=0)
+    near = (traits[name] for name in away if away[name] <= view.setting("statecraft.near"))
+    return max(near, default=0) - have
