@@ -12,13 +12,14 @@ from freeciv_tms.rules._production import pack as production
 from freeciv_tms.rules._sites import pack as sites
 from freeciv_tms.rules._statecraft import pack as statecraft
 from freeciv_tms.rules._tiles import pack as tiles
+from freeciv_tms.rules._unit_upkeep import pack as unit_upkeep
 from freeciv_tms.rules._wonders import pack as wonders
 from freeciv_tms.rules._workers import pack as workers
 from freeciv_tms.rules._worklist import pack as worklist
 
 ALL = (
     basics, government, statecraft, citizens, happiness, expansion, sites, growth, worklist,
-    wonders, production, tiles, army, defence,
+    wonders, production, tiles, army, defence, unit_upkeep,
 )  # fmt: skip
 """The packs that an `Advisor` or an `Agent` loads unless told otherwise."""
 
@@ -36,6 +37,7 @@ __all__ = [
     "sites",
     "statecraft",
     "tiles",
+    "unit_upkeep",
     "wonders",
     "workers",
     "worklist",

@@ -2,24 +2,37 @@
 
 import attrs
 
-from freeciv_tms.engine import ANY, Fact, Not, Pack, Rule, absent, count, either, greatest, when
+from freeciv_tms.engine import (
+    ANY,
+    Fact,
+    Not,
+    Pack,
+    Rule,
+    absent,
+    count,
+    either,
+    greatest,
+    when,
+)
 from freeciv_tms.facts import (
     Attack,
     CheapestSoldier,
     Chosen,
     City,
     CityBuildNeed,
-    Disband,
+    Conquer,
     EmpireNeed,
     Explore,
     Exposed,
     Fortified,
     Garrison,
-    HomeCity,
+    GoldReserve,
+    Missed,
     NearestCity,
     OwnUnit,
     Plan,
     PlanBenefit,
+    PlanCost,
     PlanNeed,
     PlanTime,
     Policed,
@@ -29,10 +42,14 @@ from freeciv_tms.facts import (
     Tile,
     Train,
     TravelTime,
+    Treasury,
     Unexplored,
     Unit,
     UnitRole,
     UnitType,
+    Upgrade,
+    UpgradePrice,
+    Uses,
 )
 from freeciv_tms.rules._shapes import empire_plan
 
@@ -101,14 +118,15 @@ def train_scout(city: City, unit_type: UnitType, tiles: int, lacking: int) -> Ru
 
 
 @pack.rule
-def explore(unit: Unit, unit_type: UnitType, tiles: int) -> Rule:
-    """Unit {unit} neither fights nor works, and its continent borders on {tiles} unknown tiles."""
+def explore(unit: Unit, kind: UnitType, tiles: int, older: Unit, its_kind: UnitType) -> Rule:
+    """This {kind} neither fights nor works, and its continent borders on {tiles} unknown tiles."""
+    before = count(UnitRole(its_kind, "explorer"), OwnUnit(older, its_kind), older < unit)
     return when(
-        Unexplored(unit, tiles),
-        OwnUnit(unit, unit_type),
+        UnitRole(kind, "explorer"),
+        OwnUnit(unit, kind),
         absent(Soldier(unit)),
-        absent(UnitRole(unit_type, "worker")),
-        absent(UnitRole(unit_type, "settler")),
+        Unexplored(unit, tiles),
+        before <= SCOUTS,
     ).then(*empire_plan(Explore(unit), "exploration", 2))
 
 
@@ -119,21 +137,10 @@ def scout(unit: Unit, tiles: int, steps: int, older: Unit) -> Rule:
         Soldier(unit),
         Unexplored(unit, tiles),
         absent(OnDuty(unit, ANY)),
+        absent(Missed(unit, ANY)),
         count(Soldier(older), older < unit) < SCOUTS,
         either(when(NearestCity(unit, ANY, steps), steps > 0), absent(RivalCity(ANY, ANY, ANY))),
     ).then(*empire_plan(Explore(unit), "exploration", 2))
-
-
-@pack.rule
-def retire(unit: Unit, unit_type: UnitType) -> Rule:
-    """Unit {unit} has nothing left to explore, and costs its city upkeep."""
-    return when(
-        OwnUnit(unit, unit_type),
-        UnitRole(unit_type, "explorer"),
-        absent(Soldier(unit)),
-        absent(Unexplored(unit, ANY)),
-        HomeCity(unit, ANY),
-    ).then(*empire_plan(Disband(unit), "shield", 1))
 
 
 # Guarding
@@ -173,4 +180,33 @@ def sally(unit: Unit, tile: Tile, percent: int, enemies: int) -> Rule:
     action = Attack(unit, tile)
     return when(Sortie(unit, tile, percent, enemies), percent * enemies >= ODDS).then(
         *empire_plan(action, "defence", 9), PlanBenefit(action, percent * enemies, "progress")
+    )
+
+
+@pack.rule
+def conquer(unit: Unit, tile: Tile, city: City, turns: int) -> Rule:
+    """No one guards the enemy's {city}, and unit {unit} is near enough to walk in."""
+    action = Conquer(unit, tile)
+    return when(TravelTime(action, turns), RivalCity(city, ANY, tile)).then(
+        *empire_plan(action, "expansion", 5), PlanTime(action, turns), Uses(action, ("site", tile))
+    )
+
+
+@pack.rule
+def upgrade(
+    unit: Unit, unit_type: UnitType, city: City, price: int, gold: int, reserve: int, weight: int
+) -> Rule:
+    """For {price} gold, {city} would have {unit_type} to defend it."""
+    action = Upgrade(unit, unit_type)
+    return when(
+        UpgradePrice(unit, unit_type, price),
+        Treasury(gold),
+        GoldReserve(reserve),
+        2 * price + reserve <= gold,
+        NearestCity(unit, city, 0),
+        weight == 1 + 6 * (count(either(Raided(city), Exposed(city, ANY))) > 0),
+    ).then(
+        *empire_plan(action, "defence", weight),
+        PlanCost(action, price, "price"),
+        Uses(action, ("upgrade", city)),
     )

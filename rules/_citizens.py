@@ -7,6 +7,7 @@ from freeciv_tms.facts import (
     Arrange,
     BetterArrangement,
     BuildRate,
+    Celebrates,
     City,
     CityGoal,
     CityNeed,
@@ -17,6 +18,7 @@ from freeciv_tms.facts import (
     Plan,
     PlanNeed,
     PlanTime,
+    Purpose,
     Resource,
     Specialist,
     Surplus,
@@ -150,3 +152,14 @@ def rearrange_for_order(
     """{city} is in disorder, which ends if its citizens are placed anew."""
     need, action = CityNeed(city, "luxury", luxury, weight), Arrange(city, tiles, specialists)
     return when(BetterArrangement(action), need).then(PlanNeed(action, need))
+
+
+@pack.rule
+def rearrange_to_celebrate(
+    city: City, tiles: tuple[Tile, ...], specialists: tuple[tuple[Specialist, int], ...]
+) -> Rule:
+    """Placed anew, the citizens of {city} are happy enough to celebrate, which is worth more."""
+    action = Arrange(city, tiles, specialists)
+    return when(BetterArrangement(action), Celebrates(action)).then(
+        PlanNeed(action, Purpose("citizens", 7))
+    )

@@ -1,4 +1,4 @@
-"""Seeing production through: finishing what is begun, the cost of a change, and buying."""
+"""Seeing production through: finishing what is begun, the cost of a change, buying and selling."""
 
 from typing import Any
 
@@ -17,10 +17,13 @@ from freeciv_tms.facts import (
     City,
     CityBuildNeed,
     CostToBuy,
+    DefenceBonus,
     Gain,
     Hastens,
     Invested,
     Loss,
+    MostIncome,
+    Obsolete,
     Plan,
     PlanCost,
     PlanNeed,
@@ -28,10 +31,12 @@ from freeciv_tms.facts import (
     Producing,
     Purpose,
     Resource,
+    Sell,
     SettlerWait,
     ShieldCost,
     ShieldStock,
     Train,
+    Treasury,
     UnderWay,
     UnitType,
 )
@@ -130,11 +135,10 @@ class MayBuy(Fact):
 @pack.rule
 def may_buy(city: City, item: Any, gold: int, making: Action, turns: int, wait: int) -> Rule:
     """{item} is planned in {city}, and would not be ready next turn."""
+    ways = Build(city, item), Train(city, item)
     return when(
         CostToBuy(city, item, gold),
-        either(making == Build(city, item), making == Train(city, item)),
-        Plan(making),
-        PlanTime(making, turns),
+        either(*(when(making == each, Plan(each), PlanTime(each, turns)) for each in ways)),
         turns > 1,
         absent(SettlerWait(city, item, wait, ANY), wait > 1),
     ).then(MayBuy(city, item, gold, making, turns))
@@ -192,3 +196,25 @@ def loss_of_buying(city: City, item: Any, making: Action, resource: Resource, am
         either(making == Build(city, item), making == Train(city, item)),
         Loss(making, resource, amount),
     ).then(Loss(Buy(city, item), resource, amount))
+
+
+@pack.rule
+def sell_obsolete(city: City, building: Building) -> Rule:
+    """{building} is obsolete, and still costs {city} its upkeep."""
+    action = Sell(city, building)
+    return when(Obsolete(city, building), Gain(action, "price", ANY)).then(
+        Plan(action), PlanNeed(action, Purpose("treasury", 5))
+    )
+
+
+@pack.rule
+def sell_to_stay_solvent(city: City, building: Building, income: int, gold: int) -> Rule:
+    """No tax covers our upkeep, and {building} adds nothing to the output or order of {city}."""
+    action = Sell(city, building)
+    return when(
+        MostIncome(income),
+        Treasury(gold),
+        gold + 10 * income < 0,
+        Gain(action, "price", ANY),
+        absent(DefenceBonus(building, ANY)),
+    ).then(Plan(action), PlanNeed(action, Purpose("treasury", 8)))

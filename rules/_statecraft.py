@@ -11,9 +11,11 @@ from freeciv_tms.facts import (
     Offers,
     Plan,
     PlanBenefit,
+    PlanCost,
     PlanNeed,
     PlanTime,
     Player,
+    ProposeTreaty,
     Purpose,
     RefuseTreaty,
     Research,
@@ -23,6 +25,8 @@ from freeciv_tms.facts import (
     Tech,
     TechCost,
     TechsAway,
+    Treasury,
+    TreatyPrice,
     UnlockedBy,
 )
 from freeciv_tms.rules._shapes import empire_plan
@@ -34,6 +38,11 @@ AMBITION = pack.setting("ambition", 0, 0, 20, "The discoveries that one more tra
 pack.setting("zeal", 1.0, 0, 20, "How much dearer bulbs are for each trait that awaits research.")
 REFORM = pack.setting(
     "reform", 300, 0, 10000, "The progress, for each city, of a better government."
+)
+
+TRIBUTE = pack.setting("tribute", 50, 0, 100, "The percentage of our gold that a treaty may cost.")
+HOPE = pack.setting(
+    "hope", 2000, 0, 100000, "Up to this price, a free cease-fire is worth asking for."
 )
 
 TECH_SCORE = 2
@@ -114,3 +123,23 @@ def refuse_treaty(player: Player, pact: str, demands: int) -> Rule:
     return when(Offers(player, pact, demands), (demands > 0) | (pact == "Alliance")).then(
         *empire_plan(RefuseTreaty(player), "defence", 6)
     )
+
+
+@pack.rule
+def buy_peace(player: Player, pact: str, price: int, gold: int) -> Rule:
+    """We have nothing to gain by war, and {player} should sign for {price} gold."""
+    action = ProposeTreaty(player, pact, price)
+    return when(
+        TreatyPrice(player, pact, price), Treasury(gold), 100 * price <= TRIBUTE * gold
+    ).then(*empire_plan(action, "defence", 9, 3), PlanCost(action, price, "price"))
+
+
+@pack.rule
+def ask_for_a_cease_fire(player: Player, price: int, gold: int) -> Rule:
+    """{player} signs a cease-fire for nothing if we have only just met."""
+    return when(
+        TreatyPrice(player, "Cease-fire", price),
+        Treasury(gold),
+        100 * price > TRIBUTE * gold,
+        price <= HOPE,
+    ).then(*empire_plan(ProposeTreaty(player, "Cease-fire", 0), "defence", 9, 3))

@@ -4,7 +4,9 @@ Irrigation, farmland, mines, roads and railroads share one rule: the ruleset say
 is legal where (`WorkTime`), and the model what each would yield (`Gain`, `Prospect`).
 """
 
-from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, count, when
+from typing import Any
+
+from freeciv_tms.engine import ANY, Pack, Rule, absent, count, when
 from freeciv_tms.facts import (
     Action,
     CanTrain,
@@ -23,6 +25,7 @@ from freeciv_tms.facts import (
     ImproveAndMove,
     ImproveTwice,
     JobFor,
+    Links,
     OwnUnit,
     Plan,
     PlanBenefit,
@@ -47,6 +50,7 @@ from freeciv_tms.facts import (
 pack = Pack("tiles")
 
 pack.setting("unworked_share", 0.5, 0, 1, "What a job is worth on a tile that nobody works yet.")
+pack.setting("road_link", 2.0, 0, 100, "The points of a tile of road between two cities.")
 RESHAPE = pack.setting("reshape", 10.0, 0, 1000, "The least points for which terrain is changed.")
 WORKERS = pack.setting("workers", 1.0, 0, 5, "How many workers are wanted for each city.")
 EXTRA = pack.setting("extra_workers", 1, -10, 20, "How many workers are wanted beyond that.")
@@ -56,7 +60,7 @@ JOBS = pack.setting(
 LATE = pack.setting("late", 12, 0, 100, "With fewer turns than this left, no worker is trained.")
 
 
-def worth_doing(action: Action, tile: Tile, turns: int, *also: Fact | bool) -> Rule:
+def worth_doing(action: Action, tile: Tile, turns: int, *also: Any) -> Rule:
     """A job that the model values, with no enemy beside it, is planned."""
     need = WorkerNeed(tile, turns)
     return when(
@@ -74,13 +78,22 @@ def clean(city: City, tile: Tile, extra: Extra, turns: int, amount: int) -> Rule
 @pack.rule
 def improve(city: City, tile: Tile, extra: Extra, turns: int) -> Rule:
     """{city} works {tile}, which {extra} makes worth more to it."""
-    return worth_doing(Improve(city, tile, extra), tile, turns, Works(city, tile))
+    action = Improve(city, tile, extra)
+    return worth_doing(action, tile, turns, Works(city, tile), absent(Links(action, ANY)))
 
 
 @pack.rule
 def improve_ahead(city: City, tile: Tile, extra: Extra, turns: int) -> Rule:
     """{tile} is one of the next that {city} will work, and {extra} makes it worth more."""
-    return worth_doing(Improve(city, tile, extra), tile, turns, FreeTile(city, tile))
+    action = Improve(city, tile, extra)
+    return worth_doing(action, tile, turns, FreeTile(city, tile), absent(Links(action, ANY)))
+
+
+@pack.rule
+def link_cities(city: City, tile: Tile, extra: Extra, turns: int, other: City) -> Rule:
+    """{tile} lies on the way from {city} to {other}, which {extra} makes quicker."""
+    action = Improve(city, tile, extra)
+    return worth_doing(action, tile, turns, Links(action, other))
 
 
 @pack.rule

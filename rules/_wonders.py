@@ -1,26 +1,46 @@
-"""Great wonders, valued by what they add to all our cities, and to the server's score."""
+"""Great wonders, valued by what they add to all our cities, and to the server's score, and caravans."""
 
-from freeciv_tms.engine import ANY, Pack, Rule, when
+from freeciv_tms.engine import ANY, Pack, Rule, count, when
 from freeciv_tms.facts import (
     Build,
     Building,
     BuildingKind,
     BuildRate,
     CanBuild,
+    CanTrain,
     City,
+    EmpireNeed,
+    Gain,
+    HelpWonder,
+    Invested,
+    OpenRoute,
+    OwnUnit,
     Plan,
     PlanBenefit,
     PlanNeed,
+    PlanTime,
+    Producing,
     Prospect,
     Purpose,
     ShieldCost,
     ShieldStock,
+    Train,
+    TravelTime,
+    Unit,
+    UnitRole,
+    UnitType,
+    WonderNear,
 )
+from freeciv_tms.rules._shapes import empire_plan
 
 pack = Pack("wonders")
 
 pack.setting("hosts", 4, 0, 50, "How many of the cities that build fastest may begin a wonder.")
 LONGEST = pack.setting("longest", 40, 1, 500, "No wonder is begun that would take more turns.")
+
+HAUL = pack.setting(
+    "haul", 8, 0, 50, "No caravan is trained for a wonder more steps away than this."
+)
 
 WONDER_SCORE = 5
 """What the server counts for a great wonder, in every ruleset."""
@@ -47,4 +67,64 @@ def wonder_score(city: City, building: Building) -> Rule:
     action = Build(city, building)
     return when(Plan(action), BuildingKind(building, "great wonder")).then(
         PlanBenefit(action, WONDER_SCORE, "score")
+    )
+
+
+@pack.rule
+def train_caravan(
+    city: City,
+    host: City,
+    steps: int,
+    kind: UnitType,
+    load: int,
+    building: Building,
+    shields: int,
+    stock: int,
+    rate: int,
+    lacking: int,
+) -> Rule:
+    """{host} is at {building}, and could use the shields of {lacking} more {kind}."""
+    action, need = Train(city, kind), EmpireNeed("empire", lacking, 5)
+    return when(
+        WonderNear(city, host, steps),
+        steps <= HAUL,
+        UnitRole(kind, "caravan"),
+        CanTrain(city, kind),
+        ShieldCost(kind, load),
+        Producing(host, building),
+        ShieldCost(building, shields),
+        Invested(host, stock),
+        BuildRate(host, rate),
+        lacking == (shields - stock - 2 * steps * rate) // load - count(OwnUnit(ANY, kind)),
+        lacking > 0,
+    ).then(
+        Plan(action),
+        PlanNeed(action, need),
+        PlanBenefit(action, 1, "empire"),
+        PlanBenefit(action, 1, "score"),
+    )
+
+
+@pack.rule
+def help_wonder(
+    unit: Unit, city: City, turns: int, building: Building, shields: int, stock: int, rate: int
+) -> Rule:
+    """{city} has {stock} of the {shields} shields of {building}, and would not finish it first."""
+    action = HelpWonder(city, unit)
+    return when(
+        TravelTime(action, turns),
+        Producing(city, building),
+        ShieldCost(building, shields),
+        Invested(city, stock),
+        BuildRate(city, rate),
+        stock + (turns + 2) * rate < shields,
+    ).then(*empire_plan(action, "score", 5, 3), PlanTime(action, turns))
+
+
+@pack.rule
+def open_route(unit: Unit, city: City, turns: int, trade: int) -> Rule:
+    """A route to {city} would bring its two ends {trade} trade a turn."""
+    action = OpenRoute(city, unit)
+    return when(TravelTime(action, turns), Gain(action, "empire", trade)).then(
+        Plan(action), PlanNeed(action, Purpose("empire", 5)), PlanTime(action, turns)
     )

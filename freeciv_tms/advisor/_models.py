@@ -13,6 +13,7 @@ from freeciv_tms.advisor._errors import AdviceError
 from freeciv_tms.advisor._observe.city_facts import arranged, posts_of
 from freeciv_tms.advisor._observe.forecasts import difference, signed
 from freeciv_tms.advisor._observe.tile_forecasts import TileJob
+from freeciv_tms.advisor._observe.unit_forecasts import with_route
 from freeciv_tms.advisor._observe.view import city_called
 from freeciv_tms.advisor._plugins import Model, Plugin, blaming
 from freeciv_tms.economy import Arrangement, Economy
@@ -108,14 +109,35 @@ def _buy(action: facts.Buy, game: Game) -> Game:
 
 
 def _garrison(action: facts.Garrison, game: Game) -> Game:
-    position = city_called(game, action.city).position
-    moved = attrs.evolve(_own_unit(game, action.unit), position=position)
-    return attrs.evolve(game, units={**game.units, action.unit: moved})
+    return _changed_unit(game, action.unit, position=city_called(game, action.city).position)
 
 
 def _disband(action: facts.Disband, game: Game) -> Game:
     gone = _own_unit(game, action.unit)
     return attrs.evolve(game, units={id: u for id, u in game.units.items() if u is not gone})
+
+
+def _sell(action: facts.Sell, game: Game) -> Game:
+    city = city_called(game, action.city)
+    building = _named(game.ruleset.buildings, action.building, "building")
+    if building not in city.buildings:
+        raise AdviceError(f"{city.name} has no {building}")
+    price = Economy(game).city(city.id).build_cost(model.Production("building", building))
+    game = game.with_city(attrs.evolve(city, buildings=city.buildings - {building}))
+    return attrs.evolve(game, player=attrs.evolve(game.player, gold=game.player.gold + price))
+
+
+def _changed_unit(game: Game, id: int, **changes: Any) -> Game:
+    return attrs.evolve(
+        game, units={**game.units, id: attrs.evolve(_own_unit(game, id), **changes)}
+    )
+
+
+def _open_route(action: facts.OpenRoute, game: Game) -> Game:
+    if (home := game.cities.get(_own_unit(game, action.unit).home or 0)) is None:
+        raise AdviceError(f"unit {action.unit} has no home city to trade from")
+    game = with_route(game, home, city_called(game, action.city))
+    return _disband(facts.Disband(action.unit), game)
 
 
 def _improve_twice(action: facts.ImproveTwice, game: Game) -> Game:
@@ -177,11 +199,17 @@ MODELS: Mapping[type, Model] = {
     facts.Improve: lambda action, game: _improved(game, action.tile, action.extra),
     facts.ImproveAndMove: _improve_and_move,
     facts.ImproveTwice: _improve_twice,
+    facts.OpenRoute: _open_route,
     facts.Reassign: _reassign,
+    facts.Rehome: lambda action, game: _changed_unit(
+        game, action.unit, home=city_called(game, action.city).id
+    ),
     facts.Research: _research,
     facts.Revolution: _revolution,
+    facts.Sell: _sell,
     facts.SetRates: _set_rates,
     facts.Train: _train,
+    facts.Upgrade: lambda action, game: _changed_unit(game, action.unit, type=action.unit_type),
 }
 
 

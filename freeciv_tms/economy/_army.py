@@ -26,6 +26,14 @@ class Army(NamedTuple):
             self.garrison + kind.is_military,
         )
 
+    def without_unit(self, kind: UnitType, *, afield: bool, at_home: bool) -> "Army":
+        """With one unit fewer, which is in the field, in the city, or elsewhere."""
+        return Army(
+            _less(self.supported, kind.name),
+            _less(self.in_the_field, kind.name) if afield else self.in_the_field,
+            self.garrison - (at_home and kind.is_military),
+        )
+
     def upkeep(self, game: Game, effects: Sums) -> Outputs:
         if not self.supported:
             return NOTHING
@@ -49,11 +57,16 @@ class Army(NamedTuple):
         return felt and max(0, felt - effects("Make_Content_Mil"))
 
 
+def _less(names: tuple[str, ...], name: str) -> tuple[str, ...]:
+    place = names.index(name)
+    return names[:place] + names[place + 1 :]
+
+
 def muster(game: Game, city: City) -> Army:
     types, units = game.ruleset.unit_types, game.supported_by(city.id)
     return Army(
         tuple(sorted(unit.type for unit in units)),
-        tuple(sorted(unit.type for unit in units if _is_in_the_field(game, unit))),
+        tuple(sorted(unit.type for unit in units if is_in_the_field(game, unit))),
         sum(
             u.owner == city.owner and types[u.type].is_military
             for u in game.units_at(city.position)
@@ -95,7 +108,7 @@ def _upkeep(game: Game, effects: Sums, name: str) -> Outputs:
     return effects.upkeep[name]
 
 
-def _is_in_the_field(game: Game, unit: Unit) -> bool:
+def is_in_the_field(game: Game, unit: Unit) -> bool:
     kind = game.ruleset.unit_types[unit.type]
     if kind.happy_cost <= 0:
         return False

@@ -12,14 +12,14 @@ import attrs
 
 from freeciv_tms._rounding import divided_up
 from freeciv_tms.economy import _prices
-from freeciv_tms.economy._army import Army
+from freeciv_tms.economy._army import Army, is_in_the_field
 from freeciv_tms.economy._circumstances import Circumstances
 from freeciv_tms.economy._errors import EconomyError, look_up
 from freeciv_tms.economy._nation import Nation
 from freeciv_tms.economy._outputs import NOTHING, Outputs
 from freeciv_tms.economy._report import Arrangement, CityReport
 from freeciv_tms.economy._scope import CITY_EFFECTS
-from freeciv_tms.game import City, Position, Production, Rates, Tile
+from freeciv_tms.game import City, Position, Production, Rates, Tile, Unit
 
 
 class CityModel:
@@ -270,6 +270,21 @@ class CityModel:
         """With one more unit, which the city supports and which stands in it."""
         kind = look_up(self._game.ruleset.unit_types, unit_type, "unit type")
         return self._with(army=self._place.army.with_unit(kind))
+
+    def without_unit(self, unit: Unit) -> "CityModel":
+        """Without one of the units that it supports."""
+        if unit.home != self._city.id or unit.type not in self._place.army.supported:
+            raise EconomyError(f"{self._city.name} does not support {unit}")
+        kind, at_home = (
+            self._game.ruleset.unit_types[unit.type],
+            unit.position == self._city.position,
+        )
+        army = self._place.army.without_unit(kind, afield=self.misses(unit), at_home=at_home)
+        return self._with(army=army)
+
+    def misses(self, unit: Unit) -> bool:
+        """Whether a unit of the city's is in the field, where some governments feel its absence."""
+        return unit.home == self._city.id and is_in_the_field(self._game, unit)
 
     def under(self, *, government: str | None = None, rates: Rates | None = None) -> "CityModel":
         """Under another government, other rates or both. Rates are taken even beyond the cap."""

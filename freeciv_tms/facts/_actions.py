@@ -265,3 +265,60 @@ class SignTreaty(Action):
     """sign the treaty that {player} offers"""
 
     player: Player
+
+
+@attrs.frozen
+class Sell(Action):
+    """sell {building} in {city}"""
+
+    city: City
+    building: Building
+
+
+@attrs.frozen
+class Upgrade(Action):
+    """upgrade unit {unit} to {unit_type}"""
+
+    unit: Unit
+    unit_type: UnitType
+
+
+@attrs.frozen
+class Rehome(Action):
+    """make {city} the home of unit {unit}"""
+
+    city: City
+    unit: Unit
+
+
+@attrs.frozen
+class HelpWonder(Action):
+    """add unit {unit} to the wonder in {city}"""
+
+    city: City
+    unit: Unit
+
+
+@attrs.frozen
+class OpenRoute(Action):
+    """open a trade route to {city} with unit {unit}"""
+
+    city: City
+    unit: Unit
+
+
+@attrs.frozen
+class Conquer(Action):
+    """take the empty city at {tile} with unit {unit}"""
+
+    unit: Unit
+    tile: Tile
+
+
+@attrs.frozen
+class ProposeTreaty(Action):
+    """offer {player} a treaty of {pact}, with {gold} gold"""
+
+    player: Player
+    pact: str
+    gold: int

@@ -218,3 +218,12 @@ class Bought(Fact):
     """{city} has bought what it is producing, and cannot change it in this turn."""
 
     city: City
+
+
+@attrs.frozen
+class WonderNear(Fact):
+    """{host} is building a wonder, {steps} steps from {city}."""
+
+    city: City
+    host: City
+    steps: int

@@ -111,3 +111,18 @@ class Prospect(Fact):
 
     action: Action
     points: float
+
+
+@attrs.frozen
+class Links(Fact):
+    """To {action} is part of a road to {city}."""
+
+    action: Action
+    city: City
+
+
+@attrs.frozen
+class Celebrates(Fact):
+    """The city would be happy enough to celebrate if we were to {action}."""
+
+    action: Action

@@ -28,7 +28,7 @@ class UnitRole(Fact):
     """{unit_type} can serve as a {role}."""
 
     unit_type: UnitType
-    role: Literal["defender", "soldier", "settler", "worker", "explorer"]
+    role: Literal["defender", "soldier", "settler", "worker", "explorer", "caravan"]
 
 
 @attrs.frozen

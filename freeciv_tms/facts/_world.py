@@ -274,3 +274,29 @@ class Fortified(Fact):
     """Unit {unit} is fortified."""
 
     unit: Unit
+
+
+@attrs.frozen
+class Missed(Fact):
+    """Unit {unit} is in the field, which makes citizens of {city} unhappy."""
+
+    unit: Unit
+    city: City
+
+
+@attrs.frozen
+class UpgradePrice(Fact):
+    """Unit {unit} can be upgraded to {unit_type} for {gold} gold."""
+
+    unit: Unit
+    unit_type: UnitType
+    gold: int
+
+
+@attrs.frozen
+class TreatyPrice(Fact):
+    """By what it feels for us, {player} would want {gold} gold for a {pact}."""
+
+    player: Player
+    pact: str
+    gold: int

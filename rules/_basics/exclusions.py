@@ -21,7 +21,9 @@ from freeciv_tms.facts import (
     Chosen,
     City,
     Clean,
+    Conquer,
     DependsOn,
+    Disband,
     Explore,
     Favour,
     Garrison,
@@ -36,8 +38,10 @@ from freeciv_tms.facts import (
     Plan,
     Producing,
     Reassign,
+    Rehome,
     Research,
     Revolution,
+    Sell,
     SetRates,
     Settle,
     Specialist,
@@ -46,6 +50,7 @@ from freeciv_tms.facts import (
     Tile,
     Train,
     Unit,
+    Upgrade,
     Uses,
     Vetoed,
     Worklist,
@@ -181,6 +186,13 @@ def one_purchase(city: City, item: Any) -> Rule:
 
 
 @pack.rule
+def one_sale(city: City, building: Building) -> Rule:
+    """{city} sells once a turn."""
+    action = Sell(city, building)
+    return when(Plan(action)).then(Uses(action, ("sale", city)))
+
+
+@pack.rule
 def buy_what_is_made(city: City, item: Any, making: Action) -> Rule:
     """To buy {item}, {city} must produce it."""
     return when(
@@ -226,9 +238,9 @@ def one_task_a_unit(action: Action, unit: Unit) -> Rule:
 @pack.rule
 def soldiers_go_first(action: Action) -> Rule:
     """What soldiers and scouts do bears on what cities must produce, and where settlers go."""
-    return when(Plan(action), is_a(action, (Attack, Explore, Garrison))).then(
-        Stage(action, SOLDIERS)
-    )
+    return when(
+        Plan(action), is_a(action, (Attack, Conquer, Disband, Explore, Garrison, Rehome, Upgrade))
+    ).then(Stage(action, SOLDIERS))
 
 
 @pack.rule

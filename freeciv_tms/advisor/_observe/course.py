@@ -28,6 +28,7 @@ from freeciv_tms.engine import Fact
 from freeciv_tms.facts import (
     Arrange,
     BetterArrangement,
+    Celebrates,
     DependsOn,
     KeepsOrder,
     Prospect,
@@ -123,6 +124,15 @@ class Course:
     def aims(self, town: Town) -> Aims:
         return self._aims(town.city.id)
 
+    def calmed(self, town: Town) -> Town:
+        """The city on which later stages are forecast: if in disorder, as these two leave it."""
+        if not town.model.report.disorder:
+            return town
+        model = self.economy.city(town.city.id)
+        return Town(
+            self.view, model.with_arrangement(self.better.get(model.city.id, model.arrangement))
+        )
+
     def worked(self, town: Town) -> frozenset[tuple[int, int]]:
         """The tiles that a city will work."""
         return self.better.get(town.city.id, town.model.arrangement).worked
@@ -137,14 +147,15 @@ class Course:
         better, staged = self.better[town.city.id], self.economy.city(town.city.id)
         tiles = tuple(map(Tile, sorted(better.worked)))
         staff = tuple((Specialist(kind), number) for kind, number in better.specialists.items())
-        action, after = Arrange(town.name, tiles, staff), town.model.with_arrangement(better)
+        action, after = Arrange(town.name, tiles, staff), staged.with_arrangement(better)
         gain = self.gain(town, better)
         yield BetterArrangement(action)
         yield Prospect(action, round(gain if self.cedes(town) else max(gain, _LEAST_GAIN), 1))
-        yield from difference(action, town.model, after)
-        if not after.report.disorder:
-            yield KeepsOrder(action)
-        if self.new_rates and after.report.disorder:
+        yield from difference(action, staged, after)
+        yield KeepsOrder(action)
+        if self.aims(town).celebration and after.report.happy and not staged.report.happy:
+            yield Celebrates(action)
+        if self.new_rates and town.model.with_arrangement(better).report.disorder:
             yield DependsOn(action, SetRates(*self.new_rates))
         if self.new_rates and staged.report.disorder and not town.model.report.disorder:
             yield DependsOn(SetRates(*self.new_rates), action)

@@ -29,6 +29,7 @@ from freeciv_tms.facts import (
     Prospect,
     Reassign,
     Resource,
+    Sell,
     Specialist,
     Tile,
     Train,
@@ -144,6 +145,17 @@ def in_sight(ruleset: Ruleset, known: frozenset[str]) -> list[str]:
         if kind_of(kind) not in ("coinage", "special")
         and (name in roomy or discoveries(kind.reqs) <= _FORESIGHT)
     ]
+
+
+def sales(town: Town) -> Iterator[Fact]:
+    """The upkeep to be saved on buildings that do nothing for the city's figures."""
+    city, kinds = town.city, town.game.ruleset.buildings
+    for name in () if city.did_sell else city.buildings:
+        upkeep = town.model.building_upkeep(name)
+        if upkeep and kinds[name].genus == "Improvement" and not town.model.is_affected_by(name):
+            action = Sell(town.name, Building(name))
+            yield Gain(action, "treasury" if town.model.treasury_upkeep else "gold", upkeep)
+            yield Gain(action, "price", town.model.build_cost(model.Production("building", name)))
 
 
 def units(town: Town, *, everything: bool) -> Iterator[Fact]:

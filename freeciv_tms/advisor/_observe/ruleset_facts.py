@@ -75,7 +75,7 @@ def roles_of(unit_type: model.UnitType) -> Iterator[Role]:
         yield "settler"
     if "Settlers" in unit_type.flags and not unit_type.capacity:  # A ship can only lay buoys.
         yield "worker"
-    if "Explorer" in unit_type.roles:
+    if "Explorer" in unit_type.roles or "Diplomat" in unit_type.flags:
         yield "explorer"
 
 

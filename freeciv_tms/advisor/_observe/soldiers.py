@@ -10,6 +10,7 @@ from freeciv_tms.advisor._observe.view import View
 from freeciv_tms.engine import Fact
 from freeciv_tms.game import Unit
 
+_DASH = 3  # steps; a city that is further off will not be empty on arrival
 _CALLED = 2
 """How many of the nearest soldiers are offered to a city that wants one."""
 
@@ -57,3 +58,21 @@ def marches(view: View, towns: Sequence[Town]) -> Iterator[Fact]:
             yield facts.TravelTime(action, divided_up(steps, max(1, kinds[kind].moves)))
             if calmed:
                 yield facts.Gain(action, "luxury", calmed * game.ruleset.parameters.happy_cost)
+
+
+def conquests(view: View) -> Iterator[Fact]:
+    """The soldiers who could walk into an enemy's empty city within a few steps."""
+    game, kinds, tiles = view.game, view.game.ruleset.unit_types, view.game.map.tiles
+    for city in game.foreign_cities.values():
+        there = city.position
+        if game.relation(city.owner) != "War" or city.occupied or there not in game.map.seen:
+            continue
+        for unit in game.units.values():
+            steps = game.map.grid.distance(unit.position, there)
+            if (
+                steps <= _DASH
+                and "soldier" in roles_of(kinds[unit.type])
+                and tiles[unit.position].continent == tiles[there].continent
+            ):
+                action = facts.Conquer(facts.Unit(unit.id), facts.Tile(there))
+                yield facts.TravelTime(action, (steps - 1) // max(1, kinds[unit.type].moves))

@@ -18,12 +18,14 @@ from freeciv_tms.advisor._observe import (
     soldiers,
     superseded,
     tile_forecasts,
+    unit_forecasts,
     world_facts,
 )
 from freeciv_tms.advisor._observe.city_facts import Town
 from freeciv_tms.advisor._observe.course import Course, rate_change
 from freeciv_tms.advisor._observe.enemies import enemy_facts
 from freeciv_tms.advisor._observe.terrain import SURVEYED
+from freeciv_tms.advisor._observe.treaties import treaty_prices
 from freeciv_tms.advisor._observe.view import Section, View, plain
 from freeciv_tms.advisor._observe.workers import assignments
 from freeciv_tms.engine import Fact
@@ -52,8 +54,12 @@ def survey(view: View) -> Iterator[Section]:
         yield from _rates_and_citizens(course)
         yield from _production(course)
         yield from _land(course)
+    yield plain("the prices of treaties", treaty_prices(view))
+    if view.wants(facts.Disband):
+        yield from unit_forecasts.sections(view, course.towns)
     if view.wants(facts.Garrison):
         yield plain("the marches of our soldiers", soldiers.marches(view, course.towns))
+        yield plain("the empty cities of enemies", soldiers.conquests(view))
     if view.is_asked(superseded.KINDS):
         yield plain("the rules of thumb", superseded.superseded_facts(course))
 
@@ -98,7 +104,8 @@ def _production(course: Course) -> Iterator[Section]:
     valued = prospects.Prospects(course)
     for town in course.towns:
         own, worthwhile = valued.of[town.city.id], list[str]()
-        progress = town.model.key, game.player.techs, game.player.government
+        calm = course.calmed(town)
+        progress = calm.model.key, town.model.key, game.player.techs, game.player.government
         if view.wants(facts.Build):
             points = valued.buildings(town)
             made = partial(prospects.building_facts, town, points)
@@ -106,12 +113,15 @@ def _production(course: Course) -> Iterator[Section]:
             worthwhile = [n for n in points if points[n] > 0 or game.ruleset.buildings[n].is_wonder]
             worthwhile += ruleset_facts.defences(game.ruleset)
             only = None if everything else {*worthwhile, *(town.city.production or ())[1:]}
-            made = partial(forecasts.buildings, town, only)
+            made = partial(forecasts.buildings, calm, only)
             yield Section(
                 f"the model of buildings in {town.name}", (progress, game.wonders, only), made
             )
+        if view.wants(facts.Sell):
+            key = town.model.key, game.player.techs, game.wonders, town.city.did_sell
+            yield Section(f"the model of sales in {town.name}", key, partial(forecasts.sales, town))
         if view.wants(facts.Train):
-            made = partial(forecasts.units, town, everything=everything)
+            made = partial(forecasts.units, calm, everything=everything)
             yield Section(f"the model of units in {town.name}", (progress, everything), made)
             key = own.key, game.player.techs
             yield Section(f"the prospects of units in {town.name}", key, own.units)
@@ -145,7 +155,7 @@ def _land(course: Course) -> Iterator[Section]:
         return
     everything, jobs = view.is_asked(FORECASTS), list[tile_forecasts.Job]()
     for town in course.towns:
-        fields = tile_forecasts.Fields(course, town, worker)
+        fields = tile_forecasts.Fields(course, course.calmed(town), worker)
         made = partial(fields.forecasts, everything=everything)
         yield Section(f"the model of the land of {town.name}", (fields.key, everything), made)
         jobs += [job for job in fields.jobs() if job.points > 0 or everything]

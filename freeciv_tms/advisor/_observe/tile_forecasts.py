@@ -1,6 +1,7 @@
 """The legal work on a city's land, with its time, what it would yield, and what that is worth."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from freeciv_tms import game as model
@@ -11,11 +12,13 @@ from freeciv_tms.advisor._observe.ruleset_facts import roles_of
 from freeciv_tms.engine import Fact
 from freeciv_tms.facts import (
     ChangeTerrain,
+    City,
     Clean,
     Extra,
     Improve,
     ImproveAndMove,
     ImproveTwice,
+    Links,
     Prospect,
     Terrain,
     Tile,
@@ -27,6 +30,7 @@ from freeciv_tms.game import Game, Position, Work
 TileJob = Improve | ImproveTwice | ImproveAndMove | Clean | ChangeTerrain
 KINDS = (Improve, ImproveTwice, ImproveAndMove, Clean, ChangeTerrain)
 _IMPROVING = ("irrigate", "mine", "road")
+_LINK_SQ = 26  # cities are linked by road up to this squared distance
 _FREE_TILES = 2
 """How many jobs on tiles that nobody works are offered for a city: the most promising."""
 
@@ -71,7 +75,9 @@ class Fields:
         )
         reach = int(town.city.radius_sq**0.5) + 1
         around = map(game.map.tiles.get, game.map.grid.within(town.city.position, 2 * reach**2))
+        self._neighbour, self._way = _way_to_neighbour(town)
         self.key = (
+            (self._neighbour, self._way),
             (self._model.key, self._worked, self._tiles, self._begun, self._prices),
             (_era(game, worker), course.view.wishes),
             [tile and (tile.terrain, tile.extras, tile.owner) for tile in around],
@@ -84,6 +90,8 @@ class Fields:
         for job in self.jobs():
             if job.points > 0:
                 yield Prospect(job.action, job.points)
+            if self._neighbour and self._is_link(job):
+                yield Links(job.action, self._neighbour)
             if job.points > 0 or everything:
                 yield WorkTime(job.action, sum(work.turns(self._worker) for work in job.works))
                 yield from self._figures(job.action, job.works[-1].result)
@@ -96,9 +104,18 @@ class Fields:
                 jobs += self._on_worked(position)
             else:
                 free += self._on_free(position, poorest)
+        link = self._view.setting("tiles.road_link")
+        jobs, free = (
+            [
+                job._replace(points=max(0, job.points) + link) if self._is_link(job) else job
+                for job in each
+            ]
+            for each in (jobs, free)
+        )
         free.sort(key=lambda job: -job.points / job.works[0].effort)
         for place, job in enumerate(free):
-            offered = place < _FREE_TILES or isinstance(job.action, Clean) or self._is_begun(job)
+            offered = place < _FREE_TILES or isinstance(job.action, Clean)
+            offered = offered or self._is_begun(job) or self._is_link(job)
             jobs.append(job if offered else job._replace(points=0))
         return [job for job in jobs if self._view.wants(type(job.action))]
 
@@ -139,7 +156,7 @@ class Fields:
         share = self._view.setting("tiles.unworked_share")
         for work in self._works(position):
             promise = self._worth(position, work.result)
-            if work.extra is None or promise <= now:
+            if work.extra is None or (promise <= now and position not in self._way):
                 continue
             later = round(share * (promise - now) * min(1, promise / max(bar, 1)) ** 3, 1)
             if work.activity == "clean":
@@ -170,6 +187,14 @@ class Fields:
         elif promise != before.tile_yield(position):
             yield from difference(action, before, before.with_tile(position, result))
 
+    def _is_link(self, job: Job) -> bool:
+        """Whether it lays the first road on a tile of the way to the nearest city."""
+        if not (isinstance(job.action, Improve) and job.action.tile in self._way):
+            return False
+        extras, there = self._town.game.ruleset.extras, self._town.game.map.tiles[job.action.tile]
+        paved = any(extras[name].road and extras[name].buildable for name in there.extras)
+        return job.works[0].activity == "road" and not paved
+
     def _is_begun(self, job: Job) -> bool:
         return (job.action.tile, job.works[0].extra) in self._begun
 
@@ -191,6 +216,27 @@ class Fields:
             works = game.works(position, unit=self._worker.name, as_if=as_if)
             known = self._legal[position, as_if and as_if.extras] = key, works
         return known[1]
+
+
+def _way_to_neighbour(town: Town) -> tuple[City | None, list[Position]]:
+    """The nearest older city on the continent, and the tiles on the straight way to it."""
+    game, here = town.game, town.city.position
+    grid, tiles = game.map.grid, game.map.tiles
+    older = [
+        city
+        for position in grid.within(here, _LINK_SQ)
+        if (city := game.city_at(position)) and city.id in game.cities and city.id < town.city.id
+        if tiles[position].continent == tiles[here].continent
+    ]
+    if not older:
+        return None, []
+    goal, way = (
+        min(older, key=lambda city: (grid.sq_distance(here, city.position), city.id)),
+        [here],
+    )
+    while way[-1] != goal.position:
+        way.append(min(grid.neighbours(way[-1]), key=partial(grid.sq_distance, goal.position)))
+    return town.view.names[goal.id], way[1:-1]
 
 
 def _era(game: Game, worker: model.UnitType) -> object:

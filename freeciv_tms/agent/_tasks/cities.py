@@ -101,6 +101,9 @@ methods: dict[type, Method] = {
     facts.Train: train,
     facts.Worklist: queue,
     facts.Buy: buy,
+    facts.Sell: lambda action, game: [
+        orders.Sell(city_called(game, action.city).id, action.building)
+    ],
     facts.Arrange: arrange,
     facts.Reassign: reassign,
     facts.Favour: favour,

@@ -1,5 +1,7 @@
 """The orders for research, rates, revolutions and treaties; none for what is so already."""
 
+from typing import Any
+
 from freeciv_tms import client as orders
 from freeciv_tms import facts
 from freeciv_tms._hints import did_you_mean
@@ -38,7 +40,14 @@ def rival_called(game: Game, leader: str) -> int:
     raise Impossible(f"we know of no leader {leader!r}")
 
 
+def propose(action: facts.ProposeTreaty, game: Game) -> list[object]:
+    gift = [("Gold", action.gold)] if action.gold else []
+    pact: Any = action.pact
+    return [orders.ProposeTreaty(rival_called(game, action.player), pact, give=gift)]
+
+
 methods: dict[type, Method] = {
+    facts.ProposeTreaty: propose,
     facts.Research: research,
     facts.SetRates: set_rates,
     facts.Revolution: revolt,

@@ -5,6 +5,7 @@ it is by then. So nothing goes on by itself after its plan has been withdrawn.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import attrs
@@ -118,6 +119,40 @@ def join(action: facts.Join, game: Game) -> list[object]:
     ]
 
 
+def rehome(action: facts.Rehome, game: Game) -> list[object]:
+    return [Reach(action.unit, city_called(game, action.city).position), orders.Rehome(action.unit)]
+
+
+def help_wonder(action: facts.HelpWonder, game: Game) -> list[object]:
+    there = city_called(game, action.city).position
+    return [Reach(action.unit, there), orders.HelpWonder(action.unit)]
+
+
+def open_route(action: facts.OpenRoute, game: Game) -> list[object]:
+    there = city_called(game, action.city).position
+    return [Reach(action.unit, there), orders.Perform(action.unit, "Establish Trade Route", there)]
+
+
+def conquer(action: facts.Conquer, game: Game) -> list[object]:
+    unit, grid = own_unit(game, action.unit), game.map.grid
+    if not unit.moves_left:
+        return tomorrow(game, action)
+    if grid.distance(unit.position, action.tile) == 1:
+        return [orders.Perform(unit.id, "Conquer City", action.tile)]
+    kind, tiles = game.ruleset.unit_types[unit.type].unit_class, game.map.tiles
+    gates = [
+        tile
+        for tile in grid.neighbours(action.tile)
+        if tile in tiles and kind in game.ruleset.terrains[tiles[tile].terrain].native_to
+    ]
+    if not gates:
+        raise Impossible(f"no way to {action.tile} is known")
+    return [
+        Reach(unit.id, min(gates, key=partial(grid.sq_distance, unit.position))),
+        DoPlan(action),
+    ]
+
+
 def garrison(action: facts.Garrison, game: Game) -> list[object]:
     unit, city = own_unit(game, action.unit), city_called(game, action.city)
     if unit.position == city.position and unit.activity in ("fortifying", "fortified"):
@@ -163,6 +198,11 @@ methods: dict[type, Method] = {
     facts.Join: join,
     facts.Garrison: garrison,
     facts.Attack: attack,
+    facts.Conquer: conquer,
+    facts.Rehome: rehome,
+    facts.HelpWonder: help_wonder,
+    facts.OpenRoute: open_route,
+    facts.Upgrade: lambda action, game: [orders.Perform(action.unit, "Upgrade Unit")],
     facts.Disband: lambda action, game: [orders.Disband(action.unit)],
     Found: found,
     AssignedJob: do_job,

@@ -1,0 +1,142 @@
+"""What our units cost their cities, and what else they could do: upgrades, wonders and trade."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import attrs
+
+from freeciv_tms import facts
+from freeciv_tms._rounding import divided_up
+from freeciv_tms.advisor._observe.city_facts import Town
+from freeciv_tms.advisor._observe.forecasts import difference
+from freeciv_tms.advisor._observe.ruleset_facts import roles_of, trainable
+from freeciv_tms.advisor._observe.view import Section, View, plain
+from freeciv_tms.economy import Economy
+from freeciv_tms.engine import Fact
+from freeciv_tms.game import City, Game, TradeRoute, Unit
+
+HELP_WONDER, TRADE = "Help Wonder", "Establish Trade Route"
+
+_PARTNERS = 3
+"""How many of the largest cities that a caravan may trade with are forecast."""
+
+
+def sections(view: View, towns: Sequence[Town]) -> Iterator[Section]:
+    game = view.game
+    for town in towns:
+        if units := game.supported_by(town.city.id):
+            here = town.city.position
+            key = town.model.key, [(u.id, town.model.misses(u), u.position == here) for u in units]
+            yield Section(f"the upkeep of {town.name}'s units", key, partial(_upkeep, town, units))
+    yield plain("the upgrades of our soldiers", _upgrades(view))
+    yield plain("the ways of our caravans", _caravans(view, towns))
+
+
+def _upkeep(town: Town, units: Sequence[Unit]) -> Iterator[Fact]:
+    before = town.model
+    for unit in units:
+        action, after = facts.Disband(facts.Unit(unit.id)), before.without_unit(unit)
+        yield from difference(action, before, after)
+        if saved := before.treasury_upkeep - after.treasury_upkeep:
+            yield facts.Gain(action, "treasury", saved)
+        if before.misses(unit) and after.luxury_margin > before.luxury_margin:
+            yield facts.Missed(facts.Unit(unit.id), town.name)
+
+
+def _upgrades(view: View) -> Iterator[Fact]:
+    game, kinds = view.game, view.game.ruleset.unit_types
+    for unit in game.units.values():
+        old, city = kinds[unit.type], game.city_at(unit.position)
+        if not (old.obsolete_by and isinstance(city, City) and "defender" in roles_of(old)):
+            continue
+        new, kind = old, old
+        for _ in kinds:  # A line of successors is no longer than this, even in a circle.
+            if kind.obsolete_by is None:
+                break
+            kind = kinds[kind.obsolete_by]
+            new = kind if game.meets(kind.reqs, city=city) else new
+        if new is not old and game.can(unit, "Upgrade Unit"):
+            shields = max(0, (new.cost - old.cost // 2) * game.settings.shieldbox // 100)
+            price = (
+                (2 * shields + shields**2 // 20) * (100 + game.effect("Upgrade_Price_Pct")) // 100
+            )
+            yield facts.UpgradePrice(facts.Unit(unit.id), facts.UnitType(new.name), price)
+
+
+def _caravans(view: View, towns: Sequence[Town]) -> Iterator[Fact]:
+    game, tiles = view.game, view.game.map.tiles
+    kinds, distance = game.ruleset.unit_types, game.map.grid.distance
+    helpers = view.recall("caravans", (game.ruleset, game.player.techs), partial(_helpers, game))
+    yield from (facts.UnitRole(facts.UnitType(name), "caravan") for name in helpers)
+    hosts = [town for town in towns if helpers and _builds_wonder(town)]
+    for host in hosts:
+        there = host.city.position
+        for town in towns:
+            if town is not host and tiles[town.city.position].continent == tiles[there].continent:
+                yield facts.WonderNear(town.name, host.name, distance(town.city.position, there))
+    for unit in (unit for unit in game.units.values() if unit.type in helpers):
+        id, moves = facts.Unit(unit.id), max(1, kinds[unit.type].moves)
+        ashore = [
+            t for t in towns if tiles[t.city.position].continent == tiles[unit.position].continent
+        ]
+        action: facts.Action
+        for host in (town for town in ashore if town in hosts):
+            action = facts.HelpWonder(host.name, id)
+            yield facts.TravelTime(
+                action, divided_up(distance(unit.position, host.city.position), moves)
+            )
+        partners = [town for town in ashore if _may_trade(game, unit, town.city)]
+        for town in sorted(partners, key=lambda town: -town.city.size)[:_PARTNERS]:
+            action = facts.OpenRoute(town.name, id)
+            if (gain := _trade_gain(view, game.cities[unit.home or 0], town.city)) > 0:
+                yield facts.Gain(action, "empire", gain)
+                yield facts.TravelTime(
+                    action, divided_up(distance(unit.position, town.city.position), moves)
+                )
+
+
+def _helpers(game: Game) -> list[str]:
+    """The kinds of unit that can add their shields to a wonder."""
+    enablers = [each for each in game.ruleset.enablers if each.action == HELP_WONDER]
+    return [
+        kind.name
+        for kind in trainable(game.ruleset)
+        if not kind.is_military
+        and not roles_of(kind)
+        and any(game.meets(each.actor_reqs, unit=kind.name, possible=True) for each in enablers)
+    ]
+
+
+def _builds_wonder(town: Town) -> bool:
+    item, kinds = town.city.production, town.game.ruleset.buildings
+    return bool(item and item.kind == "building" and kinds[item.name].genus == "GreatWonder")
+
+
+def _may_trade(game: Game, unit: Unit, city: City) -> bool:
+    if (home := game.cities.get(unit.home or 0)) is None:
+        return False
+    room = all(len(c.trade_routes) < game.effect("Max_Trade_Routes", city=c) for c in (home, city))
+    there = attrs.evolve(unit, position=city.position, moves_left=1)
+    return room and game.can(there, TRADE, city.position)
+
+
+def _trade_gain(view: View, home: City, partner: City) -> int:
+    after = Economy(with_route(view.game, home, partner))
+    return sum(
+        after.city(id).report.surplus.trade - view.economy.city(id).report.surplus.trade
+        for id in (home.id, partner.id)
+    )
+
+
+def with_route(game: Game, home: City, partner: City) -> Game:
+    """The game with a trade route between two of our cities."""
+    for city, other in ((home, partner), (partner, home)):
+        route = TradeRoute(
+            partner=other.id,
+            owner=other.owner,
+            position=other.position,
+            size=other.size,
+            continent=game.map.tiles[other.position].continent,
+        )
+        game = game.with_city(attrs.evolve(city, trade_routes=(*city.trade_routes, route)))
+    return game

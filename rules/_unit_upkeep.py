@@ -1,0 +1,131 @@
+"""What units cost their cities: those to disband, to move to another city's books, or to recall."""
+
+from typing import Any
+
+from freeciv_tms.engine import ANY, Pack, Rule, absent, count, either, when
+from freeciv_tms.facts import (
+    Action,
+    BuildRate,
+    City,
+    CityAt,
+    DefenceStrength,
+    Disband,
+    Exposed,
+    Gain,
+    Garrison,
+    HomeCity,
+    JobFor,
+    Missed,
+    NearestCity,
+    OwnUnit,
+    Plan,
+    PlanNeed,
+    Policed,
+    Prospect,
+    Purpose,
+    Raided,
+    Rehome,
+    Resource,
+    Unexplored,
+    Unit,
+    UnitRole,
+    UnitType,
+)
+from freeciv_tms.rules._shapes import empire_plan
+
+pack = Pack("unit_upkeep")
+
+KEEP = pack.setting("keep", 2, 1, 20, "How many soldiers a safe city keeps, whatever they cost.")
+WORKERS = pack.setting("most_workers", 1.5, 0, 10, "More workers than this a city are surplus.")
+
+
+def disbanding(unit: Unit, *conditions: Any) -> Rule:
+    """A unit that costs upkeep, and meets the conditions, is to go."""
+    action = Disband(unit)
+    costs: tuple[Resource, ...] = ("food", "shield", "gold", "treasury")
+    costly = either(*(Gain(action, cost, ANY) for cost in costs))
+    return when(costly, *conditions).then(Plan(action), PlanNeed(action, Purpose("shield", 1)))
+
+
+@pack.rule
+def spare_soldier(
+    unit: Unit,
+    city: City,
+    kind: UnitType,
+    strength: int,
+    other: Unit,
+    its_kind: UnitType,
+    more: int,
+    police: int,
+    stronger: int,
+) -> Rule:
+    """{city} is safe and holds {stronger} soldiers as good as this {kind}, which costs upkeep."""
+    comrades = NearestCity(other, city, 0), OwnUnit(other, its_kind), UnitRole(its_kind, "soldier")
+    better = (more > strength) | ((more == strength) & (other < unit))
+    return disbanding(
+        unit,
+        NearestCity(unit, city, 0),
+        OwnUnit(unit, kind),
+        UnitRole(kind, "soldier"),
+        DefenceStrength(kind, strength),
+        absent(Exposed(city, ANY)),
+        absent(Raided(city)),
+        stronger == count(*comrades, DefenceStrength(its_kind, more), better),
+        stronger >= KEEP,
+        absent(Policed(city, police), police > stronger),
+    )
+
+
+@pack.rule
+def spare_worker(
+    unit: Unit, kind: UnitType, other: Unit, its_kind: UnitType, older: int, job: Action
+) -> Rule:
+    """We have {older} workers beside this {kind}, which costs upkeep and is not needed."""
+    cities = count(CityAt(ANY, ANY))
+    idle = absent(JobFor(unit, job, ANY), Prospect(job, ANY))
+    return disbanding(
+        unit,
+        OwnUnit(unit, kind),
+        UnitRole(kind, "worker"),
+        absent(UnitRole(kind, "settler")),
+        older == count(UnitRole(its_kind, "worker"), OwnUnit(other, its_kind), other < unit),
+        either(older >= WORKERS * cities + 3, when(2 * older >= cities + 4, idle)),
+    )
+
+
+@pack.rule
+def spare_explorer(unit: Unit, kind: UnitType) -> Rule:
+    """This {kind} has nothing left to explore, and costs upkeep."""
+    return disbanding(
+        unit,
+        OwnUnit(unit, kind),
+        UnitRole(kind, "explorer"),
+        absent(UnitRole(kind, "soldier")),
+        absent(Unexplored(unit, ANY)),
+    )
+
+
+@pack.rule
+def rehome(unit: Unit, city: City, home: City, left: int, rate: int) -> Rule:
+    """{home} has {left} shields left after upkeep, and {city}, where the unit stands, has {rate}."""
+    return when(
+        Gain(Disband(unit), "shield", ANY),
+        HomeCity(unit, home),
+        BuildRate(home, left),
+        left <= 1,
+        NearestCity(unit, city, 0),
+        BuildRate(city, rate),
+        rate >= left + 4,
+    ).then(*empire_plan(Rehome(city, unit), "shield", 5))
+
+
+@pack.rule
+def recall(unit: Unit, home: City, city: City, kind: UnitType) -> Rule:
+    """The people of {home} are unhappy while this {kind} is in the field."""
+    action = Garrison(city, unit)
+    return when(
+        Missed(unit, home),
+        OwnUnit(unit, kind),
+        UnitRole(kind, "soldier"),
+        NearestCity(unit, city, ANY),
+    ).then(*empire_plan(action, "luxury", 9, 6))
