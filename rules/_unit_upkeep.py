@@ -107,7 +107,7 @@ def spare_explorer(unit: Unit, kind: UnitType) -> Rule:
 
 @pack.rule
 def rehome(unit: Unit, city: City, home: City, left: int, rate: int) -> Rule:
-    """{home} has {left} shields left after upkeep, and {city}, where the unit stands, has {rate}."""
+    """After upkeep {home} has {left} shields, and {city}, where the unit stands, has {rate}."""
     return when(
         Gain(Disband(unit), "shield", ANY),
         HomeCity(unit, home),

@@ -1,4 +1,4 @@
-"""Great wonders, valued by what they add to all our cities, and to the server's score, and caravans."""
+"""Great wonders, valued by what they add to our cities and our score; and caravans."""
 
 from freeciv_tms.engine import ANY, Pack, Rule, count, when
 from freeciv_tms.facts import (

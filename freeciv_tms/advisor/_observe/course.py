@@ -77,7 +77,7 @@ class Course:
         """A government with fewer traits that favour growth is tried only for a large army."""
         game, traits = (
             self.view.game,
-            Counter(name for name, _ in traits_of(self.view.game.ruleset)),
+            Counter[str](name for name, _ in traits_of(self.view.game.ruleset)),
         )
         soldiers = sum(game.ruleset.unit_types[u.type].is_military for u in game.units.values())
         martial = soldiers > self.view.setting("government.large_army") * len(game.cities)

@@ -118,7 +118,7 @@ def _production(course: Course) -> Iterator[Section]:
                 f"the model of buildings in {town.name}", (progress, game.wonders, only), made
             )
         if view.wants(facts.Sell):
-            key = town.model.key, game.player.techs, game.wonders, town.city.did_sell
+            key: object = town.model.key, game.player.techs, game.wonders, town.city.did_sell
             yield Section(f"the model of sales in {town.name}", key, partial(forecasts.sales, town))
         if view.wants(facts.Train):
             made = partial(forecasts.units, calm, everything=everything)
