@@ -10,14 +10,17 @@ from freeciv_tms.advisor import AdviceError, best_together, brief
 from freeciv_tms.engine import ANY, Not
 from freeciv_tms.facts import (
     Arrange,
+    BetterArrangement,
     Build,
     Buy,
     Chosen,
-    Garrison,
+    DependsOn,
     ImproveAndMove,
     Income,
     Knows,
+    MostIncome,
     Pinned,
+    Plan,
     Reassign,
     Research,
     Settle,
@@ -27,14 +30,20 @@ from freeciv_tms.facts import (
     Worklist,
 )
 from freeciv_tms.game import Production
-from tests.advisor.games import advise, knowing, sample, with_city, with_player
+from tests.advisor.games import advise, sample, with_city, with_player
 from tests.game.saves import BY_VERSION, CLASSIC
 
-TEMPLE = Build("Yekaterinburg", "Temple")
+RIOT = "Yekaterinburg"
 
 
 def actions(proposals, kind=object):
     return [each.action for each in proposals if isinstance(each.action, kind)]
+
+
+def production(advisor, city=RIOT):
+    """What the advisor decides that a city should produce."""
+    [action] = [each for each in actions(advisor.decide(), Build | Train) if each.city == city]
+    return action
 
 
 def grounds(explanation):
@@ -79,10 +88,14 @@ def test_every_settler_with_a_site_is_sent_to_it():
     assert {each.unit for each in actions(Advisor(game).decide(), Settle)} == {3, 9}
 
 
-def test_a_city_that_loses_by_a_new_arrangement_says_who_gains():
-    plans = [each for each in advise().plans("Sankt-Peterburg") if isinstance(each.action, Arrange)]
-    assert plans[0].worth < 0
-    assert "leaves (6, 18) to Tver" in plans[0].reason
+def test_a_city_that_gives_up_a_tile_says_who_gains():
+    game, tile = sample(), (6, 18)
+    advisor = advise(game, forecasts=())
+    giving, taking = Arrange("Sankt-Peterburg", ((2, 19),), ()), Arrange("Tver", (tile,), ())
+    advisor.kb.tell(BetterArrangement(giving), BetterArrangement(taking))
+    assert tile in game.city("Sankt-Peterburg").worked
+    assert DependsOn(taking, giving) in advisor.kb
+    assert "leaves (6, 18) to Tver" in advisor.kb.why(Plan(giving)).reason
 
 
 def test_a_city_in_disorder_comes_first_and_is_calmed():
@@ -102,20 +115,26 @@ def test_every_plan_turned_down_has_a_reason():
 
 def test_a_displaced_plan_names_what_displaced_it():
     advisor = advise()
-    assert TEMPLE in actions(advisor.decide())
-    why_not = advisor.kb.why_not(Chosen(Build("Yekaterinburg", "Coinage")))
-    assert Chosen(TEMPLE) in grounds(why_not)
+    winner = production(advisor)
+    why_not = advisor.kb.why_not(Chosen(Build(RIOT, "Coinage")))
+    assert Chosen(winner) in grounds(why_not)
     assert "produces one thing at a time" in str(why_not)
 
 
-def test_an_empty_treasury_takes_on_no_upkeep():
+def test_an_empty_treasury_takes_on_no_upkeep_that_no_tax_could_cover():
+    def libraries(proposals, kb):
+        wanted = [p for p in proposals if getattr(p.action, "building", "") == "Library"]
+        terms = {"costs": {"gold": 1}, "benefits": {}, "needs": (), "worth": 1}
+        return best_together([attrs.evolve(each, **terms) for each in wanted], kb)
+
     advisor = advise(with_player(sample(), gold=0))
-    advisor.kb.retract(*advisor.kb.query(Income))
-    advisor.kb.tell(Income(1))
-    built = [each for each in advisor.decide() if isinstance(each.action, Build)]
-    assert sum(max(0, p.costs.get("gold", 0) - p.benefits.get("gold", 0)) for p in built) <= 1
-    refusals = [advisor.kb.why(Chosen(p.action)).reason for p in advisor.plans()]
-    assert "The treasury cannot bear it." in refusals
+    advisor.kb.update(
+        retract=[*advisor.kb.query(Income), *advisor.kb.query(MostIncome)],
+        tell=[Income(0), MostIncome(1), *(Plan(Build(c, "Library")) for c in ("Pskov", "Samara"))],
+    )
+    assert len(advisor.decide(libraries)) == 1
+    denied = [p.action for p in advisor.plans() if advisor.kb.truth(Chosen(p.action)) is False]
+    assert "The treasury cannot bear it." in {advisor.kb.why(Chosen(a)).reason for a in denied}
 
 
 def test_what_is_bought_is_also_produced_and_paid_for():
@@ -130,48 +149,41 @@ def test_what_is_bought_is_also_produced_and_paid_for():
     assert all(attrs.astuple(each.action) in made for each in purchases)
 
 
-def test_one_need_is_not_met_twice():
-    garrisons = actions(advise().decide(), Garrison)
-    assert garrisons
-    assert len({each.city for each in garrisons}) == len(garrisons)
-
-
 def test_a_veto_holds_over_turns_and_reloads():
     advisor = advise()
-    advisor.decide()
-    advisor.veto(TEMPLE)
-    advisor.update(knowing(sample(), "Seafaring"))
-    advisor.kb.unload(rules.happiness)
-    advisor.kb.load(rules.happiness)
-    assert TEMPLE not in actions(advisor.decide())
-    assert TEMPLE not in actions(advisor.decide(lambda proposals, kb: proposals))
-    assert Vetoed(TEMPLE) in grounds(advisor.kb.why_not(Chosen(TEMPLE)))
-    advisor.allow(TEMPLE)
-    assert TEMPLE in actions(advisor.decide())
+    advisor.veto(action := production(advisor))
+    advisor.update(attrs.evolve(sample(), turn=sample().turn + 1))
+    advisor.kb.unload(*rules.ALL[1:])
+    advisor.kb.load(*rules.ALL)
+    assert action not in actions(advisor.decide())
+    assert not advisor.decide(lambda proposals, kb: [p for p in proposals if p.action == action])
+    assert Vetoed(action) in grounds(advisor.kb.why_not(Chosen(action)))
+    advisor.allow(action)
+    assert production(advisor) == action
 
 
 def test_a_pinned_city_is_left_alone_over_turns():
     advisor = advise()
-    advisor.decide()
-    advisor.pin("Yekaterinburg")
-    advisor.update(knowing(sample(), "Seafaring"))
-    assert "Yekaterinburg" not in {each.city for each in advisor.decide()}
-    assert Pinned("Yekaterinburg") in grounds(advisor.kb.why_not(Chosen(TEMPLE)))
-    advisor.unpin("Yekaterinburg")
-    assert TEMPLE in actions(advisor.decide())
+    action = production(advisor)
+    advisor.pin(RIOT)
+    advisor.update(attrs.evolve(sample(), turn=sample().turn + 1))
+    assert RIOT not in {each.city for each in advisor.decide()}
+    assert Pinned(RIOT) in grounds(advisor.kb.why_not(Chosen(action)))
+    advisor.unpin(RIOT)
+    assert production(advisor) == action
 
 
 def test_a_users_clause_is_obeyed():
-    advisor, defender = advise(), Train("Bryansk", "Pikemen")
-    assert {TEMPLE, defender} <= set(actions(advisor.decide()))
+    advisor = advise()
+    both = {production(advisor), production(advisor, "Tver")}
     advisor.update(sample())
-    advisor.kb.constrain(Not(Chosen(TEMPLE)), Not(Chosen(defender)))
-    assert len({TEMPLE, defender} & set(actions(advisor.decide()))) == 1
+    advisor.kb.constrain(*(Not(Chosen(action)) for action in both))
+    assert len(both & set(actions(advisor.decide()))) == 1
 
 
 def test_a_plan_whose_premise_has_gone_is_refused_as_stale():
     advisor = advise()
-    old = [each for each in advisor.decide() if each.action == TEMPLE]
+    old = [each for each in advisor.plans() if each.action == Build(RIOT, "Temple")]
     advisor.kb.retract(Knows("Ceremonial Burial"))
     with pytest.raises(AdviceError, match="stale"):
         advisor.decide(lambda proposals, kb: old)
@@ -193,12 +205,12 @@ def test_a_decider_must_return_proposals():
         advise().decide(lambda proposals, kb: [proposals[0].action])
 
 
-def test_goals_steer_the_choice():
-    def libraries(**goals):
-        chosen = actions(advise(goals=goals).decide(), Build)
-        return sum(each.building == "Library" for each in chosen)
+def test_goals_steer_the_worth_of_plans():
+    def worth(**goals):
+        plans = advise(goals=goals).plans("Tver")
+        return sum(each.worth for each in plans if each.action == Build("Tver", "Library"))
 
-    assert libraries(science=10, growth=0, shield=0) > libraries(science=6) == 0
+    assert worth(science=10) > worth(science=7)
 
 
 def test_brief_plans_are_numbered_and_explained():

@@ -1,5 +1,7 @@
 """An advisor that follows a game believes what a new one would."""
 
+from functools import cache
+
 import attrs
 import pytest
 
@@ -9,6 +11,7 @@ from freeciv_tms.engine import ANY
 from freeciv_tms.facts import Build, Chosen, CityGoal, CitySize, Knows, Plan, Train, Turn
 from freeciv_tms.game import Rates
 from tests.advisor.games import (
+    advice,
     advise,
     knowing,
     planned,
@@ -20,14 +23,27 @@ from tests.advisor.games import (
 from tests.game.saves import SAVES
 
 
-def test_three_real_turns_and_back():
-    games = [load_game(SAVES / f"classic-s1-t{turn}.sav.xz") for turn in (100, 101, 102, 100)]
-    advisor = Advisor(games[0])
-    for game in games[1:]:
+@cache
+def saved(turn):
+    return load_game(SAVES / f"classic-s1-t{turn}.sav.xz")
+
+
+@cache
+def fresh_start(turn):
+    advisor = Advisor(saved(turn))
+    return advice(advisor), set(advisor.kb)
+
+
+@pytest.mark.parametrize("asks_in", [0, 3], ids=["asked before", "asked after"])
+def test_three_real_turns_and_back(asks_in):
+    advisor = Advisor(saved(100))
+    for step, turn in enumerate((101, 102, 100), 1):
+        assert asks_in or len(advisor.kb)
         advisor.decide()
-        changes = advisor.update(game)
-        assert Turn(game.turn) in changes.added
-        assert set(advisor.kb) == set(Advisor(game).kb)
+        assert Turn(saved(turn).turn) in advisor.update(saved(turn)).added
+        assert advice(advisor) == fresh_start(turn)[0]
+        if step >= asks_in:
+            assert set(advisor.kb) == fresh_start(turn)[1]
 
 
 def without_city(game, name):
@@ -47,6 +63,8 @@ CHANGES = {
     "wonder": lambda game: attrs.evolve(game, wonders={"Hanging Gardens": 1}),
     "name": lambda game: with_city(game, "Pskov", name="Tver"),
     "lost city": lambda game: without_city(game, "Moskva"),
+    "the last turns": lambda game: attrs.evolve(game, turn=game.settings.endturn - 3),
+    "stocks": lambda game: with_city(game, "Pskov", food_stock=0, shield_stock=55),
     "no units": lambda game: attrs.evolve(game, units={}),
     "another ruleset": lambda game: load_game(SAVES / "3.2-civ2civ3-s2-t100.sav.xz"),
 }
@@ -54,9 +72,19 @@ CHANGES = {
 
 @pytest.mark.parametrize("change", CHANGES)
 def test_one_change(change):
-    advisor, game = advise(), CHANGES[change](sample())
-    assert advisor.update(game)
-    assert set(advisor.kb) == set(advise(game).kb)
+    lazy, eager, game = advise(), advise(), CHANGES[change](sample())
+    fresh = advise(game)
+    assert len(eager.kb) and lazy.update(game) and eager.update(game)
+    assert advice(lazy) == advice(eager) == advice(fresh)
+    assert set(lazy.kb) == set(eager.kb) == set(fresh.kb)
+
+
+def test_a_tuned_advisor_advises_as_one_that_began_so():
+    advisor = Advisor(sample())
+    tune = {each.name: min(each.default * 2 or 1, each.most) for each in advisor.settings}
+    for name, value in tune.items():
+        advisor.tune(name, value)
+    assert advice(advisor) == advice(Advisor(sample(), tune=tune))
 
 
 def test_the_same_turn_again_changes_nothing():

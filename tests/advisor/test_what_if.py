@@ -39,7 +39,7 @@ def test_a_temple_ends_the_disorder_and_its_plans():
 def test_every_kind_of_plan_is_legal_and_changes_the_surplus_as_it_says():
     advisor = advise()
     kinds = {type(each.action): each for each in advisor.plans() if each.city}
-    kinds.pop(Worklist), kinds.pop(Garrison)
+    kinds = {kind: plan for kind, plan in kinds.items() if kind not in (Worklist, Garrison)}
     assert {Build, Train, Improve, ImproveAndMove, Arrange, Reassign} <= kinds.keys()
     for plan in kinds.values():
         outcome = advisor.what_if(plan.action)

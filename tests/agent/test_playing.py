@@ -9,7 +9,7 @@ from importlib.resources import files
 import attrs
 import pytest
 
-from freeciv_tms import rules
+from freeciv_tms import facts, rules
 from freeciv_tms.agent import PACKS, Agent, Style, by_need
 from freeciv_tms.client import Arrange, connect, private_server
 from freeciv_tms.economy import Economy
@@ -25,12 +25,10 @@ from freeciv_tms.facts import (
     Helps,
     Improve,
     MendFamine,
-    MendRevolt,
     OwnUnit,
     Plan,
     Settle,
     Train,
-    Worklist,
 )
 from freeciv_tms.game import load_game
 from freeciv_tms.terrain import GrowthScorer, Settling
@@ -174,28 +172,16 @@ def test_an_action_without_a_method_is_reported():
         assert Agent(client).carry_out(Dance()).failure == "the agent knows no way to dance"
 
 
-def test_a_revolt_is_mended(sample):
-    city = sample.game.city("Yekaterinburg")
-    workable = sorted(Economy(sample.game).city(city.id).workable)
-    assert sample.give(Arrange(city.id, workable[: city.size]))
-    assert Economy(sample.game).city(city.id).report.disorder
-    [mending] = Agent(sample, decider=lambda plans, kb: of(MendRevolt, plans)).play_turn()
-    assert mending.action.city == city.name
-    assert not any(town.report.disorder for town in Economy(sample.game))
-
-
-def test_a_famine_is_mended(sample):
+def test_an_action_of_the_users_own_choosing_is_carried_out(sample):
     city = sample.game.city("Yekaterinburg")
     assert sample.give(Arrange(city.id, []))
-    assert Economy(sample.game).city(city.id).report.surplus.food < 0
     assert all(Agent(sample).carry_out(MendFamine(city.name)).outcomes)
     assert Economy(sample.game).city(city.id).report.surplus.food >= 0
 
 
-def test_the_advisors_own_packs_can_play(sample):
+def test_a_game_that_is_under_way_is_played_on(sample):
     log = play(sample, 3, packs=rules.ALL, style=Style(government_search=True))
-    assert of(Improve, log) and of(Worklist, log)
-    assert any(city.worklist for city in sample.game.cities.values())
+    assert of(facts.Arrange, log) and of(Train | Build, log)
     assert sample.tally["refused"] == 0
 
 

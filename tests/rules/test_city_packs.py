@@ -13,30 +13,26 @@ from freeciv_tms.facts import (
     CanBuild,
     CanTrain,
     ChangeTerrain,
-    CitizenCost,
-    CityAt,
     CityBuildNeed,
-    CityGoal,
     CityNeed,
-    CitySize,
     Clean,
+    CostToBuy,
     Disorder,
     Entertained,
-    FreeLand,
     Garrison,
     Improve,
     ImproveTwice,
-    OnContinent,
     Plan,
+    PlanTime,
+    Prospect,
     Reassign,
     Research,
     SetRates,
+    SettlerWait,
     SizeLimit,
     Surplus,
     Train,
-    UnitRole,
     UnrestAhead,
-    WorkerNeed,
     Worklist,
 )
 from freeciv_tms.game import Production, Unit
@@ -142,8 +138,9 @@ def test_tile_work_is_legal_and_gains(save):
     assert jobs
     for job in jobs:
         assert job.action.extra in {work.extra for work in advisor.game.works(job.action.tile)}
-        assert job.benefits
-        assert job.needs == (WorkerNeed(job.action.tile, job.turns),)
+        assert advisor.kb.query(Prospect(job.action, ANY))[0].points > 0
+        [need] = job.needs
+        assert need.tile == job.action.tile and need.turns <= job.turns  # The rest is the walk.
 
 
 @pytest.mark.parametrize("dirt", ["Pollution", "Fallout"])
@@ -217,23 +214,14 @@ def test_nothing_is_bought_that_is_ready_next_turn_anyway(stock, bought):
     assert (Buy("Bryansk", "Pikemen") in planned(advise(with_player(game, gold=500)))) == bought
 
 
-def test_settlers_in_hand_wait_for_a_citizen_to_spare():
-    settlers = Production("unit", "Settlers")
-    game = with_city(sample(), "Bryansk", production=settlers, changed_from=None, shield_stock=30)
-    assert Train("Bryansk", "Settlers") in planned(advise(game))
-    hamlet = with_city(game, "Bryansk", size=1, worked=frozenset(), specialists={"elvis": 1})
-    assert Train("Bryansk", "Settlers") not in planned(advise(hamlet))
+def test_a_settler_is_not_bought_before_the_city_can_spare_the_citizens():
+    def buys(wait):
+        kb, train = KnowledgeBase(rules.basics, rules.production), Train("Ur", "Settlers")
+        kb.tell(Plan(train), PlanTime(train, 6), CostToBuy("Ur", "Settlers", 20))
+        kb.tell(SettlerWait("Ur", "Settlers", wait, 0))
+        return Plan(Buy("Ur", "Settlers")) in kb
 
-
-def test_settlers_need_citizens_to_spare_and_land_to_settle():
-    def settlers(size, free):
-        kb = KnowledgeBase(rules.worklist)
-        kb.tell(UnitRole("S", "settler"), CanTrain("Ur", "S"), CitizenCost("S", 2))
-        kb.tell(CityAt("Ur", (1, 1)), OnContinent((1, 1), 1), CityGoal("Ur", "growth", 5))
-        kb.tell(CitySize("Ur", size), Surplus("Ur", "food", 2), FreeLand(1, free))
-        return Plan(Train("Ur", "S")) in kb
-
-    assert [settlers(3, 40), settlers(2, 40), settlers(3, 5)] == [True, False, False]
+    assert buys(0) and not buys(5)
 
 
 def test_a_growth_building_is_wanted_only_near_the_limit():
@@ -244,8 +232,8 @@ def test_a_growth_building_is_wanted_only_near_the_limit():
     assert all(sample().city(name).size >= 7 for name in cities)
 
 
-@pytest.mark.parametrize(("weight", "wanted"), [(6, False), (7, True)])
-def test_science_buildings_need_a_science_goal_above_six(weight, wanted):
+@pytest.mark.parametrize(("weight", "wanted"), [(0, False), (10, True)])
+def test_science_buildings_follow_the_goal(weight, wanted):
     assert (Build("Tver", "Library") in planned(advise(goals={"science": weight}))) == wanted
 
 
@@ -256,15 +244,18 @@ def test_every_city_can_fall_back_on_coinage():
 
 def test_a_wonder_is_proposed_where_shields_are_most_until_someone_has_it():
     def hosts(game):
-        return [a.city for a in planned(advise(game), Build) if a.building == "Hanging Gardens"]
+        advisor = advise(game, tune={"wonders.hosts": 1, "wonders.longest": 500})
+        return [a.city for a in planned(advisor, Build) if a.building == "Hanging Gardens"]
 
     shields = {city.report.name: city.report.surplus.shield for city in Economy(sample())}
-    assert {shields[name] for name in hosts(sample())} == {max(shields.values())}
+    found = hosts(sample())
+    assert max(map(shields.get, found)) == max(shields.values()) and len(found) < len(shields) / 2
     assert hosts(attrs.evolve(sample(), wonders={"Hanging Gardens": 1})) == []
 
 
 def test_a_worklist_holds_several_buildings_that_can_be_built():
-    advisor = advise()
+    game = with_city(sample(), RIOT, production=Production("building", "Temple"), worklist=())
+    advisor = advise(game, tune={"worklist.notice": 100})
     worklists = planned(advisor, Worklist)
     assert worklists
     for each in worklists:

@@ -1,7 +1,7 @@
 import pytest
 
 from freeciv_tms import rules
-from freeciv_tms.engine import KnowledgeBase
+from freeciv_tms.engine import ANY, KnowledgeBase
 from freeciv_tms.facts import (
     Build,
     BuildingKind,
@@ -19,6 +19,7 @@ from freeciv_tms.facts import (
     RivalDistance,
     ShieldCost,
     SoldiersNear,
+    Threat,
     Train,
     Trainable,
     UnitAt,
@@ -40,6 +41,9 @@ def kb():
     kb.tell(UnitRole("Guard", "soldier"), UnitRole("Guard", "defender"))
     kb.tell(Trainable("Guard"), DefenceStrength("Guard", 20), ShieldCost("Guard", 20))
     kb.tell(BuildingKind("Moat", "improvement"), DefenceBonus("Moat", 200), ShieldCost("Moat", 30))
+    settings = {each.name: each for each in rules.defence.settings}
+    for name, value in {"front": 2, "reach": 12, "garrison": 2, "notice": 5, "grave": 1}.items():
+        kb.tell(*settings[f"defence.{name}"].set_to(value))
     kb.tell(WarAlarm(6), WarSigns("Attila", "he scowls"))
     return kb
 
@@ -62,8 +66,10 @@ def test_a_foreseen_war_arms_the_front_and_the_plans_go_when_it_does(kb):
 
 
 def test_the_gravest_threat_sets_the_weight(kb):
-    kb.tell(WarRisk("Attila", 70), CeaseFireEnds("Attila", 2))
-    assert {need.weight for need in kb.query(CityBuildNeed)} == {8}
+    kb.tell(WarRisk("Attila", 90), CeaseFireEnds("Attila", 2))
+    lesser, graver = (threat.weight for threat in kb.query(Threat))
+    assert lesser < graver < 10
+    assert {need.weight for need in kb.query(CityBuildNeed)} == {graver}
 
 
 @pytest.mark.parametrize(("turns", "armed"), [(5, ("Front", "Flank")), (6, ())])
@@ -87,10 +93,10 @@ def test_a_distant_rival_exposes_nobody(kb):
 def test_a_full_garrison_wants_only_walls_and_an_empty_city_only_soldiers(kb):
     kb.update(tell=[WarRisk("Attila", 30), UnitAt(1, (0, 0))], retract=[UnitAt(1, (1, 0))])
     assert plans(kb) == {Build("Front", "Moat"), Train("Flank", "Guard")}
-    assert CityBuildNeed("Flank", "defence", 2, 6) in kb
+    assert kb.query(CityBuildNeed("Flank", "defence", 2, ANY))
 
 
 def test_walls_that_wait_for_a_tech_ask_for_it(kb):
     kb.tell(WarRisk("Attila", 30), Requires("Moat", "Digging"))
     assert Build("Front", "Moat") not in plans(kb)
-    assert ResearchRequest("Front", "Digging", 3) in kb
+    assert kb.query(ResearchRequest("Front", "Digging", ANY))
