@@ -69,7 +69,7 @@ def test_the_chosen_plans_go_together(save):
         worked[action.city] ^= {p for p in (action.old, action.new) if isinstance(p, tuple)}
     for action in actions(chosen, ImproveAndMove):
         assert action.tile not in worked[action.city]
-        worked[action.city] ^= {action.old, action.tile}
+        worked[action.city] = worked[action.city] - {action.old} | {action.tile}
     assert max(Counter(tile for tiles in worked.values() for tile in tiles).values()) == 1
     assert {fact.action for fact in advisor.kb.query(Chosen)} == set(actions(chosen))
 

@@ -39,7 +39,9 @@ def carry_out(t, kind, *, where=lambda action: True, until=None, **options):
         for action in picked:
             links = kb.query(facts.DependsOn(action, ANY))
             picked.extend(link.other for link in links if link.other not in picked)
-        wanted = [attrs.evolve(each, worth=1) for each in proposals if each.action in picked]
+        wanted = [
+            attrs.evolve(each, worth=1, costs={}) for each in proposals if each.action in picked
+        ]
         return best_together(wanted, kb)
 
     agent = Agent(t.client, decider=pick, **options)
@@ -113,7 +115,7 @@ def test_a_city_changes_its_production_and_queues_more(sample):
 
 def test_a_purchase_is_paid_for(sample):
     gold = sample.client.game.player.gold
-    buy = carry_out(sample, facts.Buy, tune={"basics.gold_reserve": 0})
+    buy = carry_out(sample, facts.Buy)
     bought = Economy(sample.client.game).city(buy.city)
     assert bought.city.production.name == buy.item
     assert bought.city.shield_stock >= bought.build_cost(bought.city.production)
@@ -240,7 +242,7 @@ def test_a_free_tile_is_improved_for_a_citizen_to_move_to():
 
 def test_terrain_is_changed():
     with town("Swamp") as t:
-        tune = {"tiles.reshape": 0}
+        tune = {"tiles.reshape": 0, "citizens.specialists": 0}
         work(t, facts.ChangeTerrain, lambda job, tile: tile.terrain == job.terrain, tune=tune)
 
 

@@ -20,6 +20,7 @@ READY = [
 ]
 DESPOT = [
     facts.RuledBy("Despotism"),
+    facts.TurnsLeft(200),
     facts.GovernmentTrait("Monarchy", "full yields"),
     facts.Requires("Monarchy", "Monarchy"),
 ]
