@@ -20,9 +20,8 @@ READY = [
 ]
 DESPOT = [
     facts.RuledBy("Despotism"),
-    facts.TurnsLeft(200),
     facts.GovernmentTrait("Monarchy", "full yields"),
-    facts.Requires("Monarchy", "Monarchy"),
+    facts.UnlockedBy("Monarchy", "Monarchy"),
 ]
 
 
