@@ -307,6 +307,50 @@ def test_an_enemy_is_attacked_and_treaties_are_refused_and_signed():
         assert t.game.relation(1) == "Cease-fire"
 
 
+def test_a_town_sells_upgrades_rehomes_and_helps_its_wonder():
+    with town() as t:
+        name, here = t.town.name, t.town.position
+        soldier, caravan = t.create("Warriors", here), t.create("Caravan", here)
+        t.learn("Bronze Working", "Feudalism")
+        t.pay(500)
+        with t.edit() as scene:
+            scene.build(t.town.id, "Temple")
+        carry_out(t, facts.Sell, **proposing(facts.Sell(name, "Temple")))
+        assert "Temple" not in city(t, name).buildings
+        carry_out(t, facts.Upgrade, **proposing(facts.Upgrade(soldier, "Pikemen")))
+        assert t.game.units[soldier].type == "Pikemen"
+        guard = t.create("Pikemen", here, home=t.city(t.line[0]).id)
+        carry_out(t, facts.Rehome, **proposing(facts.Rehome(name, guard)))
+        assert t.game.units[guard].home == t.town.id
+        assert t.client.give(orders.Produce(t.town.id, Production("building", "Colossus")))
+        stock = city(t, name).shield_stock
+        carry_out(t, facts.HelpWonder, **proposing(facts.HelpWonder(name, caravan)))
+        assert city(t, name).shield_stock > stock
+
+
+def test_a_route_is_opened_a_city_taken_and_a_cease_fire_proposed():
+    with stage(settings={"trademindist": 1}) as t:
+        start, _, _, end, _, ours, theirs = t.row(7)
+        home, partner = t.city(start), t.city(end)
+        caravan = t.create("Caravan", end, home=home.id)
+        carry_out(t, facts.OpenRoute, **proposing(facts.OpenRoute(partner.name, caravan)))
+        assert city(t, home.name).trade_routes
+
+        tank, prize = t.create("Armor", ours), t.city(theirs, owner=1)
+        with t.edit() as scene:
+            scene.grow(prize.id, 3)
+            scene.relate(1, "War")
+        carry_out(t, facts.Conquer, **proposing(facts.Conquer(tank, theirs)))
+        assert prize.id in t.game.cities
+
+        with orders.connect(t.server.port, user="other") as other:
+            other.start(player=1)
+            offer = facts.ProposeTreaty(t.game.rivals[1].name, "Cease-fire", 0)
+            carry_out(t, facts.ProposeTreaty, **proposing(offer))
+            other.figures()
+            assert other.talks[0].pact == "Cease-fire"
+
+
 def test_no_kind_of_action_is_left_out_here():
     kinds = [name for name in facts.__all__ if isinstance(getattr(facts, name), type)]
     actions = {name for name in kinds if issubclass(getattr(facts, name), facts.Action)}
