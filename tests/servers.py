@@ -13,6 +13,8 @@ PROGRAMS = {
     "3.1": os.environ.get("FREECIV_SERVER_31"),
     "3.2": os.environ.get("FREECIV_SERVER_32"),
 }
+TINY = {"mapsize": "XYSIZE", "xsize": 16, "ysize": 32, "huts": 0, "barbarians": "DISABLED"}
+"""Settings for a game whose turns cost the server next to nothing."""
 
 
 def program(version="3.0"):

@@ -18,7 +18,7 @@ from freeciv_tms.client._action_orders import (
 from freeciv_tms.client._actions import LegalAction
 from freeciv_tms.client._city_orders import Arrange, Buy, Produce, Sell, SetWorklist
 from freeciv_tms.client._client import Client, connect
-from freeciv_tms.client._errors import OrderError, ServerError
+from freeciv_tms.client._errors import OrderError, SeatWarning, ServerError
 from freeciv_tms.client._messages import Message
 from freeciv_tms.client._orders import (
     ChangeGovernment,
@@ -43,6 +43,6 @@ __all__ = [
     "CancelTreaty", "ChangeGovernment", "Clean", "Client", "DeclineTreaty", "Disband", "Fortify",
     "FoundCity", "HelpWonder", "JoinCity", "LaunchSpaceship", "LegalAction", "Message", "Move",
     "Order", "OrderError", "Outcome", "Perform", "Produce", "ProposeTreaty", "Rehome", "Research",
-    "ResearchGoal", "Sell", "Sentry", "Server", "ServerError", "SetRates", "SetWorklist", "Unload",
-    "Wake", "Work", "connect", "private_server",
+    "ResearchGoal", "SeatWarning", "Sell", "Sentry", "Server", "ServerError", "SetRates",
+    "SetWorklist", "Unload", "Wake", "Work", "connect", "private_server",
 ]  # fmt: skip

@@ -1,22 +1,26 @@
 """A player's connection to a server. It knows what a human's client is told, and no more."""
 
 import collections
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
 from freeciv_tms.client._actions import LegalAction, legal_actions
+from freeciv_tms.client._chat import marked_up
 from freeciv_tms.client._delta import Packet
-from freeciv_tms.client._errors import OrderError, ServerError
+from freeciv_tms.client._errors import OrderError, SeatWarning, ServerError
 from freeciv_tms.client._link import Link
 from freeciv_tms.client._messages import Message, plain
+from freeciv_tms.client._observing import Observation
 from freeciv_tms.client._orders import Order, Outcome, as_position
+from freeciv_tms.client._roster import RUN_BY_AI, find_player, no_such_player, roster
 from freeciv_tms.client._seat import Refused, Seat, Stale
 from freeciv_tms.client._server import quoted
 from freeciv_tms.client._treaty_orders import ProposeTreaty, on_the_table
 from freeciv_tms.game import Game, NotFound, Position
 
 EVERY_CITY = 0
-RUN_BY_AI = 1  # among a player's flags
+HOW_TO_OBSERVE = "use `freeciv-tms watch`, `repl --observe` or `Client.observe`"
 
 
 class Client:
@@ -30,6 +34,7 @@ class Client:
         self._state = link.state
         self._user = user
         self._seat: Seat | None = None
+        self._observation: Observation | None = None
         self._phases_met = 0
         self._tally = collections.Counter(applied=0, refused=0, stale=0)
 
@@ -91,7 +96,7 @@ class Client:
         Asking costs the unit nothing. Raises `NotFound` if the unit or the target is not there.
         """
         with self._link.lock:
-            seat = self._seated()
+            seat = self._playing()
             if unit not in seat.game.units:
                 raise NotFound(f"we have no unit {unit!r}")
             aim = as_position(target) if isinstance(target, Sequence) else target
@@ -105,19 +110,50 @@ class Client:
 
         A new game gives us a seat, and any other the one last played under our user name. To take
         another, from a human who has left or from the AI, name its `player` by number or leader.
+        Taking it from a human who is connected gives a `SeatWarning` first.
         """
         with self._link.lock:
+            if self._observation:
+                raise ServerError(f"{self.user} is observing; connect again to play")
             if player is not None:
                 self._take(player)
-            if self._state.seat is None:
+            if self._state.seat is None or self._state.observing:
                 raise ServerError(
-                    f"the game has no seat for {self.user}; name a player to take: {self._roster()}"
+                    f"the game has no seat for {self.user}. To follow a player, {HOW_TO_OBSERVE}."
+                    f" To play in their stead, name a player to take: {roster(self._state)}"
                 )
             if not self._state.phases:
                 self._link.post("ready", player=self._state.seat, ready=True)
             if self._seat is None:
                 self._await_turn("start the game")
                 self._seat = Seat(self._link)
+
+    def observe(self, player: int | str | None = None) -> None:
+        """In place of `start`: see what one player sees, without a seat and holding up no turn.
+
+        `player` is a number, leader, nation or user; left out, it is the only human. This waits,
+        however long, for the game to begin. Then `game` is that player's, and orders are refused.
+        """
+        if self._seat is not None:
+            raise ServerError(f"{self.user} has joined the game already; connect again to observe")
+        observation = Observation(self._link, self._command)
+        self._seat, self._observation = observation.begin(player), observation
+
+    def positions(self) -> Iterator[Game]:
+        """For an observer: the game now, as each turn begins, and at each pause after a change.
+
+        No turn is missed by a caller who is fewer than 50 behind. It ends with the game, or with
+        the player's death.
+        """
+        return self._observing().positions()
+
+    def whisper(self, text: str, *, city: int | None = None, tile: Position | None = None) -> bool:
+        """For an observer: send a line of chat to the observed player's user, and nobody else.
+
+        The text is shown as it is, with links to the `city` and the `tile`. False means that
+        nothing was sent, since the seat's user is away or cannot be addressed in private.
+        """
+        return self._observing().whisper(marked_up(text, self.game, city, tile))
 
     def give(self, order: Order) -> Outcome:
         """Give an order, and tell from the game whether the server carried it out."""
@@ -130,7 +166,7 @@ class Client:
                 f" not {what} {home}.{kind.__name__}"
             )
         with self._link.lock:
-            outcome = self._attempt(order, self._seated())
+            outcome = self._attempt(order, self._playing())
         self._tally[outcome.status] += 1
         return outcome
 
@@ -147,7 +183,7 @@ class Client:
     def end_turn(self) -> bool:
         """End our turn and wait for the next. False means that the game is over, or we are dead."""
         with self._link.lock:
-            game = self.game
+            game = self._playing().game
             if self._is_out():
                 return False
             # With a time limit, the turn that the caller means may have ended by itself.
@@ -169,7 +205,7 @@ class Client:
         Each entry has the shape that `freeciv-tms cities --json` prints.
         """
         with self._link.lock:
-            seat = self._seated()
+            seat = self._playing()
             seat.ask("refresh", city=EVERY_CITY)
             return {id: seat.view.pieces.figures(id) for id in seat.game.cities}
 
@@ -178,17 +214,23 @@ class Client:
         self._link.close()
 
     def _take(self, which: int | str) -> None:
-        players, wanted = self._state.latest["player"], str(which).casefold()
-        found = [p for p in players.values() if wanted in (str(p["id"]), p["name"].casefold())]
-        if not found:
-            raise ServerError(f"the game has no player {which!r}; choose from {self._roster()}")
-        number = found[0]["id"]
-        if number != self._state.seat:
-            reply = self._command(f"take {quoted(found[0]['name'])}")
-            if number != self._state.seat:
-                raise ServerError(f"the server did not let us take that player: {reply}")
+        state = self._state
+        if (player := find_player(state, which)) is None:
+            raise no_such_player(state, which)
+        number = player["id"]
+        if number != state.seat or state.observing:
+            if holder := state.holders().get(number):
+                taking = plain(f"taking the seat of {player['name']} from {holder}")
+                advice = f"To follow a player and leave them their seat, {HOW_TO_OBSERVE}"
+                warnings.warn(f"{taking}, who is connected. {advice}", SeatWarning, stacklevel=3)
+            reply = self._command(f"take {quoted(player['name'])}")
+            if number != state.seat or state.observing:
+                raise ServerError(
+                    f"the server did not let us take that player: {reply}"
+                    f" To follow them instead, {HOW_TO_OBSERVE}"
+                )
             self._seat = None
-        if players[number]["flag_bits"] & RUN_BY_AI:
+        if state.latest["player"][number]["flag_bits"] & RUN_BY_AI:
             self._command("away")  # it toggles, and needs no rights
 
     def _command(self, line: str) -> str:
@@ -197,16 +239,24 @@ class Client:
         self._link.settle()
         return self._message(self._state.messages[-1]).text if self._state.messages else ""
 
-    def _roster(self) -> str:
-        players = self._state.latest["player"].values()
-        return plain(", ".join(f"{p['id']} ({p['name']})" for p in players if p["alive"]))
-
     def _seated(self) -> Seat:
         if self._seat is None:
-            raise ServerError("the game has not begun for us: call start() first")
-        if self._state.seat is None:
+            raise ServerError("the game has not begun for us: call start() first, or observe()")
+        if self._observation:
+            self._observation.check()
+        elif self._state.seat is None or self._state.observing:
             raise ServerError(f"{self.user} has lost the seat in this game")
         return self._seat
+
+    def _playing(self) -> Seat:
+        if self._observation:
+            raise ServerError(f"{self.user} only observes this game, and cannot act in it")
+        return self._seated()
+
+    def _observing(self) -> Observation:
+        if self._observation is None:
+            raise ServerError("that is for an observer: call observe() in place of start()")
+        return self._observation
 
     def _attempt(self, order: Order, seat: Seat) -> Outcome:
         before, messages = seat.game, self._state.messages

@@ -154,8 +154,9 @@ RECEIVED = {
     "clause_added": (100, "rival:player giver:player kind:u8 value:u32"),
     "clause_dropped": (102, "rival:player giver:player kind:u8 value:u32"),
     "signatures": (104, "rival:player ours:bool theirs:bool"),
-    "connection": (115, "*id:s16 bool*2 observer:bool player:player u8 text*3"),
+    "connection": (115, "*id:s16 used:bool bool observer:bool player:player u8 user:text text*2"),
     "phase": (126, "phase:s16"),
+    "thaw": (131, ""),
     "spaceship": (
         137,
         """*id:player stage:u8 structurals:u8 components:u8 modules:u8 fuel:u8 propulsion:u8

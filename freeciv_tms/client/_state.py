@@ -56,7 +56,9 @@ class State:
         self.achievements: set[int] = set()
         self.messages: collections.deque[Packet] = collections.deque(maxlen=KEPT_MESSAGES)
         self.connection = -1  # our own id, once we have joined
-        self.seat: int | None = None
+        self.seat: int | None = None  # the player whom we play or observe
+        self.observing = False
+        self.on_thaw: Callable[[], object] = lambda: None  # called once a phase's news is all out
         self.phases = 0  # how many have begun
         self.over = False
         self.winners: set[int] = set()
@@ -67,6 +69,7 @@ class State:
             "message": self.messages.append,
             "connection": self._connection,
             "phase": self._phase,
+            "thaw": lambda packet: self.on_thaw(),
             "route": self._route,
             "city_gone": self._city_gone,
             "achieved": self._achieved,
@@ -88,6 +91,15 @@ class State:
     def only(self, name: str) -> Packet:
         """The latest packet of a type that has no key."""
         return self.latest[name][None]
+
+    def holders(self) -> dict[int, str]:
+        """The other users who are connected and hold a seat, by their player's number."""
+        return {
+            each["player"]: each["user"]
+            for each in self.latest["connection"].values()
+            if each["used"] and not each["observer"] and each["id"] != self.connection
+            if each["player"] in self.latest["player"]
+        }
 
     def _cancel(self, name: str, key: int) -> None:
         self.news[name].add(key)
@@ -136,8 +148,8 @@ class State:
     def _connection(self, packet: Packet) -> None:
         if packet["id"] != self.connection:
             return
-        seated = packet["player"] in self.latest["player"] and not packet["observer"]
-        seat = packet["player"] if seated else None
+        seat = packet["player"] if packet["player"] in self.latest["player"] else None
+        self.observing = packet["observer"]
         if seat != self.seat:
             self.seat = seat
             for name in SEAT_BOUND:
