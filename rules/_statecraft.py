@@ -1,8 +1,21 @@
 """Research and treaties."""
 
+from typing import Any
+
 import attrs
 
-from freeciv_tms.engine import ANY, Fact, Pack, Rule, best, count, either, greatest, total, when
+from freeciv_tms.engine import (
+    ANY,
+    Fact,
+    Pack,
+    Rule,
+    absent,
+    best,
+    count,
+    either,
+    total,
+    when,
+)
 from freeciv_tms.facts import (
     CityAt,
     Government,
@@ -34,11 +47,11 @@ from freeciv_tms.rules._shapes import empire_plan
 pack = Pack("statecraft")
 
 NEAR = pack.setting("near", 9, 0, 100, "No government more discoveries away than this is sought.")
-AMBITION = pack.setting("ambition", 0, 0, 20, "The discoveries that one more trait is worth.")
-pack.setting("zeal", 1.0, 0, 20, "How much dearer bulbs are for each trait that awaits research.")
-REFORM = pack.setting(
-    "reform", 300, 0, 10000, "The progress, for each city, of a better government."
+pack.setting("zeal", 2.4, 1, 10, "How much dearer bulbs are while a better government is near.")
+GROWTH = pack.setting(
+    "growth_trait", 300, 0, 10000, "The progress, a city, of more food or rapture."
 )
+TRADE = pack.setting("trade_trait", 25, 0, 10000, "The progress, a city, of a government's trade.")
 
 TRIBUTE = pack.setting("tribute", 50, 0, 100, "The percentage of our gold that a treaty may cost.")
 HOPE = pack.setting(
@@ -50,43 +63,53 @@ TECH_SCORE = 2
 
 
 @attrs.frozen
-class TargetGovernment(Fact):
-    """{government} has {traits} traits more than ours, and is {steps} discoveries away."""
+class WouldBring(Fact):
+    """{government} would bring {trait}, which no government that is open to us does."""
 
     government: Government
-    traits: int
+    trait: str
+
+
+@attrs.frozen
+class TargetGovernment(Fact):
+    """{government} is better than those that are open to us, and {steps} discoveries away."""
+
+    government: Government
     steps: int
 
 
 @pack.rule
-def better_government(
-    government: Government, traits: int, tech: Tech, steps: int, other: Government, known: Tech
-) -> Rule:
-    """Cities would fare better under {government} than under any that is open to us."""
+def new_trait(government: Government, trait: Any, other: Government, known: Tech) -> Rule:
+    """No government that we have, or could have now, brings {trait}."""
     open_to_us = either(RuledBy(other), when(UnlockedBy(other, known), Knows(known)))
-    most = greatest(count(GovernmentTrait(other, ANY)), open_to_us)
-    away = total(steps, UnlockedBy(government, tech), TechsAway(tech, steps))
     return when(
-        GovernmentTrait(government, ANY),
-        traits == count(GovernmentTrait(government, ANY)) - most,
-        traits > 0,
-        away > 0,
-        away <= NEAR,
-    ).then(TargetGovernment(government, traits, away))
+        GovernmentTrait(government, trait), absent(GovernmentTrait(other, trait), open_to_us)
+    ).then(WouldBring(government, trait))
+
+
+@pack.rule
+def better_government(government: Government, tech: Tech, steps: int) -> Rule:
+    """Cities would fare better under {government}."""
+    away = total(steps, UnlockedBy(government, tech), TechsAway(tech, steps))
+    return when(WouldBring(government, ANY), away > 0, away <= NEAR).then(
+        TargetGovernment(government, away)
+    )
 
 
 @pack.rule
 def research_government(
-    government: Government, tech: Tech, turns: int, other: Government, traits: int, steps: int
+    government: Government, tech: Tech, turns: int, away: int, other: Government, steps: int
 ) -> Rule:
-    """{tech} leads to {government}, the most promising of the better governments."""
+    """{tech} allows {government}, the nearest better government; discoveries to go: {away}."""
+    trade = count(WouldBring(government, "extra trade"))
+    progress = TRADE * trade + GROWTH * (count(WouldBring(government, ANY)) - trade)
     action, cities = Research(tech), count(CityAt(ANY, ANY))
     return when(
-        government
-        == best(other, AMBITION * traits - steps, TargetGovernment(other, traits, steps)),
+        government == best(other, -steps, TargetGovernment(other, steps)),
+        TargetGovernment(government, away),
         UnlockedBy(government, tech),
         ResearchTime(tech, turns),
-    ).then(*empire_plan(action, "progress", 9, REFORM * (cities + 3)), PlanTime(action, turns))
+    ).then(*empire_plan(action, "progress", 5, progress * (cities + 3)), PlanTime(action, turns))
 
 
 @pack.rule

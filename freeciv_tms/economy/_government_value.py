@@ -198,7 +198,8 @@ class Appraiser:
 
 def _city_worth(weights: Sequence[float], surplus: Sequence[float]) -> float:
     """No other city's surplus makes good a deficit in food or shields."""
-    hunger = sum(weights[output] * max(0, -surplus[output]) for output in (FOOD, SHIELD))
+    dearest = max(weights[FOOD], weights[SHIELD])
+    hunger = dearest * sum(max(0, -surplus[output]) for output in (FOOD, SHIELD))
     worth: float = sum(map(mul, weights, surplus))
     return worth - _DEFICIT * hunger
 

@@ -30,7 +30,8 @@ class Valuation:
         self._citizen, self._shield, self._gold, self._science = (
             settings[f"basics.{name}_price"] for name in ("citizen", "shield", "gold", "science")
         )
-        self._science *= 1 + settings["statecraft.zeal"] * _traits_awaited(view)
+        if _awaits_government(view):
+            self._science *= settings["statecraft.zeal"]
         if view.turns_left <= view.setting("basics.last_turns"):
             self._science = 0
 
@@ -55,6 +56,9 @@ class Valuation:
         view, id = self._view, model.city.id
         growing = has_room(model) and self._could_feed_another(id)
         weights = self._weights(model, growing=growing)
+        if 100 * model.city.food_stock < view.setting("citizens.larder") * model.granary_size:
+            # With nothing in store, the least shortfall would cost a citizen.
+            weights["food"] = weights["food"] or self._citizen_price(id) / model.granary_size
         if view.names[id] in self._hurried:
             weights["shield"] *= view.setting("citizens.settler_haste")
         if self._saving:
@@ -138,8 +142,8 @@ def has_room(model: CityModel) -> bool:
     return model.size_limit is None or model.city.size < model.size_limit
 
 
-def _traits_awaited(view: View) -> int:
-    """How many more traits than ours the best government within reach of research has."""
+def _awaits_government(view: View) -> bool:
+    """Whether a government within reach of research has more traits than any that is open."""
     game, ruleset = view.game, view.game.ruleset
     traits = Counter[str](name for name, _ in traits_of(ruleset))
 
@@ -150,4 +154,4 @@ def _traits_awaited(view: View) -> int:
     away = {name: discoveries(name) for name in traits}
     have = max((traits[name] for name in away if not away[name]), default=0)
     near = (traits[name] for name in away if away[name] <= view.setting("statecraft.near"))
-    return max(near, default=0) - have
+    return max(near, default=0) > have
