@@ -48,9 +48,7 @@ pack = Pack("statecraft")
 
 NEAR = pack.setting("near", 9, 0, 100, "No government more discoveries away than this is sought.")
 pack.setting("zeal", 2.4, 1, 10, "How much dearer bulbs are while a better government is near.")
-GROWTH = pack.setting(
-    "growth_trait", 300, 0, 10000, "The progress, a city, of more food or rapture."
-)
+GROWTH = pack.setting("growth_trait", 300, 0, 10000, "The progress, a city, of food or rapture.")
 TRADE = pack.setting("trade_trait", 25, 0, 10000, "The progress, a city, of a government's trade.")
 
 TRIBUTE = pack.setting("tribute", 50, 0, 100, "The percentage of our gold that a treaty may cost.")

@@ -29,7 +29,7 @@ WORKER = pack.setting("work_price", 35.0, 0, 1000, "The points a turn of a worke
 SOLDIER = pack.setting("defence_price", 20.0, 0, 1000, "The points a turn of a wanted defender.")
 SCOUT = pack.setting("exploration_price", 60.0, 0, 1000, "The points a turn of a wanted scout.")
 PROGRESS = pack.setting("progress_price", 0.3, 0, 10, "The points of finishing what is begun.")
-STOCK = pack.setting("stock_price", 1.0, 0, 100, "The points lost with a shield in a change.")
+STOCK = pack.setting("stock_price", 2.0, 0, 100, "The points lost with a shield in a change.")
 COINAGE = pack.setting("coinage_price", 0.05, 0, 100, "The points of a gold minted from a shield.")
 pack.setting("other_price", 2.0, 0, 1000, "The points of a resource for which no rule has a Price.")
 pack.setting("unasked_share", 0.1, 0, 1, "What defence, calm or room is worth when not needed.")

@@ -71,7 +71,7 @@ class Scale:
         worth = self._value(figures) / (1 + max(0, figures.turns) / settings["basics.patience"])
         if action in self._under_way and worth > 0:
             worth *= 1 + settings["basics.inertia"]
-        return worth
+        return worth - self._price("stock", figures) * figures.costs.get("stock", 0)
 
     def _value(self, figures: Figures) -> float:
         prospect, benefits = self._prospects.get(figures.action), figures.benefits
@@ -83,7 +83,7 @@ class Scale:
             if resource not in counted:
                 value += self._benefit(resource, amount, figures)
         for resource, amount in figures.costs.items():
-            if resource not in counted:
+            if resource not in counted and resource != "stock":  # That is lost at once.
                 value -= self._price(resource, figures) * amount
         return value
 

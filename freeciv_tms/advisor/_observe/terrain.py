@@ -45,6 +45,8 @@ SURVEYED = (
 
 BEST_SITES = 10
 NEVER = 99  # turns
+_NOT_BEGUN = 20
+"""In sharing out sites, a city that has not begun its settler counts as this many turns later."""
 
 
 class TerrainObserver:
@@ -123,6 +125,7 @@ def _settlers(economy: Economy, sites: Sites) -> Iterator[Fact]:
     units = [unit for _, unit in sorted(game.units.items()) if unit.transported_by is None]
     settlers = [Settler(unit) for unit in units if "settler" in roles_of(types[unit.type])]
     founders = [kind for kind in trainable(game.ruleset) if "settler" in roles_of(kind)]
+    ready: dict[int, int] = {}
     for town in economy:
         city = town.city
         if kind := next((k for k in founders if game.meets(k.reqs, city=city)), None):
@@ -132,15 +135,16 @@ def _settlers(economy: Economy, sites: Sites) -> Iterator[Fact]:
             unborn = model.Unit(
                 id=0, type=kind.name, owner=city.owner, position=city.position, home=city.id
             )
-            settlers.append(Settler(unborn, ready=max(1, wait, divided_up(lacking, rate))))
+            ready[city.id] = max(1, wait, divided_up(lacking, rate))
+            late = 0 if city.production == item and city.shield_stock else _NOT_BEGUN
+            settlers.append(Settler(unborn, ready=ready[city.id] + late))
     for site in sites.assign(settlers):
         assert site.settler
         unit, tile = site.settler.unit, Tile(site.position)
-        turns = site.settler.ready + round(site.walk)
         if site.settler.ready and unit.home is not None:
-            yield SiteAwaits(names[unit.home], tile, turns)
+            yield SiteAwaits(names[unit.home], tile, ready[unit.home] + round(site.walk))
         else:
-            yield SiteFor(Unit(unit.id), tile, round(site.score), turns)
+            yield SiteFor(Unit(unit.id), tile, round(site.score), round(site.walk))
 
 
 def _wait(town: CityModel, kind: model.UnitType) -> int:

@@ -98,12 +98,15 @@ class Fields:
 
     def _find_jobs(self) -> list[Job]:
         jobs, free = list[Job](), list[Job]()
-        poorest = min(self._town.city.worked, key=lambda p: (self._worth(p), p), default=None)
+        staying = self._town.city.worked & self._worked
+        poorest = min(staying, key=lambda p: (self._worth(p), p), default=None)
+        spare = sorted((self._worth(p) for p in self._tiles if p not in self._worked), reverse=True)
+        next_best = min(spare[:_FREE_TILES], default=0)
         for position in self._tiles:
             if position in self._worked:
                 jobs += self._on_worked(position)
             else:
-                free += self._on_free(position, poorest)
+                free += self._on_free(position, poorest, next_best)
         link = self._view.setting("tiles.road_link")
         jobs, free = (
             [
@@ -149,8 +152,11 @@ class Fields:
                 gain = round(self._worth(position, then.result) - self._worth(position), 1)
                 yield Job(ImproveTwice(self._name, Tile(position), *extras), (first, then), gain)
 
-    def _on_free(self, position: Position, poorest: Position | None) -> Iterator[Job]:
-        """A job here pays at once if a citizen would move to it, and else when the city grows."""
+    def _on_free(
+        self, position: Position, poorest: Position | None, next_best: float
+    ) -> Iterator[Job]:
+        """A job here pays at once if a citizen would move to it, and else when the city grows,
+        by as much as it beats the tile that a new citizen would have had anyway."""
         name, tile, now = self._name, Tile(position), self._worth(position)
         bar = self._worth(poorest) if poorest else 0
         share = self._view.setting("tiles.unworked_share")
@@ -158,14 +164,14 @@ class Fields:
             promise = self._worth(position, work.result)
             if work.extra is None or (promise <= now and position not in self._way):
                 continue
-            later = round(share * (promise - now) * min(1, promise / max(bar, 1)) ** 3, 1)
+            later = round(share * (promise - max(now, next_best)), 1)
             if work.activity == "clean":
                 yield Job(Clean(name, tile, Extra(work.extra)), (work,), max(later, 0.1))
             elif work.activity not in _IMPROVING:
                 continue
             elif (
                 poorest
-                and promise - max(bar, now) > later
+                and promise - max(bar, now) > max(later, 0)
                 and position not in self._town.city.worked
             ):
                 moving = ImproveAndMove(name, tile, Extra(work.extra), Tile(poorest))
