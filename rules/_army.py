@@ -60,7 +60,10 @@ UNKNOWN = pack.setting(
     "unknown", 10, 0, 1000, "A shorter frontier than this is worth no new scout."
 )
 ODDS = pack.setting("odds", 50, 1, 1000, "The chance in percent, times the enemies, for a sally.")
-pack.setting("longest_march", 6, 0, 50, "No soldier is called to a city more steps away than this.")
+POST = pack.setting("post", 3, 0, 50, "How many soldiers an exposed city keeps from any march.")
+pack.setting(
+    "longest_march", 10, 0, 50, "No soldier is called to a city more steps away than this."
+)
 
 
 @attrs.frozen
@@ -91,7 +94,11 @@ def on_duty(unit: Unit, city: City, older: Unit, soldiers: int) -> Rule:
     return when(
         NearestCity(unit, city, 0),
         Soldier(unit),
-        either(Raided(city), Exposed(city, ANY), when(Policed(city, soldiers), before < soldiers)),
+        either(
+            Raided(city),
+            when(Exposed(city, ANY), before < POST),
+            when(Policed(city, soldiers), before < soldiers),
+        ),
     ).then(OnDuty(unit, city))
 
 

@@ -1,21 +1,15 @@
-"""The buildings that pay for themselves, and those that let a city grow on."""
+"""Room to grow: the need for it at a city's size limit, and the research that allows it."""
 
 from freeciv_tms.engine import ANY, Pack, Rule, when
 from freeciv_tms.facts import (
-    Build,
     Building,
     BuildingKind,
-    CanBuild,
     City,
     CityBuildNeed,
     CityGoal,
     CitySize,
     MaxSize,
     MissingTech,
-    Plan,
-    PlanNeed,
-    Prospect,
-    Purpose,
     ResearchRequest,
     SizeLimit,
     Suits,
@@ -24,18 +18,6 @@ from freeciv_tms.facts import (
 )
 
 pack = Pack("growth")
-
-
-@pack.rule
-def building_that_pays(city: City, building: Building, points: float) -> Rule:
-    """As {city} grows, {building} will bring it more than its upkeep takes."""
-    action = Build(city, building)
-    return when(
-        Prospect(action, points),
-        points > 0,
-        BuildingKind(building, "improvement"),
-        CanBuild(city, building),
-    ).then(Plan(action), PlanNeed(action, Purpose("growth", 1)))
 
 
 @pack.rule

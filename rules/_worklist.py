@@ -21,6 +21,7 @@ from freeciv_tms.facts import (
     PlanTime,
     Producing,
     Prospect,
+    Purpose,
     Queued,
     ResearchRequest,
     Resource,
@@ -103,6 +104,18 @@ def useful_building(
         BuildingKind(building, "improvement"),
         CanBuild(city, building),
     ).then(Plan(action), PlanNeed(action, need))
+
+
+@pack.rule
+def useful_later(city: City, building: Building, points: float) -> Rule:
+    """As {city} grows, {building} will bring it more than its upkeep takes."""
+    action = Build(city, building)
+    return when(
+        Prospect(action, points),
+        points > 0,
+        BuildingKind(building, "improvement"),
+        CanBuild(city, building),
+    ).then(Plan(action), PlanNeed(action, Purpose("growth", 1)))
 
 
 @computed

@@ -34,7 +34,7 @@ from freeciv_tms.facts import (
 from freeciv_tms.game import Game, Production
 from freeciv_tms.terrain import GrowthScorer, QualitativeMap, Settler, Settling, Sites, site_facts
 
-SMALL_POX = Settling(scorer=GrowthScorer(), nearest=1, furthest=8, turn_cost=1.2)
+SMALL_POX = Settling(scorer=GrowthScorer(), nearest=1, furthest=8, turn_cost=1.2, longest_walk=10)
 """How settlers are sent unless told otherwise: close by, to where a city grows fastest."""
 
 SURVEYED = (
