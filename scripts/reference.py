@@ -25,6 +25,7 @@ SUBJECTS = {
     "_world": "The empire, the map and rivals",
     "_cities": "Cities",
     "_forecasts": "Forecasts",
+    "_foresight": "The turns to come",
     "_derived": "Conclusions of the basic pack",
     "_terrain": "Terrain",
     "_government": "Government",

@@ -1,6 +1,7 @@
 """From a game to facts, proposals and decisions."""
 
 from freeciv_tms.advisor._advisor import Advisor
+from freeciv_tms.advisor._checklist import ChecklistItem
 from freeciv_tms.advisor._decide.brief import brief
 from freeciv_tms.advisor._decide.decider import Decider, best_together, by_need
 from freeciv_tms.advisor._decide.proposals import Proposal, Proposals
@@ -17,6 +18,7 @@ __all__ = [
     "AdviceError",
     "AdviceWarning",
     "Advisor",
+    "ChecklistItem",
     "Decider",
     "GovernmentObserver",
     "Observer",

@@ -7,6 +7,8 @@ import attrs
 
 from freeciv_tms import rules
 from freeciv_tms._hints import did_you_mean
+from freeciv_tms.advisor._begun import begun
+from freeciv_tms.advisor._checklist import ChecklistItem, checklist
 from freeciv_tms.advisor._decide.decider import DECISION, Decider, best_together, by_need, record
 from freeciv_tms.advisor._decide.proposals import Proposal, Proposals, explained, gather
 from freeciv_tms.advisor._decide.worth import DEFAULT_GOALS
@@ -16,7 +18,7 @@ from freeciv_tms.advisor._models import outcome_of, own_models
 from freeciv_tms.advisor._observe.observers import Observer, by_source, standard_observers
 from freeciv_tms.advisor._plugins import Plugin, by_name, leaving_out, warn_of_replacing
 from freeciv_tms.advisor._what_if import WhatIf, obstacle
-from freeciv_tms.economy import Economy
+from freeciv_tms.economy import Economy, Forecast, forecast
 from freeciv_tms.engine import Changes, KnowledgeBase, Pack, Term, Tunable
 from freeciv_tms.facts import Action, Chosen, City, Goal, Pinned, Plan, Vetoed
 from freeciv_tms.game import Game
@@ -142,16 +144,34 @@ class Advisor:
             raise AdviceError(f"a decision-maker is a function of (proposals, kb), not {decider!r}")
         return self._follower.surviving(lambda: self._decide(decider))
 
-    def what_if(self, action: Action) -> WhatIf:
+    def forecast(self, turns: int = 5) -> Forecast:
+        """What the next 1 to 20 turns bring if nobody gives an order."""
+        return forecast(self.game, turns)
+
+    def checklist(self) -> list[ChecklistItem]:
+        """What to see to before ending the turn, most urgent first. Decide first, for the cures."""
+        chosen = {fact.action for fact in self._kb.query(Chosen)}
+        plans = [p for p in self._gathered(reasons=False) if p.action in chosen] if chosen else []
+        items = checklist(self._follower.view, plans, own_models(self.plugins))
+        return [
+            attrs.evolve(item, cure=explained(self._kb, [item.cure])[0]) if item.cure else item
+            for item in items
+        ]
+
+    def what_if(self, action: Action, *, turns: int | None = None) -> WhatIf:
         """What would change once an action is complete, in the model and in the plans.
 
         It leaves no trace, and the action need not be legal. Of the observers, only plug-ins' are
-        asked again.
+        asked again. Given `turns`, it also forecasts that far, with the order and without.
         """
         action = self._spelled(action)
         named = getattr(action, "city", None)
         city = None if named is None else self._id_of(named)
         game = outcome_of(action, self.game, own_models(self.plugins))
+        ahead = None
+        if turns is not None:
+            ordered = begun(action, self.game, own_models(self.plugins))
+            ahead = self.forecast(turns), forecast(ordered, turns)
         before = {each.action: each for each in self.plans()}
         with self._follower.supposing(game) as view:
             after = {each.action: each for each in self.plans()}
@@ -169,6 +189,7 @@ class Advisor:
             changed=tuple(pair for pair in reports.values() if pair[0] != pair[1]),
             appeared=Proposals(after[each] for each in after if each not in before),
             vanished=Proposals(before[each] for each in before if each not in after),
+            ahead=ahead,
         )
 
     def set_goal(self, goal: Goal, weight: int, *, city: int | str | None = None) -> Changes:
@@ -202,6 +223,11 @@ class Advisor:
             "leader": game.player.name,
             "exact": game.exact and not self.warnings,
             "plans": [{**p.to_json(), "chosen": p.action in chosen} for p in self.plans(city)],
+            "checklist": [
+                item.to_json()
+                for item in self.checklist()
+                if city is None or item.city == self.city(city)
+            ],
         }
 
     def _decide(self, decider: Decider) -> Proposals:

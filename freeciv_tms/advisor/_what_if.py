@@ -7,7 +7,7 @@ import attrs
 
 from freeciv_tms.advisor._decide.proposals import Proposals, action_json
 from freeciv_tms.advisor._models import first_works
-from freeciv_tms.economy import CityReport, Economy
+from freeciv_tms.economy import CityReport, Economy, Forecast
 from freeciv_tms.engine import ANY, Fact, KnowledgeBase, sentence
 from freeciv_tms.facts import (
     Action,
@@ -50,6 +50,7 @@ class WhatIf:
 
     `before` and `after` are the figures of the action's city, if it has one, and `changed` those of
     every city that differs. `obstacle` says why the action is not legal now, if it is not.
+    `ahead`, if turns were asked for, is the forecast without the action and with it ordered now.
     """
 
     action: Action
@@ -59,6 +60,7 @@ class WhatIf:
     changed: tuple[tuple[CityReport, CityReport], ...]
     appeared: Proposals
     vanished: Proposals
+    ahead: tuple[Forecast, Forecast] | None = None
 
     @property
     def legal(self) -> bool:
@@ -67,6 +69,8 @@ class WhatIf:
 
     def to_json(self) -> dict[str, Any]:
         """As `freeciv-tms whatif --json` prints it."""
+        ahead = zip(("without", "with"), self.ahead or (), strict=False)
+        forecasts = {name: each.to_json() for name, each in ahead}
         return {
             "action": action_json(self.action),
             "legal": self.legal,
@@ -75,6 +79,7 @@ class WhatIf:
             "after": self.after and self.after.to_json(),
             "appeared": [each.to_json() for each in self.appeared],
             "vanished": [each.to_json() for each in self.vanished],
+            **({"ahead": forecasts} if forecasts else {}),
         }
 
     def __repr__(self) -> str:
@@ -92,7 +97,22 @@ class WhatIf:
             lines.append("  No city's figures change.")
         lines += [f"  + {each.action}" for each in self.appeared]
         lines += [f"  - {each.action}" for each in self.vanished]
+        if self.ahead:
+            lines += _differences(*self.ahead)
         return "\n".join(lines)
+
+
+def _differences(without: Forecast, ordered: Forecast) -> list[str]:
+    old, new = without.game.player.gold, ordered.game.player.gold
+    lines = [f"    gold {old} -> {new}"] * (old != new)
+    changes = [(event, "no longer: ") for event in without.events if event not in ordered.events]
+    changes += [(event, "") for event in ordered.events if event not in without.events]
+    changes.sort(key=lambda change: change[0].turn)
+    lines += [f"    turn {event.turn}: {prefix}{event.text}" for event, prefix in changes]
+    return [
+        f"  By turn {ordered.game.turn}:",
+        *(lines or ["    The same events, and as much gold."]),
+    ]
 
 
 def _changes(old: CityReport, new: CityReport) -> str:

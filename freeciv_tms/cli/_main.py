@@ -13,6 +13,7 @@ from freeciv_tms.cli._shared.terminal import plain_warnings
 COMMANDS = {
     "advise": "_advise",
     "cities": "_cities",
+    "forecast": "_forecast",
     "whatif": "_whatif",
     "repl": "_repl.command",
     "report": "_report.command",
@@ -23,7 +24,7 @@ COMMANDS = {
 }
 """The module that holds each command."""
 
-BRIEF = ("advise", "cities", "whatif", "report", "settings")
+BRIEF = ("advise", "cities", "forecast", "whatif", "report", "settings")
 """Commands that end before garbage matters. The cycle collector would add a fifth to their time."""
 
 

@@ -29,6 +29,7 @@ def _tile(ctx: click.Context, param: click.Parameter, text: str | None) -> Tile 
 @click.option("--tile", metavar="X,Y", callback=_tile, help="In the save's own coordinates.")
 @click.option("--extra", metavar="NAME", help="What to add to the tile, such as Road.")
 @click.option("--player", help="A number, leader or nation.  [default: the city's owner]")
+@click.option("--turns", type=int, help="Also forecast 1 to 20 turns, with the change and without.")
 @setup.pack_options
 @setup.data_dir_option
 @setup.json_option
@@ -39,6 +40,7 @@ def command(
     tile: Tile | None,
     extra: str | None,
     player: str | None,
+    turns: int | None,
     packs: setup.Packs,
     data_dir: str | None,
     as_json: bool,
@@ -58,7 +60,8 @@ def command(
     with prints_aside():
         advisor = setup.make_advisor(game, packs)
         with setup.asking_about(save):
-            outcome = advisor.what_if(_action(game, advisor.city(city), build, tile, extra))
+            action = _action(game, advisor.city(city), build, tile, extra)
+            outcome = advisor.what_if(action, turns=turns)
     if as_json:
         click.echo(json.dumps({**outcome.to_json(), "exact": not advisor.warnings}))
     else:

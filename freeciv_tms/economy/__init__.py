@@ -1,9 +1,11 @@
-"""City output, moods, citizen placement and government search."""
+"""City output, moods, citizen placement, government search and the forecast."""
 
 from freeciv_tms.economy._aims import Aims
 from freeciv_tms.economy._city import CityModel
 from freeciv_tms.economy._economy import Economy
 from freeciv_tms.economy._errors import EconomyError
+from freeciv_tms.economy._events import Event, Risk
+from freeciv_tms.economy._forecast import Forecast, forecast
 from freeciv_tms.economy._government import GovernmentChoice, choose_government
 from freeciv_tms.economy._government_value import Outlook, Regime
 from freeciv_tms.economy._moods import Moods
@@ -19,15 +21,19 @@ __all__ = [
     "CityReport",
     "Economy",
     "EconomyError",
+    "Event",
+    "Forecast",
     "GovernmentChoice",
     "Moods",
     "Outlook",
     "Outputs",
     "Placement",
     "Regime",
+    "Risk",
     "Search",
     "bounded_search",
     "choose_government",
+    "forecast",
     "place",
     "place_all",
 ]

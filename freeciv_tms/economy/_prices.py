@@ -26,7 +26,7 @@ def build_cost(place: Circumstances, item: Production) -> int:
 def buy_cost(place: Circumstances, item: Production, stock: int) -> int:
     """Two gold a shield, more for a unit, and twice that for something not yet begun."""
     missing = max(0, build_cost(place, item) - stock)
-    if _is_coinage(place.game, item):
+    if is_coinage(place.game, item):
         return 0
     gold = 2 * missing + (missing**2 // 20 if item.kind == "unit" else 0)
     return percent(gold if stock else 2 * gold, 100 + _price_effect(place, item, "Buy"))
@@ -39,11 +39,17 @@ def shields_towards(place: Circumstances, item: Production, surplus: int) -> int
     if item == city.production or begun is None:
         return city.shield_stock
     stock = city.shield_stock if begun == city.production else city.before_change_shields
-    if _is_coinage(game, begun) or _category(game, begun) == _category(game, item):
+    if is_coinage(game, begun) or category(game, begun) == category(game, item):
         return stock
-    # Just after finishing something, only one turn's surplus has been put into the next.
-    at_stake = min(stock, max(0, surplus)) if game.turn - city.turn_last_built <= 1 else stock
-    return stock - at_stake + at_stake // 2
+    if game.turn - city.turn_last_built <= 1:
+        return kept_after_finishing(stock, surplus)
+    return stock // 2
+
+
+def kept_after_finishing(stock: int, surplus: int) -> int:
+    """Just after something is finished, a turn's surplus is spared when the stock is halved."""
+    spared = min(stock, max(0, surplus))
+    return spared + (stock - spared) // 2
 
 
 def _price_effect(place: Circumstances, item: Production, verb: str) -> int:
@@ -52,14 +58,14 @@ def _price_effect(place: Circumstances, item: Production, verb: str) -> int:
     return place.effects.about(place.game, f"Building_{verb}_Cost_Pct", building=item.name)
 
 
-def _is_coinage(game: Game, item: Production) -> bool:
+def is_coinage(game: Game, item: Production) -> bool:
     if item.kind == "unit":
         return False
     building = game.ruleset.buildings[item.name]
     return building.genus == "Convert" or "Gold" in building.flags
 
 
-def _category(game: Game, item: Production) -> str:
+def category(game: Game, item: Production) -> str:
     if item.kind == "unit":
         return "unit"
     wonder = look_up(game.ruleset.buildings, item.name, "building").is_wonder

@@ -106,6 +106,15 @@ from freeciv_tms.facts._forecasts import (
     WorkTime,
     YieldChange,
 )
+from freeciv_tms.facts._foresight import (
+    WillFinish,
+    WillGoBroke,
+    WillGrow,
+    WillLearn,
+    WillRiot,
+    WillStarve,
+    WillStopGrowing,
+)
 from freeciv_tms.facts._government import (
     AnarchyBefore,
     BestRates,
@@ -431,6 +440,13 @@ __all__ = [
     "WarAlarm",
     "WarRisk",
     "WarSigns",
+    "WillFinish",
+    "WillGoBroke",
+    "WillGrow",
+    "WillLearn",
+    "WillRiot",
+    "WillStarve",
+    "WillStopGrowing",
     "WonderBuilt",
     "WonderGain",
     "WonderNear",

@@ -12,6 +12,7 @@ from freeciv_tms import facts
 from freeciv_tms.advisor._observe import (
     city_facts,
     forecasts,
+    foresight,
     government,
     prospects,
     ruleset_facts,
@@ -36,7 +37,7 @@ FORECASTS = (facts.Gain, facts.KeepsOrder, facts.Loss, facts.WorkTime, facts.Yie
 
 ON_REQUEST: frozenset[type[Fact]] = frozenset({
     *FORECASTS, *SURVEYED, *superseded.KINDS, *world_facts.ON_REQUEST, *city_facts.ON_REQUEST,
-    *government.ON_REQUEST, facts.WonderGain,
+    *government.ON_REQUEST, *foresight.KINDS, facts.WonderGain,
 })  # fmt: skip
 
 _RAISES = (10, 20)  # percent of luxury
@@ -60,6 +61,8 @@ def survey(view: View) -> Iterator[Section]:
     if view.wants(facts.Garrison):
         yield plain("the marches of our soldiers", soldiers.marches(view, course.towns))
         yield plain("the empty cities of enemies", soldiers.conquests(view))
+    if view.is_asked(foresight.KINDS):
+        yield Section("the forecast", view.game, partial(foresight.foreseen, view))
     if view.is_asked(superseded.KINDS):
         yield plain("the rules of thumb", superseded.superseded_facts(course))
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from freeciv_tms._errors import Error
-from freeciv_tms.cli._repl import advice, beliefs, packs, turns, views
+from freeciv_tms.cli._repl import advice, beliefs, foresight, packs, turns, views
 from freeciv_tms.cli._repl.commands import Commands
 from freeciv_tms.cli._repl.session import Session
 from freeciv_tms.cli._shared import seats, setup
@@ -21,6 +21,7 @@ COMMANDS = Commands(
     advice.topic,
     beliefs.topic,
     views.topic,
+    foresight.topic,
     packs.topic,
     turns.topic,
     otherwise=beliefs.query,

@@ -42,9 +42,13 @@ class Work:
 
     def turns(self, unit_type: UnitType, *, veteran: int = 0, progress: int = 0) -> int:
         """How long one unit takes over it, given the `activity_progress` made so far."""
+        return max(divided_up(self.effort * 10 - progress, self._rate(unit_type, veteran)), 1)
+
+    @staticmethod
+    def _rate(unit_type: UnitType, veteran: int) -> int:
+        """What one unit adds to its `activity_progress` in a turn."""
         level = unit_type.veteran_levels[min(veteran, len(unit_type.veteran_levels) - 1)]
-        rate = max(unit_type.moves * level.power_pct // 10, 1)
-        return max(divided_up(self.effort * 10 - progress, rate), 1)
+        return max(unit_type.moves * level.power_pct // 10, 1)
 
 
 def legal_works(
