@@ -1,11 +1,13 @@
-"""Versioned JSON documents: the envelope of everything that users store.
+"""Writing files whole or not at all, and the versioned JSON documents that users store.
 
-A document is an object with the keys `format` and `version` beside its own. A file is replaced
-whole or not at all.
+A document is an object with the keys `format` and `version` beside its own.
 """
 
+import contextlib
 import json
 import os
+import stat
+import sys
 import uuid
 from collections.abc import Mapping
 from pathlib import Path
@@ -20,21 +22,43 @@ class StorageError(Error, ValueError):
     """A stored file is missing, damaged, of another kind or from a newer release."""
 
 
-def write_atomically(path: StrPath, text: str) -> None:
-    """Replace the file's content, so that a crash leaves either the old text or the new."""
-    target = Path(path)
-    draft = target.with_name(f".{target.name}.{uuid.uuid4().hex}")
+def write_atomically(path: StrPath, content: str | bytes) -> None:
+    """Replace the file's content, so that a crash leaves either the old or the new.
+
+    The file keeps its mode, and a link stays a link. A pipe or a device is simply written to.
+    """
+    data = content.encode() if isinstance(content, str) else content
+    given, target = Path(path), Path(os.path.realpath(path))
     try:
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(text)
+        if given.exists() and not target.is_file():
+            given.write_bytes(data)
+        else:
+            _replace(target, data)
+    except OSError as error:
+        raise StorageError(f"{given}: cannot be written: {error.strerror}") from error
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".{uuid.uuid4().hex}.draft")
+    try:
+        with draft.open("xb") as file:
+            with contextlib.suppress(FileNotFoundError):
+                _inherit(draft, target.stat())
+            file.write(data)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
-    except OSError as error:
-        raise StorageError(f"{target}: cannot be written: {error.strerror}") from error
     finally:
-        if draft.exists():
+        with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def _inherit(draft: Path, old: os.stat_result) -> None:
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):  # only root may give a file away
+            os.chown(draft, old.st_uid, old.st_gid)
+    with contextlib.suppress(PermissionError):  # some file systems have no modes
+        draft.chmod(stat.S_IMODE(old.st_mode))
 
 
 def write_document(path: StrPath, kind: str, version: int, body: Mapping[str, Any]) -> None:

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Sequence
+from itertools import zip_longest
+from typing import TYPE_CHECKING
 
 import click
 
@@ -9,7 +11,12 @@ from freeciv_tms.cli._shared.terminal import console, printable, warn
 from freeciv_tms.economy import CityModel, CityReport, Economy
 from freeciv_tms.game import load_game, load_games
 
-_OUTPUTS = ("Food", "Shld", "Trade", "Gold", "Lux", "Sci")
+if TYPE_CHECKING:
+    from rich.table import Table
+
+_FIGURES = ("Size", "Food", "Shld", "Trade", "Gold", "Lux", "Sci", "Grows")
+_HEADINGS = ("Id", "City", *_FIGURES, "Moods", "Notes")
+_FEWEST_LETTERS = 8
 _LEGEND = "Surplus a turn. Moods: happy/content/unhappy/angry +specialists. Grows: in turns."
 
 
@@ -45,33 +52,58 @@ def command(save: str | None, player: str | None, data_dir: str | None, as_json:
 
 
 def _print(economies: Sequence[Economy]) -> None:
-    from rich import box
-    from rich.table import Column, Table
-
     out = console()
-    out.print(f"Turn {economies[0].game.turn}, ruleset {economies[0].game.ruleset.name}")
+    out.print(f"Turn {economies[0].game.turn}, ruleset {printable(economies[0].game.ruleset.name)}")
     for economy in economies:
         out.print(f"\n{_heading(economy)}", style="bold")
         if not economy.game.cities:
             out.print("No cities.")
             continue
-        table = Table(
-            Column("Id", justify="right", no_wrap=True),
-            Column("City", overflow="fold"),
-            *(Column(name, justify="right", no_wrap=True) for name in ("Size", *_OUTPUTS, "Grows")),
-            Column("Moods", no_wrap=True),
-            Column("Notes", overflow="fold"),
-            box=box.SIMPLE_HEAD,
-            show_edge=False,
-            padding=0,
-        )
-        for city in economy:
-            table.add_row(*_cells(city), style="red" if city.report.disorder else None)
-        table.add_row("", "Total", *_totals([city.report for city in economy]), style="bold")
-        out.print(table)
+        rows = [(_cells(city), "red" if city.report.disorder else None) for city in economy]
+        rows.append((["", "Total", *_totals([city.report for city in economy])], "bold"))
+        if out.width >= _width_needed([cells for cells, _ in rows]):
+            out.print(_table(rows))
+        else:
+            for cells, style in rows:
+                out.print(_in_a_line(cells), style=style)
         if upkeep := sum(city.treasury_upkeep for city in economy):
             out.print(f"The treasury pays {upkeep} gold a turn in upkeep besides.")
     out.print(f"\n{_LEGEND}", style="dim")
+
+
+def _table(rows: Sequence[tuple[list[str], str | None]]) -> "Table":
+    from rich import box
+    from rich.table import Column, Table
+
+    table = Table(
+        Column("Id", justify="right", no_wrap=True),
+        Column("City", overflow="fold"),
+        *(Column(name, justify="right", no_wrap=True) for name in _FIGURES),
+        Column("Moods", no_wrap=True),
+        Column("Notes", overflow="fold"),
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        padding=0,
+    )
+    for cells, style in rows:
+        table.add_row(*cells, style=style)
+    return table
+
+
+def _width_needed(rows: Sequence[list[str]]) -> int:
+    """The width at which no figure is cut, and names and notes keep a few letters a line."""
+    columns = zip_longest(_HEADINGS, *rows, fillvalue="")
+    widths = {column[0]: max(map(len, column)) for column in columns}
+    widths |= {name: min(widths[name], _FEWEST_LETTERS) for name in ("City", "Notes")}
+    return sum(widths.values()) + len(widths) - 1
+
+
+def _in_a_line(cells: list[str]) -> str:
+    """A row as running text, for a terminal that is too narrow for the table."""
+    row = dict(zip(_HEADINGS, cells, strict=False))
+    parts = [f"{name.lower()} {row[name]}" for name in (*_FIGURES, "Moods") if name in row]
+    figures = ", ".join(filter(None, [*parts, row.get("Notes")]))
+    return f"{row['Id']} {row['City']}: {figures}".lstrip()
 
 
 def _heading(economy: Economy) -> str:

@@ -1,14 +1,17 @@
 """The command group. A command's module is imported only when that command is asked for."""
 
 import atexit
+import contextlib
 import gc
+import io
+import sys
 from importlib import import_module
 from typing import Any
 
 import click
 
 from freeciv_tms._errors import Error
-from freeciv_tms.cli._shared.terminal import plain_warnings
+from freeciv_tms.cli._shared.terminal import plain_warnings, printable
 
 COMMANDS = {
     "advise": "_advise",
@@ -35,6 +38,16 @@ class BadInput(click.ClickException):
 class Commands(click.Group):
     """Finds each command as `command` in its module."""
 
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")  # for names beyond a legacy code page
+        try:
+            return super().main(*args, **kwargs)
+        except OSError as error:  # such as a full disk under the output
+            _drop_unwritten_output()
+            BadInput(printable(error)).show()
+            sys.exit(BadInput.exit_code)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -58,7 +71,16 @@ class Commands(click.Group):
             with plain_warnings():
                 return super().invoke(ctx)
         except Error as error:
-            raise BadInput(str(error)) from error
+            raise BadInput(printable(error)) from error
+
+
+def _drop_unwritten_output() -> None:
+    """Python would try to write it once more as it exits, and complain a second time."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with contextlib.suppress(OSError):
+            sys.stdout.close()
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -18,12 +18,15 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from freeciv_tms._storage import StorageError, write_atomically
 from freeciv_tms.client._errors import ServerError
 
 LOOPBACK = "127.0.0.1"
 NOBODY = 65534
 KEEPER = 'read _; rm -rf "$1"; kill -KILL 0'
 LISTENING = "Now accepting new client connections"
+LOADING = "Loading rulesets."
+ERROR = re.compile(r"^[01]: (?:[Ii]n \w+\(\) \[.*?\]: )?(.*)", re.MULTILINE)
 SKILLS = ("novice", "easy", "normal", "hard", "cheating")
 MAX_SEED = 2**31 - 1
 PORT_ATTEMPTS = 5
@@ -92,10 +95,11 @@ class Server:
         self._wait(lambda: re.search(rf"Game saved as .*{name}\.", self.log), "save the game")
         [written] = (self._home / "saves").glob(f"{name}.*")
         try:
-            shutil.copyfile(written, path)  # not moved, or it would belong to the server's user
-        except OSError as error:
-            raise ServerError(f"cannot write {path}: {error.strerror}") from None
-        written.unlink()
+            write_atomically(path, written.read_bytes())
+        except StorageError as error:
+            raise ServerError(f"the game was not saved: {error}") from None
+        finally:
+            written.unlink()
         return Path(path)
 
     def hand_over(self, user: str, skill: str = "hard") -> None:
@@ -139,6 +143,19 @@ class Server:
             if isinstance(value, bool):
                 value = "enabled" if value else "disabled"
             self.command(f"set {_word(name)} {quoted(value) if isinstance(value, str) else value}")
+
+    def _check_ruleset(self, ruleset: object) -> None:
+        """A server that cannot load a ruleset logs its errors, and then loads another."""
+        for attempt in self.log.split(LOADING)[1:-1]:
+            if errors := ERROR.findall(attempt):
+                reasons = "\n".join(errors[:6])
+                raise ServerError(f"the server could not load the ruleset {ruleset}:\n{reasons}")
+
+    def _need_one_human(self, settings: Mapping[str, Setting]) -> None:
+        """A ruleset made for several humans would have the game wait for them."""
+        wanted = re.search(r"Value: (\d+)", self.command("explain minplayers"))
+        if "minplayers" not in settings and wanted and int(wanted[1]) > 1:
+            self._configure({"minplayers": 1})
 
     def _type(self, *lines: str) -> None:
         for line in lines:
@@ -226,8 +243,10 @@ def private_server(
         server = _launch([program, *game], home, patience, cleanup)
         server._configure({"autosaves": "", "compresstype": "LIBZ", "compress": 1, "timeout": 0})
         if save is None:
+            server._check_ruleset(ruleset)
             server._configure({"gameseed": seed, "mapseed": seed, "aifill": rivals + 1})
             server.command(_skill(skill))
+            server._need_one_human(settings or {})
         elif "Could not load savefile" in server.log:  # it carries on with a new game
             raise ServerError(f"{save} is not a save that this Freeciv server can load")
         server._configure(settings or {})

@@ -1,11 +1,12 @@
 """An experiment from start to end: what is stored, then what is missing, then report and plot."""
 
 import contextlib
+import io
 from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from freeciv_tms._storage import StorageError, StrPath
+from freeciv_tms._storage import StrPath, write_atomically
 from freeciv_tms.lab._cluster import attempt_all
 from freeciv_tms.lab._experiment import Experiment, LabError, Report, Result
 from freeciv_tms.lab._result_store import ResultStore, options
@@ -103,7 +104,6 @@ def _draw(experiment: Experiment, results: Sequence[Result], report: Report, pat
         figure = Figure(figsize=(8, 4.5), layout="constrained")
         figure.suptitle(experiment.name)
         experiment.plot(results, report, figure)
-        try:
-            figure.savefig(path, dpi=120)
-        except OSError as error:
-            raise StorageError(f"{path}: cannot be written: {error.strerror}") from error
+        picture = io.BytesIO()
+        figure.savefig(picture, format=path.suffix[1:] or None, dpi=120)
+    write_atomically(path, picture.getvalue())

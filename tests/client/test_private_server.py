@@ -12,6 +12,7 @@ import pytest
 
 from freeciv_tms.client import ServerError, _server, private_server
 from freeciv_tms.game import load_game
+from tests.disks import full_disk
 from tests.servers import every_version, program
 
 OWNER = """
@@ -122,3 +123,22 @@ def test_a_program_that_is_no_server_is_reported():
         pass
     with pytest.raises(ServerError, match="stopped before"), private_server(program="/bin/false"):
         pass
+
+
+@every_version
+def test_a_ruleset_that_the_server_cannot_load_is_an_error(version):
+    broken = {"classic/units.ruleset": "[nonsense]\n"}
+    with (
+        pytest.raises(ServerError, match=r"(?s)could not load the ruleset classic.*units\.ruleset"),
+        private_server(program=program(version), data=broken),
+    ):
+        pass
+
+
+@pytest.mark.server
+def test_a_save_that_does_not_fit_on_the_disk_leaves_the_old_one(tmp_path):
+    (old := tmp_path / "mine.sav").write_text("old")
+    with private_server(program=program(), settings={"size": 1}) as server:
+        with full_disk(), pytest.raises(ServerError, match="File too large"):
+            server.save(old)
+        assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

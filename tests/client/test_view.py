@@ -34,7 +34,7 @@ def assert_same_actions(sent, shipped):
 @every_version
 @pytest.mark.parametrize("ruleset", ["alien", "civ1", "civ2", "multiplayer", "sandbox"])
 def test_the_other_stock_rulesets_enable_the_same_actions_live_and_shipped(version, ruleset):
-    with table(version, ruleset=ruleset, settings={"minplayers": 1}) as t:
+    with table(version, ruleset=ruleset) as t:
         sent = t.game.ruleset
     assert_same_actions(sent, load_ruleset(ruleset, version=sent.version))
 

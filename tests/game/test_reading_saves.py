@@ -98,6 +98,9 @@ FORMS = {
     "plain": str.encode,
     "gzip": lambda text: gzip.compress(text.encode()),
     "bzip2": lambda text: bz2.compress(text.encode()),
+    "zstd in two frames": lambda text: b"".join(
+        zstandard.compress(part.encode()) for part in (text[:5000], text[5000:])
+    ),
     "zstd": lambda text: zstandard.compress(text.encode()),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "bom": lambda text: text.encode("utf-8-sig"),
@@ -154,6 +157,9 @@ REFUSED = {
     "not a Freeciv file": lambda: b"\x89PNG\r\n",
     r"no \[savefile\]": lambda: b"[core]\nbare=false\n",
     "xz data is cut short": lambda: CLASSIC.read_bytes()[:9000],
+    "zstd data is cut short": lambda: zstandard.compress(text_of().encode())[:9000],
+    "gzip data is cut short": lambda: gzip.compress(text_of().encode())[:9000],
+    "bzip2 data is cut short": lambda: bz2.compress(text_of().encode())[:9000],
     "cut short or damaged at line": lambda: text_of()[: text_of().index('t0010="') + 20],
     "players or research are missing": lambda: text_of()[: text_of().index("[player3]")],
     "scenario without players": lambda: MAP_ONLY,

@@ -8,13 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from freeciv_tms._text import printable as printable
+
 if TYPE_CHECKING:
     from rich.console import Console
-
-
-def printable(text: object) -> str:
-    """The text without the control characters that a terminal would obey. Line breaks stay."""
-    return "".join(char if char.isprintable() or char == "\n" else " " for char in str(text))
 
 
 def console() -> "Console":

@@ -5,6 +5,7 @@ Nothing is unpacked beyond `SIZE_LIMIT`, so a small file cannot exhaust memory.
 
 import codecs
 import io
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from freeciv_tms._errors import ReadError
@@ -12,6 +13,7 @@ from freeciv_tms._errors import ReadError
 SIZE_LIMIT = 256 * 2**20
 
 _CHUNK = 8 * 2**20
+_ZSTD_PIECE = 512  # bytes, which unpack to 16 MB at most
 _MAGIC = {b"\x1f\x8b": "gzip", b"BZh": "bzip2", b"\xfd7zXZ\0": "xz", b"\x28\xb5\x2f\xfd": "zstd"}
 _TOO_BIG = f"holds more than {SIZE_LIMIT // 2**20} MB, far beyond any real game; it was not read"
 
@@ -20,7 +22,7 @@ def read_text(path: Path) -> str:
     """The file's text, unpacked and decoded, with plain newlines."""
     try:
         with path.open("rb") as file:
-            data = _read_bounded(file, path)
+            data = _read_bounded(_chunks(file), path)
     except OSError as error:
         raise ReadError(f"{path}: cannot be read: {error.strerror}; check the path") from error
     if packing := _packing(data):
@@ -35,19 +37,23 @@ def _packing(data: bytes) -> str | None:
     return next((name for magic, name in _MAGIC.items() if data.startswith(magic)), None)
 
 
-def _read_bounded(stream: io.BufferedIOBase, path: Path) -> bytes:
-    chunks, size = [], 0
-    while chunk := stream.read(_CHUNK):
+def _read_bounded(chunks: Iterable[bytes], path: Path) -> bytes:
+    kept, size = [], 0
+    for chunk in chunks:
         size += len(chunk)
         if size > SIZE_LIMIT:
             raise ReadError(f"{path}: {_TOO_BIG}")
-        chunks.append(chunk)
-    return b"".join(chunks)
+        kept.append(chunk)
+    return b"".join(kept)
+
+
+def _chunks(stream: io.BufferedIOBase) -> Iterator[bytes]:
+    return iter(lambda: stream.read(_CHUNK), b"")
 
 
 def _unpack(data: bytes, packing: str, path: Path) -> bytes:
     try:
-        return _read_bounded(_opened(data, packing), path)
+        return _read_bounded(_unpacked(data, packing), path)
     except ReadError:
         raise
     except Exception as error:  # each of the four libraries has its own errors, and no common base
@@ -56,24 +62,35 @@ def _unpack(data: bytes, packing: str, path: Path) -> bytes:
         ) from error
 
 
-def _opened(data: bytes, packing: str) -> io.BufferedIOBase:
+def _unpacked(data: bytes, packing: str) -> Iterator[bytes]:
     packed = io.BytesIO(data)
     if packing == "gzip":
         import gzip
 
-        return gzip.open(packed)
+        return _chunks(gzip.open(packed))
     if packing == "bzip2":
         import bz2
 
-        return bz2.open(packed)
+        return _chunks(bz2.open(packed))
     if packing == "xz":
         import lzma
 
-        return lzma.open(packed)
+        return _chunks(lzma.open(packed))
+    return _zstd_chunks(packed)
+
+
+def _zstd_chunks(packed: io.BytesIO) -> Iterator[bytes]:
+    """The library's own reader takes data that is cut short for data that has ended."""
     import zstandard
 
-    reader = zstandard.ZstdDecompressor().stream_reader(packed, read_across_frames=True)
-    return io.BufferedReader(reader)
+    frame = zstandard.ZstdDecompressor().decompressobj()
+    while piece := packed.read(_ZSTD_PIECE):
+        if frame.eof:
+            frame = zstandard.ZstdDecompressor().decompressobj()
+        yield frame.decompress(piece)
+        packed.seek(-len(frame.unused_data), io.SEEK_CUR)
+    if not frame.eof:
+        raise EOFError("it ends in the middle of a frame")
 
 
 def _decode(data: bytes) -> str:

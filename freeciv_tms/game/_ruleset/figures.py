@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 from freeciv_tms._plain import to_plain
+from freeciv_tms._storage import write_atomically
 from freeciv_tms.game._ruleset.catalogue import figures_path
 from freeciv_tms.game._ruleset.ruleset import Ruleset
 from freeciv_tms.game._ruleset.ruleset_files import RulesetFiles
@@ -42,7 +43,7 @@ def main(folders: list[Path]) -> None:
             ruleset = read_ruleset(RulesetFiles(name, [folder]))
             path = figures_path(name, ruleset.version)
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(figures(ruleset), encoding="utf-8")
+            write_atomically(path, figures(ruleset))
             print(path)
 
 
