@@ -61,7 +61,7 @@ def as_output(points: int) -> int:
 def better_rates(
     government: Government, tax: int, luxury: int, science: int, now: Regime, new: int, old: int
 ) -> Rule:
-    """With citizens rearranged, these rates raise the worth of our output from {old} to {new}."""
+    """With citizens rearranged, these rates make more of our output than the present ones."""
     best, action = Regime(government, tax, luxury, science), SetRates(tax, luxury, science)
     return when(
         BestRates(best),
@@ -86,7 +86,7 @@ def clearly_better(new: int, old: int, percent: int) -> bool:
 
 @attrs.frozen
 class Promise(Fact):
-    """With what cities will grow into, {government} promises {points} points a turn."""
+    """With what cities will grow into, {government} is rated {points}."""
 
     government: Government
     points: int
@@ -94,7 +94,7 @@ class Promise(Fact):
 
 @pack.rule
 def promise(regime: Regime, government: Government, want: int, traits: int) -> Rule:
-    """{government} is worth {want} to today's cities, and its {traits} traits favour growth."""
+    """{government} is judged by today's cities, and by its {traits} traits that favour growth."""
     return when(
         OpenRegime(regime),
         regime == Regime(government, ANY, ANY, ANY),
@@ -114,8 +114,8 @@ def revolution(
     other: Government,
     points: int,
 ) -> Rule:
-    """{government} promises {new} points a turn against {old} under {ours}, which repays about
-    {turns} turns of anarchy."""
+    """{government} would serve us enough better than {ours} to repay about {turns} turns of
+    anarchy."""
     action = Revolution(government)
     return when(
         government == best(other, points, Promise(other, points)),
@@ -131,8 +131,8 @@ def revolution(
 def research_a_government(
     future: Regime, government: Government, tech: Tech, turns: int, best: Regime, new: int, old: int
 ) -> Rule:
-    """Knowing {tech}, we could adopt {government}, which would be worth {new} a turn to us,
-    anarchy included, against {old} for the best that we can have now."""
+    """Knowing {tech}, we could adopt {government}, which even after the anarchy would serve us
+    better than any government that we can have now."""
     found, action = FutureRegime(future, tech), Research(tech)
     return when(
         found,

@@ -109,7 +109,7 @@ def release_entertainer(city: City, entertainer: Specialist, new: Tile | Special
 def calming_building(
     city: City, luxury: int, weight: int, building: Building, gain: int, points: float
 ) -> Rule:
-    """{city} wants {luxury} luxury to keep order, and {building} is worth {gain}."""
+    """{city} wants {luxury} luxury to keep order, and {building} does as much as {gain}."""
     need, action = CityBuildNeed(city, "luxury", luxury, weight), Build(city, building)
     return when(
         need,

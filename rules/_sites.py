@@ -154,7 +154,7 @@ def score(site: Tile, food: int, shields: int, points: int) -> Rule:
 
 @pack.rule
 def settle(unit: Unit, site: Tile, score: int, turns: int) -> Rule:
-    """With the settlers shared out, {site} is the best site for unit {unit}: it scores {score}."""
+    """Of the sites left to it, {site} is the best for unit {unit} (rated {score})."""
     action = Settle(unit, site)
     return when(SiteFor(unit, site, score, turns), absent(EnemyNear(site, ANY, ANY))).then(
         *empire_plan(action, "expansion", 6), PlanTime(action, turns)

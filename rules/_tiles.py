@@ -104,7 +104,7 @@ def improve_twice(city: City, tile: Tile, first: Extra, extra: Extra, turns: int
 
 @pack.rule
 def improve_and_move(city: City, tile: Tile, extra: Extra, old: Tile, turns: int) -> Rule:
-    """With {extra}, the unworked {tile} would be worth more to {city} than {old} is."""
+    """With {extra}, {tile} would be worth more to {city} than {old}, which it works now."""
     return worth_doing(ImproveAndMove(city, tile, extra, old), tile, turns)
 
 

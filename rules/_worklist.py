@@ -43,7 +43,7 @@ NOTICE = pack.setting(
 
 @attrs.frozen
 class Priority(Fact):
-    """For its shields, {building} is worth {worth} to {city}."""
+    """For its shields, {building} is rated {worth} in {city}."""
 
     city: City
     building: Building
@@ -93,7 +93,7 @@ def useful_building(
     upkeep: int,
     points: float,
 ) -> Rule:
-    """{city} wants {resource}, and {building} adds {gain}."""
+    """{city} wants more {resource}, and {building} adds {gain}."""
     need, action = CityBuildNeed(city, resource, amount, weight), Build(city, building)
     return when(
         need,
@@ -127,7 +127,7 @@ def as_weight(points: float) -> int:
 def research_for_output(
     city: City, building: Building, points: float, tech: Tech, steps: int
 ) -> Rule:
-    """{building} would be worth {points} points a turn to {city}, but needs {tech}."""
+    """{building} would serve {city} well, but needs {tech}."""
     return when(
         Prospect(Build(city, building), points),
         points >= 2,

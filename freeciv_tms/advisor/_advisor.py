@@ -10,7 +10,7 @@ from freeciv_tms._hints import did_you_mean
 from freeciv_tms.advisor._begun import begun
 from freeciv_tms.advisor._checklist import ChecklistItem, checklist
 from freeciv_tms.advisor._decide.decider import DECISION, Decider, best_together, by_need, record
-from freeciv_tms.advisor._decide.proposals import Proposal, Proposals, explained, gather
+from freeciv_tms.advisor._decide.proposals import Proposal, Proposals, explained, gather, grounds
 from freeciv_tms.advisor._decide.worth import DEFAULT_GOALS
 from freeciv_tms.advisor._errors import AdviceError, PluginError
 from freeciv_tms.advisor._follower import Follower
@@ -19,7 +19,7 @@ from freeciv_tms.advisor._observe.observers import Observer, by_source, standard
 from freeciv_tms.advisor._plugins import Plugin, by_name, leaving_out, warn_of_replacing
 from freeciv_tms.advisor._what_if import WhatIf, obstacle
 from freeciv_tms.economy import Economy, Forecast, forecast
-from freeciv_tms.engine import Changes, KnowledgeBase, Pack, Term, Tunable
+from freeciv_tms.engine import Changes, Explanation, KnowledgeBase, Pack, Term, Tunable
 from freeciv_tms.facts import Action, Chosen, City, Goal, Pinned, Plan, Vetoed
 from freeciv_tms.game import Game
 
@@ -143,6 +143,10 @@ class Advisor:
         if not callable(decider):
             raise AdviceError(f"a decision-maker is a function of (proposals, kb), not {decider!r}")
         return self._follower.surviving(lambda: self._decide(decider))
+
+    def why(self, plan: Proposal, *, depth: int | None = None) -> Explanation:
+        """The proof behind a plan's `reason`, cut off after `depth` levels."""
+        return grounds(self._kb, plan, depth)
 
     def forecast(self, turns: int = 5) -> Forecast:
         """What the next 1 to 20 turns bring if nobody gives an order."""

@@ -3,7 +3,7 @@
 import re
 
 from freeciv_tms.client._state import State
-from freeciv_tms.game import Game, Grid, Position
+from freeciv_tms.game import Game, Position
 
 # The markup has no escape, but a bracket is no tag if another tag opens right behind it.
 BRACKET = "[[b][/b]"
@@ -36,7 +36,7 @@ def marked_up(text: str, game: Game, city: int | None, tile: Position | None) ->
         link = f'[l tgt="city" id={city}]{_escaped(name)}[/l]'
         line = f"{_escaped(before)}{link}{'' if found else ': '}{_escaped(after)}"
     if tile is not None:
-        x, y = _on_the_map(game.map.grid, tile)
+        x, y = game.map.grid.to_map(tile)
         line += f' [l tgt="tile" x={x} y={y}]({x}, {y})[/l]'
     return line
 
@@ -50,9 +50,3 @@ def _fitting(text: str) -> str:
     while len(_escaped(text).encode()) > LONGEST:
         text = text[:-1]
     return text
-
-
-def _on_the_map(grid: Grid, tile: Position) -> Position:
-    x, y = tile
-    across = x + (y + 1) // 2
-    return (across, y - across + grid.width) if grid.iso or grid.hex else tile

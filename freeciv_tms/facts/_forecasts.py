@@ -107,7 +107,7 @@ class TechCost(Fact):
 
 @attrs.frozen
 class Prospect(Fact):
-    """With the citizens placed anew, to {action} would be worth {points} points a turn."""
+    """With the citizens placed anew, to {action} is rated {points}."""
 
     action: Action
     points: float

@@ -31,7 +31,7 @@ class CityNeed(Fact):
 
 @attrs.frozen
 class CityBuildNeed(Fact):
-    """{city} should build something that gives {amount} {resource} (weight {weight})."""
+    """{city} should build something for {resource}: it lacks {amount} (weight {weight})."""
 
     city: City
     resource: Resource
@@ -186,7 +186,7 @@ class UnderWay(Fact):
 
 @attrs.frozen
 class Price(Fact):
-    """One {resource} is worth {points} points."""
+    """Plans are rated {points} for each one of {resource}."""
 
     resource: Resource
     points: float

@@ -25,7 +25,7 @@ class Trainable(Fact):
 
 @attrs.frozen
 class UnitRole(Fact):
-    """{unit_type} can serve as a {role}."""
+    """{unit_type} can serve as {role}."""
 
     unit_type: UnitType
     role: Literal["defender", "soldier", "settler", "worker", "explorer", "caravan"]

@@ -114,7 +114,7 @@ class GoodTile(Fact):
 
 @attrs.frozen
 class SiteScore(Fact):
-    """By the {scorer} scorer, a city at {site} is worth {score}."""
+    """By the {scorer} method, a city at {site} is rated {score}."""
 
     site: Tile
     scorer: str
@@ -123,7 +123,7 @@ class SiteScore(Fact):
 
 @attrs.frozen
 class SiteFor(Fact):
-    """Of the open sites, {site} suits unit {unit} best: it scores {score}, {turns} turns away."""
+    """Of the open sites, {site} suits unit {unit} best: rated {score}, {turns} turns away."""
 
     unit: Unit
     site: Tile

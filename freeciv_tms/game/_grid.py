@@ -2,7 +2,7 @@
 
 Positions are native, as in a save. Distances and directions only make sense in Freeciv's map
 coordinates, which differ on isometric and hexagonal maps; they stay inside this module, except as
-the vectors that `vector` returns and `offset` takes.
+the vectors that `vector` returns and `offset` takes, and in `to_map` and `from_map`.
 """
 
 import math
@@ -37,6 +37,21 @@ class Grid:
     def positions(self) -> list[Position]:
         """Every position, row by row: the n-th is the tile that the server numbers n."""
         return [(x, y) for y in range(self.height) for x in range(self.width)]
+
+    def to_map(self, position: Position) -> tuple[int, int]:
+        """A tile's map coordinates, which Freeciv's client shows as its location."""
+        x, y = position
+        if not (self.iso or self.hex):
+            return x, y
+        across = x + (y + 1) // 2
+        return across, y - across + self.width
+
+    def from_map(self, x: int, y: int) -> Position:
+        """The position with these map coordinates. It may be off the map."""
+        if not (self.iso or self.hex):
+            return x, y
+        row = x + y - self.width
+        return x - (row + 1) // 2, row
 
     def offset(self, position: Position, dx: int, dy: int) -> Position | None:
         """The tile that a vector leads to, or None beyond the edge of the world."""

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 import attrs
 
+from freeciv_tms._pickles import defaults_for_old_pickles
 from freeciv_tms.game._grid import Position
-from freeciv_tms.game._pickles import defaults_for_old_pickles
 
 Relation = Literal["War", "Cease-fire", "Armistice", "Peace", "Alliance", "Team", "Never met"]
 

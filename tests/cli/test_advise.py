@@ -35,15 +35,18 @@ def test_the_json_keeps_its_shape():
     assert {plan["city"] for plan in advice["plans"] if "tech" in plan["action"]} == {None}
 
 
-def test_the_table_starts_with_the_city_in_disorder():
+def test_advice_is_grouped_by_city_and_starts_with_the_one_in_disorder():
     lines = run("advise", "--top", 1).stdout.splitlines()
     assert "Aleksandr Nevsky" in lines[0]
-    assert any(line.split()[:1] == ["1"] and "Yekaterinburg" in line for line in lines)
+    assert lines[lines.index("Yekaterinburg") + 1].split()[:2] == ["1", "Urgent:"]
 
 
 def test_a_plan_can_be_proved_by_its_number():
-    second = document("advise")["plans"][1]
-    assert run("advise", "--why", 2).stdout.startswith(f"There is a plan to {second['text']}.")
+    short, full = (run("advise", "--why", 1, *more).stdout for more in ([], ["--full"]))
+    assert short.splitlines()[0] == full.splitlines()[0]
+    assert "Yekaterinburg is in disorder, 2 luxury short of order." in short
+    assert "[the figures of Yekaterinburg]" in full
+    assert "[the figures of Yekaterinburg]" not in short
 
 
 def test_a_pack_adds_to_the_built_in_ones():

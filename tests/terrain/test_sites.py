@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 from freeciv_tms import load_game, rules
 from freeciv_tms.cli import main
+from freeciv_tms.cli._words import Words
 from freeciv_tms.engine import KnowledgeBase
 from freeciv_tms.facts import SiteScore
 from freeciv_tms.terrain import (
@@ -125,4 +126,7 @@ def test_advise_shows_the_land_and_the_best_sites():
     land = json.loads(CliRunner().invoke(main, ["advise", "--json"]).stdout)["land"]
     assert (land["blobs"], land["corridors"]) == (len(map.blobs), len(map.corridors))
     assert next(s["tile"] for s in land["sites"] if s["scorer"] == "paper") == list(best)
-    assert f"{best} by the paper scorer" in CliRunner().invoke(main, ["advise"]).stdout
+    assert (
+        f"a new city is {Words(game).places.tile(best)}"
+        in CliRunner().invoke(main, ["advise"]).stdout
+    )

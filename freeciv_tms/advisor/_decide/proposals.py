@@ -165,9 +165,9 @@ def explained(kb: KnowledgeBase, proposals: Iterable[Proposal]) -> Proposals:
     """The proposals with their packs and reasons."""
 
     def whole(proposal: Proposal) -> Proposal:
-        grounds = _grounds(kb, proposal.action, proposal.needs)
-        pack = grounds.rule.pack if grounds.rule else ""
-        return attrs.evolve(proposal, pack=pack, reason=grounds.reason or grounds.sentence)
+        step = grounds(kb, proposal, depth=1)
+        pack = step.rule.pack if step.rule else ""
+        return attrs.evolve(proposal, pack=pack, reason=step.reason or step.sentence)
 
     return Proposals(map(whole, proposals))
 
@@ -219,10 +219,10 @@ def _goals(kb: KnowledgeBase) -> dict[City | None, dict[Goal, int]]:
     return goals
 
 
-def _grounds(kb: KnowledgeBase, action: Action, needs: tuple[Fact, ...]) -> Explanation:
+def grounds(kb: KnowledgeBase, proposal: Proposal, depth: int | None) -> Explanation:
     """The step that ties the plan to its weightiest need, or else the one that proposed it."""
-    if not needs:
-        return kb.why(Plan(action), depth=1)
-    need = needs[0]
+    if not proposal.needs:
+        return kb.why(Plan(proposal.action), depth=depth)
+    need = proposal.needs[0]
     asked = isinstance(need, ResearchRequest) and need in kb
-    return kb.why(need if asked else PlanNeed(action, need), depth=1)
+    return kb.why(need if asked else PlanNeed(proposal.action, need), depth=depth)

@@ -32,20 +32,25 @@ class Screen:
         text = Text.assemble(*((printable(piece), style) for piece, style in pieces))
         self._console.print(text, soft_wrap=True)
 
-    def outline(self, text: str) -> None:
-        """Indented lines, wrapped beneath their own beginnings, with a closing [source] dimmed."""
-        from rich.padding import Padding
+    def indented(self, margin: str, pieces: Iterable[Styled]) -> None:
+        """A line after a margin. In a terminal it wraps beneath its own beginning."""
         from rich.text import Text
 
+        text = Text.assemble(*((printable(piece), style) for piece, style in pieces))
+        room = max(self.width - len(margin), self.width // 2)
+        for line in text.wrap(self._console, room) if self._console.is_terminal else [text]:
+            line.rstrip()
+            self._console.print(Text(margin) + line, soft_wrap=True)
+            margin = " " * len(margin)
+
+    def outline(self, text: str) -> None:
+        """Indented lines, with a closing [source] dimmed."""
         for line in text.splitlines():
-            words = Text(printable(line.lstrip()))
-            words.highlight_regex(r"^\| .*", "italic")
-            words.highlight_regex(r"  \[.*\]$", "dim")
-            indent = min(len(line) - len(words), self.width // 2)
-            if self._console.is_terminal:
-                self._console.print(Padding(words, (0, 0, 0, indent), expand=False))
-            else:
-                self.say(line)
+            words = line.lstrip()
+            said, bracket, source = words.rpartition("  [") if line[-1:] == "]" else ("", "", "")
+            style = "italic" if words.startswith("| ") else ""
+            pieces = [(said, style), (bracket + source, "dim")] if bracket else [(words, style)]
+            self.indented(" " * (len(line) - len(words)), pieces)
 
     def table(self, headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
         """A table whose columns of numbers, and first column "#", are set to the right."""

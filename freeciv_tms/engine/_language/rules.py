@@ -4,12 +4,13 @@ import copy
 import inspect
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NewType, TypeVar, cast
 
 import attrs
 
 from freeciv_tms._hints import did_you_mean
+from freeciv_tms._pickles import defaults_for_old_pickles
 from freeciv_tms.engine._errors import FactError, RuleError, UsageError
 from freeciv_tms.engine._language.settings import Tunable
 from freeciv_tms.engine._language.steps import Step, binds, readings
@@ -32,11 +33,13 @@ class Logic:
     uses: dict[Var, int]
 
 
+@defaults_for_old_pickles
 @attrs.frozen(eq=False, repr=False)
 class Rule:
     """What `when(...).then(...)` returns, and `Pack.rule` completes with a name and a place.
 
     `pack` is the name of its pack, and `sentence` its docstring before the variables are filled in.
+    `types` has the annotations of its variables, as text.
     """
 
     _logic: Logic
@@ -45,6 +48,7 @@ class Rule:
     file: str = ""
     line: int = 0
     sentence: str = ""
+    types: Mapping[str, str] = attrs.Factory(dict)
 
     @property
     def reads(self) -> tuple[Fact, ...]:
@@ -204,7 +208,9 @@ def _define(named: Rule, function: Callable[..., Rule], names: Sequence[str] | N
                 f"{var.name} is used only once, so it joins nothing; write ANY if any value will do"
             )
     _check_annotations(function, logic)
-    return Rule(logic, named.name, named.pack, named.file, named.line, template)
+    annotations = getattr(function, "__annotations__", {})
+    types = {var.name: str(annotations[var.name]) for var in parameters if var.name in annotations}
+    return Rule(logic, named.name, named.pack, named.file, named.line, template, types)
 
 
 def _check_annotations(function: Callable[..., Rule], logic: Logic) -> None:

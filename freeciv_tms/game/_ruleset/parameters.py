@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import attrs
 
-from freeciv_tms.game._pickles import defaults_for_old_pickles
+from freeciv_tms._pickles import defaults_for_old_pickles
 
 _ON_BY_DEFAULT = frozenset({
     "ec_chat", "endspaceship", "fogofwar", "globalwarming", "homecaughtunits", "killcitizen",

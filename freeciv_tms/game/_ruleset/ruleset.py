@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from freeciv_tms.game._pickles import defaults_for_old_pickles
+from freeciv_tms._pickles import defaults_for_old_pickles
 from freeciv_tms.game._ruleset.parameters import Parameters, Settings
 
 
