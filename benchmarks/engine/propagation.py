@@ -9,7 +9,7 @@ import random
 import attrs
 
 from benchmarks.engine.empire import Player
-from freeciv_tms.engine import Fact, KnowledgeBase, Not
+from freeciv_tms.engine import Fact, KnowledgeBase, Not, any_of
 
 LAYERS, WIDTH, CALLS = 8, 2_000, 20_000
 
@@ -58,7 +58,7 @@ class Node(Fact):
     number: int
 
 
-class Ours(_Labelling):
+class OneByOne(_Labelling):
     def __init__(self):
         self.kb = KnowledgeBase()
         self.assume, self.retract = self.kb.assume, self.kb.retract
@@ -72,6 +72,16 @@ class Ours(_Labelling):
     def labels(self):
         true = {(fact.number, True) for fact in self.kb.query(Node)}
         return true | {(denial.fact.number, False) for denial in self.kb.query(Not)}
+
+
+class Ours(OneByOne):
+    """Adds all the clauses in one call."""
+
+    def prepare(self, step):
+        calls = super().prepare(step)
+        if step[0] != "constrain":
+            return calls
+        return [(self.kb.constrain_all, [any_of(*literals) for _, literals in calls])]
 
 
 class Ltms(_Labelling):

@@ -1,7 +1,7 @@
 """An experta `KnowledgeEngine` class as a pack.
 
-experta's matcher never runs. Each of its rules becomes one rule for each alternative of its
-conditions and each kind of fact that it declares, and its body is called as a computed function.
+experta's matcher never runs. Each of its rules becomes one rule for each kind of fact that it
+declares, and its body is called as a computed function.
 """
 
 import copy
@@ -19,7 +19,7 @@ from freeciv_tms.bridges._experta_actions import REFUSED, Body, refusal
 from freeciv_tms.bridges._experta_conditions import (
     Conditions,
     Context,
-    alternatives,
+    Forks,
     is_plain,
     parts,
 )
@@ -74,7 +74,9 @@ class ExpertaPack(Pack):
             except (RuleError, FactError) as error:
                 code = rule._wrapped.__code__
                 place = f"rule {self.name}.{key} ({code.co_filename}:{code.co_firstlineno})"
-                raise RuleError(f"{place}: {error}") from None
+                refused = RuleError(f"{place}: {error}")
+                refused.file, refused.line = code.co_filename, code.co_firstlineno
+                raise refused from None
             self._add_rule(key, rule, conclusions)
 
     def fact(self, fact: Any) -> Fact:
@@ -123,18 +125,25 @@ class ExpertaPack(Pack):
                     raise RuleError(f"it declared {fact!r}, which its body does not construct")
             return declared
 
-        cases = list(itertools.product(alternatives(rule), conclusions))
+        forks = Forks(rule)
+        cases = list(itertools.product(forks.ways(rule), conclusions))
         for number, (elements, conclusion) in enumerate(cases, 1):
             label = f"{name}#{number}" if len(cases) > 1 else name
-            self._add_case(label, rule._wrapped, elements, conclusion, computed(declares))
+            self._add_case(label, rule._wrapped, forks, elements, conclusion, computed(declares))
 
     def _add_case(
-        self, name: str, body: Any, elements: list[Any], conclusion: Fact, declares: Any
+        self,
+        name: str,
+        body: Any,
+        forks: Forks,
+        elements: list[Any],
+        conclusion: Fact,
+        declares: Any,
     ) -> None:
         def rule(**symbols: Any) -> Rule:
             spare = (symbols[each] for each in spares)
             context: Context = {}
-            conditions = Conditions(self._translator, symbols, spare).of(elements, context)
+            conditions = Conditions(self._translator, forks, symbols, spare).of(elements, context)
             head = _with_variables(conclusion, spare)
             # The last argument keeps the call symbolic when the rule has no variable of its own.
             declared = declares(**context, _=one_of([None]))

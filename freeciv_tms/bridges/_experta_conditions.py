@@ -5,7 +5,8 @@ As in CLIPS, a name that is first bound inside NOT, EXISTS or FORALL is local to
 
 import inspect
 import itertools
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import attrs
@@ -19,34 +20,87 @@ from freeciv_tms.bridges._experta_facts import (
     field_names,
 )
 from freeciv_tms.bridges._experta_import import import_experta
-from freeciv_tms.engine import Fact, RuleError, absent, computed
+from freeciv_tms.engine import Fact, RuleError, absent, computed, either
 
 Context = dict[str, Any]
 """The symbol, or the pattern, that each name of the experta rule stands for."""
 
 
-def alternatives(elements: Any) -> list[list[Any]]:
-    """The ways to satisfy all the elements, each without AND or OR at its top."""
+class Forks:
+    """Splits a rule at its ORs, but only at those that `either` cannot stand for.
+
+    It cannot if an alternative binds a whole fact, or a name that another does not, and something
+    outside the OR asks for that name.
+    """
+
+    def __init__(self, rule: Any) -> None:
+        self._experta = import_experta()
+        self._mentions = Counter(_mentions(tuple(rule)))
+        code = inspect.unwrap(rule._wrapped).__code__
+        taken = code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]
+        spoken = [name for name in self._mentions if f"{{{name}}}" in (rule._wrapped.__doc__ or "")]
+        takes_all = code.co_flags & inspect.CO_VARKEYWORDS
+        self._mentions.update(list(self._mentions) if takes_all else [*taken, *spoken])
+
+    def ways(self, elements: Iterable[Any], known: Iterable[str] = ()) -> list[list[Any]]:
+        """The ways to satisfy all the elements, without an AND at the top of any."""
+        bound, each = set(known), []
+        for element in elements:
+            each.append(self._ways(element, bound))
+            bound.update(names_bound(element))
+        return [list(itertools.chain(*choice)) for choice in itertools.product(*each)]
+
+    def _ways(self, element: Any, known: set[str]) -> list[list[Any]]:
+        if isinstance(element, self._experta.OR) and not self._is_even(element, known):
+            return [way for part in element for way in self._ways(part, known)]
+        if isinstance(element, self._experta.AND):
+            return self.ways(element, known)
+        return [[]] if type(element) is self._experta.InitialFact else [[element]]
+
+    def _is_even(self, element: Any, known: set[str]) -> bool:
+        inside = Counter(_mentions(element))
+        wanted = {name for name in inside if self._mentions[name] > inside[name]}
+        return (
+            len(element) > 0
+            and wanted <= known.union(names_bound(element))
+            and not any(type(part) is self._experta.InitialFact for part in parts(element))
+        )
+
+
+def _mentions(element: Any) -> Iterator[str]:
+    for part in parts(element):
+        if isinstance(part, import_experta().TEST):
+            yield from inspect.signature(part[0]).parameters
+        elif name := getattr(part, "__bind__", None):
+            yield name
+
+
+def names_bound(element: Any) -> list[str]:
+    """The names that are sure to take a field's value, whichever way the element is met."""
     experta = import_experta()
+    kinds = experta.fieldconstraint
+    if isinstance(element, experta.NOT | experta.EXISTS | experta.FORALL | kinds.NOTFC):
+        return []
+    if isinstance(element, kinds.L | kinds.W | kinds.P):
+        return [element.__bind__] if element.__bind__ else []
+    each = list(map(names_bound, _inside(element)))
+    if isinstance(element, experta.OR | kinds.ORFC):
+        each = [[name for name in names if all(name in other for other in each)] for names in each]
+    return list(dict.fromkeys(itertools.chain(*each)))
 
-    def ways(element: Any) -> list[list[Any]]:
-        if isinstance(element, experta.OR):
-            return [way for part in element for way in ways(part)]
-        if isinstance(element, experta.AND):
-            return alternatives(element)
-        return [[]] if type(element) is experta.InitialFact else [[element]]
 
-    return [list(itertools.chain(*choice)) for choice in itertools.product(*map(ways, elements))]
+def _inside(element: Any) -> tuple[Any, ...]:
+    if isinstance(element, import_experta().Fact):
+        return tuple(entries(element).values())
+    if attrs.has(type(element)):
+        return tuple(getattr(element, name) for name in field_names(type(element)))
+    return element if isinstance(element, tuple) else ()
 
 
 def parts(element: Any) -> Iterator[Any]:
     """An element and everything inside it: elements, patterns, constraints and values."""
     yield element
-    if isinstance(element, import_experta().Fact):
-        element = tuple(entries(element).values())
-    elif attrs.has(type(element)):
-        element = tuple(getattr(element, name) for name in field_names(type(element)))
-    for part in element if isinstance(element, tuple) else ():
+    for part in _inside(element):
         yield from parts(part)
 
 
@@ -60,10 +114,11 @@ class Conditions:
     """Translates one alternative of one rule. `spare` yields variables that have no name."""
 
     def __init__(
-        self, translator: Translator, named: Mapping[str, Any], spare: Iterator[Any]
+        self, translator: Translator, forks: Forks, named: Mapping[str, Any], spare: Iterator[Any]
     ) -> None:
         self._translator = translator
         self._experta = translator.experta
+        self._forks = forks
         self._named = named
         self._spare = spare
 
@@ -73,6 +128,8 @@ class Conditions:
 
     def _element(self, element: Any, context: Context) -> list[Any]:
         experta = self._experta
+        if isinstance(element, experta.OR):
+            return [self._either(element, context)]
         if isinstance(element, experta.NOT):
             return self._none(element, context)
         if isinstance(element, experta.EXISTS):
@@ -87,8 +144,19 @@ class Conditions:
         return [self._pattern(element, context, tests), *tests]
 
     def _none(self, elements: Any, context: Context) -> list[Any]:
-        inner = Conditions(self._translator, {}, self._spare)
-        return [absent(*inner.of(way, dict(context))) for way in alternatives(elements)]
+        return [absent(*way) for way in self._apart(self._forks.ways(elements, context), context)]
+
+    def _either(self, options: Any, context: Context) -> Any:
+        ways = [way for option in options for way in self._forks.ways([option], context)]
+        for name in names_bound(options):
+            if name not in context:
+                context[name] = self._variable(name)
+        return either(*self._apart(ways, context))
+
+    def _apart(self, ways: list[list[Any]], context: Context) -> list[tuple[Any, ...]]:
+        """The conditions of each way, with the names that it binds kept to itself."""
+        inner = Conditions(self._translator, self._forks, {}, self._spare)
+        return [tuple(inner.of(way, dict(context))) for way in ways]
 
     def _test(self, function: Callable[..., Any], context: Context) -> Any:
         names = list(inspect.signature(function).parameters)
@@ -145,7 +213,7 @@ class Conditions:
             return tuple([self._field(part, context, tests) for part in constraint])
         if not isinstance(constraint, experta.fieldconstraint.FieldConstraint):
             return self._translator.inward(constraint)
-        names = list(dict.fromkeys(self._bound_by(constraint)))
+        names = names_bound(constraint)
         first = next((name for name in names if name in context), names[0] if names else "")
         value = context[first] if first in context else self._variable(first)
         for name in names:
@@ -157,16 +225,6 @@ class Conditions:
 
     def _variable(self, name: str) -> Any:
         return self._named[name] if name in self._named else next(self._spare)
-
-    def _bound_by(self, constraint: Any) -> list[str]:
-        """The names that take the field's value, whichever way the constraint is met."""
-        kinds = self._experta.fieldconstraint
-        if isinstance(constraint, kinds.ANDFC | kinds.ORFC):
-            each = [self._bound_by(part) for part in constraint]
-            shared = isinstance(constraint, kinds.ANDFC)
-            return [n for names in each for n in names if shared or all(n in e for e in each)]
-        name = getattr(constraint, "__bind__", None)
-        return [name] if name else []
 
     def _constrain(self, constraint: Any, value: Any, context: Context) -> Any:
         names = [

@@ -13,7 +13,7 @@ from typing import Any, ClassVar
 import attrs
 
 from freeciv_tms.bridges._experta_import import import_experta
-from freeciv_tms.engine import ANY, Fact, FactError, Term
+from freeciv_tms.engine import ANY, Fact, FactError, Term, having
 
 Key = int | str
 
@@ -66,10 +66,7 @@ def field_names(cls: type) -> list[str]:
 
 def assemble(cls: type, values: Iterable[Any]) -> Any:
     """A term or pattern, built past any validators, which would refuse variables."""
-    term: Any = object.__new__(cls)
-    for name, value in zip(field_names(cls), values, strict=True):
-        object.__setattr__(term, name, value)
-    return term
+    return having(cls, **dict(zip(field_names(cls), values, strict=True)))
 
 
 class Translator:

@@ -27,9 +27,9 @@ from freeciv_tms.engine._runtime.queries import answers
 from freeciv_tms.engine._search import Search, Searcher
 from freeciv_tms.engine._session import Session
 from freeciv_tms.engine._terms.facts import Fact, Not
-from freeciv_tms.engine._terms.formulas import Constraint, Formula, clauses_of, constraints_of
+from freeciv_tms.engine._terms.formulas import Constraint, Formula, any_of, constraints_of
 from freeciv_tms.engine._terms.order import in_order
-from freeciv_tms.engine._terms.patterns import keyed_patterns
+from freeciv_tms.engine._terms.patterns import Wanted, keyed_patterns
 from freeciv_tms.engine._terms.rows import decode, decode_all, negate, row_of, rows_of
 
 F = TypeVar("F", bound=Fact)
@@ -107,7 +107,7 @@ class KnowledgeBase:
         The key is the name of a field, or several names. With none, the whole class is replaced.
         """
         rows, names = rows_of(facts), (key,) if isinstance(key, str) else tuple(key)
-        stale = keyed_patterns(rows, names)
+        stale = Wanted((), keyed_patterns(rows, names))
 
         def edit(log: Log) -> None:
             self._session.retract(stale, log, keep=rows)
@@ -156,9 +156,8 @@ class KnowledgeBase:
         self, *literals: Fact | Formula, source: str = "told", reason: str = ""
     ) -> Constraint:
         """Require that at least one of these ground facts, denials or formulas holds."""
-        constraint = Constraint(clauses_of(literals), _text(source), _text(reason))
-        self._session.update(lambda log: self._given.make(Reconstrained((), [constraint]), log))
-        return constraint
+        formula = literals[0] if len(literals) == 1 else any_of(*literals)
+        return self._constrain([(formula, _text(reason))], _text(source))[0]
 
     def constrain_all(
         self,
@@ -167,7 +166,10 @@ class KnowledgeBase:
         source: str = "told",
     ) -> tuple[Constraint, ...]:
         """Add many constraints in one update: each a formula or fact, alone or with a reason."""
-        made = without_collecting(constraints_of, constraints, _text(source))
+        return without_collecting(self._constrain, constraints, _text(source))
+
+    def _constrain(self, constraints: Iterable[Any], source: str) -> tuple[Constraint, ...]:
+        made = constraints_of(constraints, source)
         self._session.update(lambda log: self._given.make(Reconstrained((), made), log))
         return made
 
@@ -191,7 +193,7 @@ class KnowledgeBase:
         assumed, hidden = rows_of(literals), patterns_of(without)
         with self._session.supposing():
             believes = self._session.store().relations.believes
-            for row in hidden:
+            for row in hidden.rows:
                 if believes(row) and not self._given.sources_of(row):
                     raise UsageError(
                         f"{decode(row)!r} is concluded, not told; do without one of its premises"

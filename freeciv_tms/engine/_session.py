@@ -5,16 +5,12 @@ settles and is then refused is undone by the opposite edits. One that is cut sho
 by Ctrl-C, leaves its log in `_unfinished`; the next call undoes those edits and builds a new store.
 A what-if is over once its lock is free, which happens however its block ends. If Ctrl-C keeps it
 from being undone then, the next call undoes it.
-
-The cycle collector is held off during an update. Rows never form cycles, but each holds a class and
-so is tracked, and walking them again and again would take a quarter of the update's time.
 """
 
-import gc
 import math
 import sys
 import threading
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Collection, Container, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
@@ -24,7 +20,7 @@ from freeciv_tms.engine._explain.contradiction import Contradiction, Handler
 from freeciv_tms.engine._explain.support import blame_conflict, nogood_of
 from freeciv_tms.engine._explain.why import Prover
 from freeciv_tms.engine._language.rules import Rule
-from freeciv_tms.engine._runtime.changes import Changes, Journal
+from freeciv_tms.engine._runtime.changes import Changes, Journal, without_collecting
 from freeciv_tms.engine._runtime.given import Given, Log, Reconstrained, Restated, inverse
 from freeciv_tms.engine._runtime.matching import Meter
 from freeciv_tms.engine._runtime.network import Clause
@@ -32,11 +28,8 @@ from freeciv_tms.engine._runtime.relations import Relations
 from freeciv_tms.engine._runtime.store import Store
 from freeciv_tms.engine._runtime.subscribers import Subscribers
 from freeciv_tms.engine._terms.facts import Fact
-from freeciv_tms.engine._terms.patterns import Pattern, variables
+from freeciv_tms.engine._terms.patterns import Wanted
 from freeciv_tms.engine._terms.rows import Row, decode, negate, rows_of
-
-_BULK = 20_000
-"""An update that leaves this many new objects has loaded rows that are there to stay."""
 
 
 class _WhatIf:
@@ -121,18 +114,10 @@ class Session:
         with self.lock:
             if self._updating.locked():
                 raise UsageError("the knowledge base cannot be changed from inside an update")
-            collecting = gc.isenabled()
-            try:
-                gc.disable()
-                if self._unfinished is not None or self._what_ifs:
-                    self._catch_up()
-                with self._updating:
-                    changes = self._transact(edit, judge, expire)
-            finally:
-                if collecting:
-                    gc.enable()
-            if collecting and gc.get_count()[0] > _BULK:
-                gc.collect(1)  # One walk over a load's rows, instead of one for each generation.
+            if self._unfinished is not None or self._what_ifs:
+                without_collecting(self._catch_up)
+            with self._updating:
+                changes = without_collecting(self._transact, edit, judge, expire)
             if self.subscribers.entries and not self._what_ifs:
                 self.subscribers.deliver(changes)
             return changes
@@ -161,20 +146,18 @@ class Session:
         self.last, self._unfinished = (log, changes), None
         return changes
 
-    def retract(self, wanted: Iterable[Pattern], log: Log, keep: Container[Row] = ()) -> None:
+    def retract(self, wanted: Wanted, log: Log, keep: Container[Row] = ()) -> None:
         """Inside an edit, withdraw the rows and all that fit the patterns, but those to `keep`."""
-        relations, rows = self._store.relations, []
-        told: Relations | None = None
-        for each in wanted:
-            if each in relations[each[0]].rows or not variables(each):
-                rows.append(each)
-                continue
-            if told is None:  # The beliefs do not yet have what this update has told so far.
-                told = Relations()
-                for row in (row for edit in log if type(edit) is Restated for row in edit.new):
-                    told[row[0]].rows[row] = 0
-            rows += [*relations[each[0]].find(each), *told[each[0]].find(each)]
-        self.given.retract([row for row in rows if row not in keep], log)
+        rows: Collection[Row] = wanted.rows
+        if wanted.patterns:
+            told = Relations()  # The beliefs do not yet have what this update has told so far.
+            for row in (row for edit in log if type(edit) is Restated for row in edit.new):
+                told[row[0]].rows[row] = 0
+            found = (
+                r[p[0]].find(p) for r in (self._store.relations, told) for p in wanted.patterns
+            )
+            rows = [*rows, *(row for each in found for row in each if row not in keep)]
+        self.given.retract(rows, log)
 
     def _absorb(self, log: Log, budget: float) -> Journal:
         """Bring the beliefs into line with edits that have been made to what is given."""

@@ -253,7 +253,8 @@ class Machine(RuleBasedStateMachine):
 def treat_everything_as_large(patch):
     """These programs are too small to reach the ways in which the engine handles large ones."""
     for name, value in [
-        ("joins._WORTH_KEEPING", 1),
+        ("joins.WORTH_KEEPING", 1),
+        ("compiler.WORTH_KEEPING", 1),
         ("joins._FAR_FEWER", 0.5),
         ("compiler._HUB", 1),
         ("program._LOOKUP", 0),

@@ -199,7 +199,7 @@ def test_ctrl_c_at_any_line_leaves_the_update_undone_or_whole():
 
     def interrupt(frame, event, argument):
         # A signal is never handled between a block's last line and its __exit__.
-        opens_block = frame.f_code.co_name == "update"
+        opens_block = frame.f_code.co_name in ("update", "without_collecting")
         if event == "line" and not opens_block and next(lines) == moment:
             raise KeyboardInterrupt
         return interrupt

@@ -42,8 +42,8 @@ from freeciv_tms.engine._language.symbols import (
 from freeciv_tms.engine._terms.constructors import Converter, tracing
 from freeciv_tms.engine._terms.facts import ANY, Fact, Not, field_names, is_term, show
 from freeciv_tms.engine._terms.formulas import Formula
-from freeciv_tms.engine._terms.patterns import Pattern, Var
-from freeciv_tms.engine._terms.rows import check_class, encode, row_of, rows_if_facts, rows_of
+from freeciv_tms.engine._terms.patterns import Pattern, Var, Wanted
+from freeciv_tms.engine._terms.rows import check_class, encode, rows_if_facts, rows_of
 
 _TAKES_STARS = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 
@@ -113,14 +113,15 @@ def pattern_of(fact: Fact | type[Fact]) -> Pattern:
     return Scope().pattern(fact)
 
 
-def patterns_of(facts: Iterable[Fact]) -> dict[Pattern, None]:
+def patterns_of(facts: Iterable[Fact]) -> Wanted:
     """The pattern of each fact with ANY in it, and the row of each other fact."""
-    if isinstance(facts, Fact | str) or not isinstance(facts, Iterable):
-        return rows_of(facts)
+    if isinstance(facts, Fact | str) or not hasattr(facts, "__iter__"):
+        return Wanted(rows_of(facts), ())
     facts = tuple(facts)
     if (rows := rows_if_facts(facts)) is not None:
-        return dict.fromkeys(rows)
-    return {pattern_of(each) if _has_blank(each) else row_of(each): None for each in facts}
+        return Wanted(rows, ())
+    whole = rows_of([each for each in facts if not _has_blank(each)])
+    return Wanted(whole, [pattern_of(each) for each in facts if _has_blank(each)])
 
 
 class Scope:

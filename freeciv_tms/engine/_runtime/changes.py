@@ -16,6 +16,9 @@ Batch = tuple[type, Collection[Row], Collection[Row]]
 
 Journal = list[Batch]
 
+_BULK = 20_000
+"""Whatever leaves this many new objects has made them to stay."""
+
 
 class Changes:
     """What an update added and removed, derived facts included. False if it changed nothing.
@@ -79,7 +82,11 @@ def _facts(groups: Iterable[tuple[type, Collection[Row]]]) -> tuple[Fact, ...]:
 
 
 def without_collecting(build: Callable[..., T], *arguments: Any) -> T:
-    """Pause the cycle collector, as in an update: there is no garbage among so many new objects."""
+    """Pause the cycle collector while so many objects are made, and no garbage.
+
+    Rows never form cycles, but each holds a class and so is tracked, and walking them again and
+    again would take a quarter of an update's time.
+    """
     collecting = gc.isenabled()
     try:
         gc.disable()
@@ -87,6 +94,8 @@ def without_collecting(build: Callable[..., T], *arguments: Any) -> T:
     finally:
         if collecting:
             gc.enable()
+            if gc.get_count()[0] > _BULK:
+                gc.collect(1)  # One walk over a load's rows, instead of one for each generation.
 
 
 def _abridge(facts: tuple[Fact, ...], most: int = 8) -> str:

@@ -21,6 +21,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import islice
+from operator import itemgetter
 from types import CodeType
 from typing import Any, Protocol
 
@@ -41,7 +42,7 @@ from freeciv_tms.engine._language.steps import (
     premises,
 )
 from freeciv_tms.engine._runtime.expressions import Evaluator
-from freeciv_tms.engine._runtime.folds import NOTHING, members
+from freeciv_tms.engine._runtime.folds import NOTHING, WORTH_KEEPING, folder, members
 from freeciv_tms.engine._runtime.planner import equations, plan
 from freeciv_tms.engine._runtime.relations import (
     EQUAL,
@@ -313,7 +314,10 @@ class _Function:
             used = {*wanted, *self._bound}
             view = Projection(self._context.relations[pattern[0]], pattern, used)
             distinct = self.module.constant(view.least if self.witnesses else view.distinct)
-            rows = f"(b if len(b := {rows}) < 2 else {distinct}(b))"
+            twins = self.module.name("twins")
+            self.prologue.append(f"{twins} = {self.module.constant(view.may_have_twins)}()")
+            self.emit(f"b = {rows}")
+            rows = f"{distinct}(b) if {twins} and len(b) > 1 else b"
         unknown = {n: self.module.name("v") for n, p in enumerate(pattern) if not self._knows(p)}
         self._loop(", ".join(unknown.get(n, "_") for n in range(len(pattern))), rows)
         if self._context.effort:
@@ -440,9 +444,24 @@ class _Function:
             memo, (survey, group) = self.module.name("memo"), self._survey(step)
             self.prologue.append(f"{memo} = {{}}")
             self.emit(f"{name} = {memo}.get(group := {group})")
-            self._attempt(f"if {name} is None: {name} = {memo}[group] = {survey}(group)")
+            fold = f"{survey}(group)"
+            if small := self._fold_of_a_field(step):
+                fold = f"{small} else {fold}"
+            self._attempt(f"if {name} is None: {name} = {memo}[group] = {fold}")
             self._reject(f"{name} is nothing")
         self._destructure(step.pattern, name)
+
+    def _fold_of_a_field(self, step: Aggregate) -> str | None:
+        """Code that folds one field of one pattern straight from the index, if its rows are few."""
+        if not is_lone(step.steps, self._bound) or type(step.expression) is not Var:
+            return None
+        (pattern,) = premises(step.steps)
+        if step.expression not in pattern or step.expression in self._bound:
+            return None
+        fold = self.module.constant(folder(step.kind))
+        field = self.module.constant(itemgetter(pattern.index(step.expression)))
+        rows = self.candidates(pattern)
+        return f"{fold}([*map({field}, b)]) if len(b := {rows}) < {WORTH_KEEPING}"
 
     def _continue_elsewhere(self, steps: Sequence[Step]) -> None:
         helper, call = self._helper(self._bound, steps)

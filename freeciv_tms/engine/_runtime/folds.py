@@ -20,9 +20,13 @@ from freeciv_tms.engine._terms.scalars import EXACT
 NOTHING = object()
 """The value of an aggregate that has none."""
 
+WORTH_KEEPING = 32
+"""A group is kept up, and not folded afresh, once a fold has had to try this many candidates."""
+
 _FLOAT_BITS = 1074
 """Every float is a whole multiple of 2 to the minus this."""
 
+_WHOLE, _PLAIN = {int}, {int, float}
 _DIVISION = decimal.Context(prec=28, rounding=decimal.ROUND_HALF_EVEN, traps=[])
 
 
@@ -172,9 +176,9 @@ def folder(kind: str) -> Callable[[list[Any]], Any]:
 
 def _total(values: list[Any]) -> Any:
     kinds = set(map(type, values))
-    if kinds <= {int}:
+    if kinds <= _WHOLE:
         return sum(values)
-    if kinds <= {int, float} and max(map(abs, values)) < 2**53:
+    if kinds <= _PLAIN and max(map(abs, values)) < 2**53:
         return encode(math.fsum(values))
     return _Total(values).result()
 

@@ -54,6 +54,7 @@ Edit = Restated | Reconstrained | Reloaded
 Log = list[Edit]
 
 _class_of = itemgetter(0)
+_FEW_SOURCES = 4
 _ANY_CHANGE = "any change"
 """What a fragile nogood rests on."""
 
@@ -114,7 +115,7 @@ class Given:
     def _stating(self, row: Row) -> Iterable[Source]:
         if self._sources_by_row is None:
             speakers = self._speakers.get(row[0], ())
-            self._searched += len(speakers) if len(speakers) > 4 else 0
+            self._searched += len(speakers) if len(speakers) > _FEW_SOURCES else 0
             if self._searched <= 4 * self._size:
                 return [source for source in speakers if row in self.statements.get(source, ())]
             index: dict[Row, Any] = {}
@@ -199,8 +200,12 @@ class Given:
             new[row] = Assumption(self.assumed_so_far, reason)
         self.make(Restated(source, old, new), log)
 
-    def retract(self, rows: Iterable[Row], log: Log) -> None:
+    def retract(self, rows: Collection[Row], log: Log) -> None:
         """Withdraw the rows from every source."""
+        if len(self.statements) <= _FEW_SOURCES:
+            for source in list(self.statements) if rows else ():
+                self.withdraw(source, rows, log)
+            return
         stated: dict[Source, Statements] = defaultdict(dict)
         for row in rows:
             for source in self._stating(row):

@@ -30,7 +30,7 @@ from freeciv_tms.engine._runtime.compiler import (
     concluding_join,
     solving_join,
 )
-from freeciv_tms.engine._runtime.folds import GROUPS, Group, folder
+from freeciv_tms.engine._runtime.folds import GROUPS, WORTH_KEEPING, Group, folder
 from freeciv_tms.engine._runtime.planner import unused_variables
 from freeciv_tms.engine._runtime.recursion import Records
 from freeciv_tms.engine._runtime.relations import Relation, Relations
@@ -40,8 +40,6 @@ from freeciv_tms.engine._terms.patterns import Bindings, Pattern, Var
 from freeciv_tms.engine._terms.rows import Row
 
 _FAR_FEWER = 8
-_WORTH_KEEPING = 32
-"""A group is kept up, and not folded afresh, once a fold has had to try this many candidates."""
 
 
 class Workspace(NamedTuple):
@@ -121,10 +119,15 @@ class Joins:
         return self.space.records[cls]
 
     def survey(self, step: Absent | Aggregate) -> Callable[[Row], Any]:
-        if step not in self.tallies:
-            keeps = self.follows and step in every_step(self.steps)
-            self.tallies[step] = Tally(step, self.space, self.on_fault, keeps=keeps)
-        return self.tallies[step].value
+        """The function that gives the step's value for a group. Its tally is made when needed."""
+
+        def value(group: Row) -> Any:
+            if step not in self.tallies:
+                keeps = self.follows and step in every_step(self.steps)
+                self.tallies[step] = Tally(step, self.space, self.on_fault, keeps=keeps)
+            return self.tallies[step].value(group)
+
+        return value
 
     def narrower(
         self, pattern: Pattern, rivals: Sequence[Pattern], known: Pattern
@@ -216,7 +219,7 @@ class Tally:
         effort[0], faulted, self._faulted = 0, self._faulted, False
         found = self._members((key,))
         values = list(islice(found, 1) if self._is_absence else found)
-        keep = self._keeps and effort[0] >= _WORTH_KEEPING
+        keep = self._keeps and effort[0] >= WORTH_KEEPING
         if keep and self._is_absence and values and (keep := self._counts_on):
             values += found
         keep, self._faulted = keep and not self._faulted, faulted or self._faulted
@@ -232,6 +235,10 @@ class Tally:
     def before(self, cls: type, removed: Collection[Row], added: Collection[Row]) -> None:
         self._faulted = False
         self._joins.triggers[cls].before(removed, added)
+
+    @property
+    def keeps_any(self) -> bool:
+        return bool(self._kept) or any(inner.keeps_any for inner in self._joins.tallies.values())
 
     def after(self, cls: type, removed: Collection[Row], added: Collection[Row]) -> None:
         self._joins.triggers[cls].after(removed, added)

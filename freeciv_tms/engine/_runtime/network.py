@@ -88,17 +88,15 @@ class Clause:
     """
 
     __slots__ = ("against", "constraint", "last", "literals", "need", "slack", "text")
+    literals: tuple[Literal, ...]
+    slack: int
+    last: Literal | None
 
-    def __init__(
-        self, need: int, literals: tuple[Literal, ...], slack: int, constraint: Constraint
-    ) -> None:
+    def __init__(self, need: int, constraint: Constraint) -> None:
         self.need = need
-        self.literals = literals
         self.constraint = constraint
-        self.slack = slack
         self.against: list[Literal] | None = None
         self.text = ""
-        self.last = literals[0] if need == 1 and literals else None
 
     def undenied(self) -> list[Literal]:
         """The literals that it forces, when it has no slack."""
@@ -143,18 +141,21 @@ class Network:
         for constraint in constraints:
             clauses = self._clauses[constraint] = []
             for need, rows in constraint._clauses:
-                literals = tuple([known(row) or self._literal(row) for row in rows])
-                clause = Clause(need, literals, len(literals) - need, constraint)
-                for literal in literals:
+                clause = Clause(need, constraint)
+                literals, alone, slack = [], (clause,), -need
+                for row in rows:
+                    literal = known(row) or self._literal(row)
+                    literals.append(literal)
                     opposite = literal.opposite
-                    if opposite.holds:
-                        clause.slack -= 1
+                    slack += not opposite.holds
                     if literal.spares is None and len(literal.clauses) < _FEW:
-                        literal.clauses = opposite.weakens = literal.clauses + (clause,)  # noqa: RUF005 (quicker)
+                        literal.clauses = opposite.weakens = literal.clauses + alone
                     else:
                         literal.enter_among_many(clause)
+                clause.literals, clause.slack = tuple(literals), slack
+                clause.last = literals[0] if need == 1 and literals else None
                 clauses.append(clause)
-                if clause.slack <= 0:
+                if slack <= 0:
                     self.unchecked.append(clause)
             added += clauses
         return added

@@ -32,21 +32,21 @@ class Readers:
         self.triggers: dict[Trigger, Matcher] = {}
         self.looking_before = 0
         self._general: dict[Trigger, Matcher] = {}
-        self._index: PatternIndex[Trigger] = PatternIndex()
+        self._index: PatternIndex[Trigger] | None = None  # Made when it is first worth using.
 
     def add(self, trigger: Trigger, matcher: Matcher) -> None:
         self.triggers[trigger] = matcher
         self.looking_before += trigger.looks_before
         if any(all(type(part) is Var for part in pattern[1:]) for pattern, _ in trigger.read):
             self._general[trigger] = matcher
-        else:
+        elif self._index:
             for pattern, _ in trigger.read:
                 self._index.add(pattern, trigger)
 
     def remove(self, trigger: Trigger) -> None:
         del self.triggers[trigger]
         self.looking_before -= trigger.looks_before
-        if not self._general.pop(trigger, None):
+        if not self._general.pop(trigger, None) and self._index:
             for pattern, _ in trigger.read:
                 self._index.remove(pattern, trigger)
 
@@ -55,6 +55,11 @@ class Readers:
         rows, particular = len(removed) + len(added), len(self.triggers) - len(self._general)
         if _LOOKUP * rows >= particular * (rows + _CALL):
             return [(trigger, rule, removed, added) for trigger, rule in self.triggers.items()]
+        if not self._index:
+            self._index = PatternIndex()
+            for trigger in (each for each in self.triggers if each not in self._general):
+                for pattern, _ in trigger.read:
+                    self._index.add(pattern, trigger)
         shares: dict[Trigger, tuple[dict[Row, None], ...]] = defaultdict(lambda: ({}, {}))
         for side, changed in enumerate((removed, added)):
             for row in changed:

@@ -172,6 +172,15 @@ class Projection:
         self._shape = shape_of(pattern, used, [])
         self._keyed = keyer(self._shape)
 
+    def may_have_twins(self) -> bool:
+        """False if it is known that no two rows are alike, which is the usual case."""
+        relation = self._relation
+        if is_scan(self._shape) or (
+            len(relation.rows) > 256 and self._shape not in relation.indexes
+        ):
+            return True
+        return len(relation.index(self._shape)) < len(relation.rows)
+
     def distinct(self, rows: Collection[Row]) -> Collection[Row]:
         """One of each class of rows."""
         if rows is self._relation.rows and (index := self._relation.indexes.get(self._shape)):

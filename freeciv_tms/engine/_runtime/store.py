@@ -157,7 +157,8 @@ class Store:
         added = dict.fromkeys(gained, 1) if gained else {}
         if len(added) < len(gained):
             added = dict(Counter(gained))
-        for row in added.keys() & rows.keys() if added else ():
+        known = set(added)  # Sets and dicts take each other's hashes, and a row's is not cheap.
+        for row in known - known.difference(rows):
             if not rows[row] and (literal := self.network.literals.get(row)):
                 literal.spare_support()  # From now on, the count speaks for it.
             rows[row] += added.pop(row)

@@ -137,7 +137,9 @@ class DiffTrigger(Trigger):
             changed = [*removed, *added] if self._grouped else []
             self._groups = [(join, dict.fromkeys(keys(changed))) for keys, join in self._grouped]
             self._old = self._touched(removed)
-        self._tallies = [each for each in self.joins.tallies.values() if self.cls in each.classes]
+        self._tallies = [
+            t for t in self.joins.tallies.values() if self.cls in t.classes and t.keeps_any
+        ]
         for tally in self._tallies:
             tally.before(self.cls, removed, added)
 

@@ -11,9 +11,9 @@ from typing import Any
 
 import attrs
 
-from freeciv_tms.engine._errors import UsageError
+from freeciv_tms.engine._errors import FactError, UsageError
 from freeciv_tms.engine._terms.facts import Fact, Not
-from freeciv_tms.engine._terms.rows import Row, decode, negate, row_of, rows_if_facts, rows_of
+from freeciv_tms.engine._terms.rows import FACT_ENCODERS, Row, decode, negate, row_of, rows_of
 
 _MOST_CLAUSES = 100_000
 
@@ -71,14 +71,29 @@ def _opposite(part: Fact | Formula) -> Fact | Formula:
     return part.fact if isinstance(part, Not) else Not(part)
 
 
-def clauses_of(parts: tuple[Fact | Formula, ...]) -> tuple[Cardinality, ...]:
-    """Clauses that together say that at least one of the parts holds."""
-    if len(parts) == 1 and type(parts[0]) is Formula and parts[0]._need == 1:
-        parts = parts[0]._parts
-    rows = rows_if_facts(parts)
-    if rows and len({row[1] if row[0] is Not else row for row in rows}) == len(rows):
-        return ((1, rows),)
-    return tuple(_clauses(any_of(*parts), denied=False, native=True))
+class Literals(dict[Row, tuple[Row, Row]]):
+    """The row of each fact and that of its denial, so that many clauses can share them."""
+
+    def __missing__(self, row: Row) -> tuple[Row, Row]:
+        self[row] = pair = row, (Not, row)
+        return pair
+
+    def clauses_of(self, parts: tuple[Any, ...]) -> tuple[Cardinality, ...]:
+        """Clauses that together say that at least one of the parts holds."""
+        rows: dict[int, Row] = {}
+        try:
+            for part in parts:
+                denied = type(part) is Not
+                fact = part.fact if denied else part
+                if type(fact) is Not or type(fact) is Formula:
+                    break
+                pair = self[FACT_ENCODERS[type(fact)](fact)]
+                rows[id(pair)] = pair[denied]
+        except (FactError, RecursionError):
+            pass  # The general way says which part is at fault.
+        if len(rows) == len(parts) > 0:
+            return ((1, tuple(rows.values())),)
+        return tuple(_clauses(any_of(*parts), denied=False, native=True))
 
 
 def _clauses(part: Fact | Formula, *, denied: bool, native: bool) -> list[Cardinality]:
@@ -164,14 +179,17 @@ def constraints_of(stated: Iterable[Any], source: str) -> tuple[Constraint, ...]
     """A constraint for each formula or fact, or pair of one and its reason."""
     if not isinstance(stated, Iterable):
         raise UsageError(f"expected a collection of constraints, not {stated!r}")
-    made = []
+    made, clauses_of = [], Literals().clauses_of
     for each in stated:
-        if type(each) is not tuple:
-            made.append(Constraint(clauses_of((each,)), source, ""))
-        elif len(each) == 2 and isinstance(each[1], str):
-            made.append(Constraint(clauses_of(each[:1]), source, each[1]))
-        else:
-            raise UsageError(
-                f"{each!r} is not a formula and its reason; for alternatives, write any_of(...)"
-            )
+        formula, reason = each, ""
+        if type(each) is tuple:
+            if len(each) != 2 or not isinstance(each[1], str):
+                raise UsageError(
+                    f"{each!r} is not a formula and its reason; for alternatives, write any_of(...)"
+                )
+            formula, reason = each
+        is_clause = type(formula) is Formula and formula._need == 1
+        made.append(
+            Constraint(clauses_of(formula._parts if is_clause else (formula,)), source, reason)
+        )
     return tuple(made)

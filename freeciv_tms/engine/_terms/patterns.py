@@ -2,7 +2,7 @@
 
 import enum
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from freeciv_tms._hints import did_you_mean
 from freeciv_tms.engine._errors import UsageError
@@ -24,6 +24,13 @@ class Var:
 
 Pattern = Any
 Bindings = Mapping[Var, Any]
+
+
+class Wanted(NamedTuple):
+    """Some rows, and all that fit some patterns."""
+
+    rows: Collection[Row]
+    patterns: Collection[Pattern]
 
 
 def variables(pattern: Pattern) -> list[Var]:

@@ -62,7 +62,7 @@ def rows_of(facts: Iterable[Fact]) -> dict[Row, None]:
     rows: dict[Row, None] = {}
     for fact in facts:
         try:
-            rows[_FACT_ENCODERS[type(fact)](fact)] = None
+            rows[FACT_ENCODERS[type(fact)](fact)] = None
         except FactError as error:
             raise FactError(_locate(fact, error)) from None
         except RecursionError:
@@ -73,7 +73,7 @@ def rows_of(facts: Iterable[Fact]) -> dict[Row, None]:
 def rows_if_facts(things: Iterable[object]) -> tuple[Row, ...] | None:
     """The row of each, or None unless all of them are facts with values in all their fields."""
     try:
-        return tuple([_FACT_ENCODERS[type(each)](each) for each in things])
+        return tuple([FACT_ENCODERS[type(each)](each) for each in things])
     except (FactError, RecursionError):
         return None
 
@@ -149,8 +149,8 @@ def _fact_encoder(cls: type) -> Convert:
 def _encode_denial(denial: Not) -> Row:
     fact = denial.fact
     if type(fact) is Not:
-        return _FACT_ENCODERS[type(fact.fact)](fact.fact)  # type: ignore[no-any-return]
-    return Not, _FACT_ENCODERS[type(fact)](fact)
+        return FACT_ENCODERS[type(fact.fact)](fact.fact)  # type: ignore[no-any-return]
+    return Not, FACT_ENCODERS[type(fact)](fact)
 
 
 def _encode_float(value: Any) -> int | float:
@@ -290,5 +290,5 @@ def _setter(cls: type, name: str) -> Setter:
 
 _HASH_CACHE = "_attrs_cached_hash"
 _ENCODERS = PerClass(_encoder)
-_FACT_ENCODERS = PerClass(_fact_encoder)
+FACT_ENCODERS = PerClass(_fact_encoder)
 _DECODERS = PerClass(_decoder)
