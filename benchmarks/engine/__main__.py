@@ -6,6 +6,7 @@ A step's time is its least CPU time over the rounds.
 """
 
 import argparse
+import importlib
 import json
 import sys
 from contextlib import ExitStack
@@ -97,7 +98,11 @@ def peers(rounds):
 
 
 def propagation(rounds):
-    players = {"freeciv_tms": "propagation.Ours", "ltms.LTMS": "propagation.Ltms"}
+    players = {
+        "freeciv_tms": "propagation.Ours",
+        "freeciv_tms, one by one": "propagation.OneByOne",
+        "ltms.LTMS": "propagation.Ltms",
+    }
     compare("Propagation (a turn is 1,000 calls)", "propagation", players, rounds)
 
 
@@ -124,7 +129,13 @@ def endurance(rounds):
     print(f"\nResident MB over 2,000 turns of 100 cities: {figures}")
 
 
-SECTIONS = {run.__name__: run for run in (clips, peers, propagation, closure, scale, endurance)}
+def growth(rounds):
+    importlib.import_module("benchmarks.engine.growth").report(rounds)
+
+
+SECTIONS = {
+    run.__name__: run for run in (clips, peers, propagation, closure, scale, growth, endurance)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])

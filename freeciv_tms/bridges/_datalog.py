@@ -5,6 +5,7 @@ for the length of a call, so a `Datalog` disturbs neither another one nor the ca
 """
 
 import ast
+import dataclasses
 import textwrap
 import threading
 from collections.abc import Callable, Iterator
@@ -14,7 +15,7 @@ from typing import Any
 import attrs
 
 from freeciv_tms._errors import Error
-from freeciv_tms.engine import ANY, Fact, KnowledgeBase
+from freeciv_tms.engine import ANY, Fact, KnowledgeBase, having
 
 Resolver = Callable[..., Iterator[tuple[Any, ...]]]
 
@@ -94,9 +95,7 @@ class Datalog:
 
     def _facts_of(self, cls: type[Fact]) -> Resolver:
         def resolve(*known: Any) -> Iterator[tuple[Any, ...]]:
-            pattern = object.__new__(cls)  # Past any validators, which would refuse ANY.
-            for name, value in zip(_fields(cls), known, strict=True):
-                object.__setattr__(pattern, name, value)
+            pattern = having(cls, **dict(zip(_fields(cls), known, strict=True)))
             return map(_values, self._kb.query(pattern))
 
         return resolve
@@ -114,6 +113,8 @@ class Datalog:
 
 
 def _fields(cls: type) -> list[str]:
+    if dataclasses.is_dataclass(cls):
+        return [field.name for field in dataclasses.fields(cls)]
     return [field.name for field in attrs.fields(cls)] if attrs.has(cls) else []
 
 
@@ -126,7 +127,8 @@ def _parts(term: Any, *known: Any) -> Iterator[tuple[Any, ...]]:
         raise DatalogError("term(T, ...) needs T to have a value; put it after the fact that has T")
     parts = (type(term).__name__, *_values(term))
     fitting = all(k is ANY or k == part for k, part in zip(known, parts, strict=False))
-    if attrs.has(type(term)) and len(known) == len(parts) and fitting:
+    is_term = attrs.has(type(term)) or dataclasses.is_dataclass(term)
+    if is_term and len(known) == len(parts) and fitting:
         yield (term, *parts)
 
 

@@ -110,6 +110,24 @@ class People(Engine):
         self.declare(Fact(elder=True))
 
 
+class Choosy(Engine):
+    @Rule(*(OR(Note(n), Note(-n), Person(age=MATCH.local)) for n in (1, 2)))
+    def joined_by_a_name_that_one_alternative_binds(self):
+        self.declare(Fact(joined=True))
+
+    @Rule(Person(name=MATCH.who), OR(Fact(likes=MATCH.who), Note(1), AND(Note(MATCH.n), Note(-2))))
+    def liked(self, who):
+        self.declare(Fact(liked=who))
+
+    @Rule(OR(Person(name=MATCH.who, age=7), Note(1)))
+    def perhaps_named(self, who="nobody"):
+        self.declare(Fact(named=who))
+
+    @Rule(OR(AS.it << Note(1), AS.it << Note(-2)))
+    def whole(self, it):
+        self.declare(Fact(it=it[0]))
+
+
 PEOPLE = [
     Person(name="Ann", age=30, home={"town": "Ur"}),
     Person(name="Cy", age=30, pets=["cat"]),
@@ -142,6 +160,9 @@ def loaded(engine, *facts, **deffacts):
         (Crossing, [Light(colour="green")], {}),
         (Crossing, [Light(colour="amber", blinking=True), Light(colour="red")], {}),
         (People, PEOPLE, {}),
+        (Choosy, [*PEOPLE, Fact(likes="Di")], {}),
+        (Choosy, [*PEOPLE, Note(-2)], {}),
+        (Choosy, [Note(1), Note(-2), Person(name="Di")], {}),
     ],
 )
 def test_the_same_facts_follow_as_on_experta(engine, facts, deffacts):
@@ -152,6 +173,18 @@ def test_the_same_facts_follow_as_on_experta(engine, facts, deffacts):
     theirs.run()
     assert contents(pack.facts(kb)) == contents(theirs.facts.values())
     assert len(kb) > len(facts)
+
+
+def test_groups_of_alternatives_are_one_rule():
+    class Weather(Engine):
+        @Rule(*(OR(*(Note(n, level, MATCH.place) for level in "abc")) for n in range(20)))
+        def storm(self, place):
+            self.declare(Fact(storm=place))
+
+    pack, kb = loaded(Weather, *(Note(n, "abc"[n % 3], "Ur") for n in range(20)))
+    assert len(pack.rules) == 1
+    assert pack.fact(Fact(storm="Ur")) in kb
+    assert kb.retract(pack.fact(Note(0, "a", "Ur"))).removed[-1] == pack.fact(Fact(storm="Ur"))
 
 
 def test_a_declared_fact_is_explained_and_withdrawn():

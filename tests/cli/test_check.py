@@ -43,6 +43,12 @@ def test_a_mistake_is_reported_with_its_line(tmp_path, changes, finding):
     assert finding in result.stderr
 
 
+def test_a_likely_slip_is_a_warning_with_its_line(tmp_path):
+    result = check(tmp_path, {"steps <= 4": "(steps is not None) & (steps <= 4)"})
+    assert result.exit_code == 0
+    assert "walls.py:16: warning: near: a condition is plain True" in result.output
+
+
 def test_every_faulty_rule_is_reported_at_once(tmp_path):
     result = check(tmp_path, {"{rival}": "{rivl}", "{city} wants": "{town} wants"}, "--json")
     document = json.loads(result.stdout)

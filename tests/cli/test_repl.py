@@ -66,6 +66,26 @@ def test_patterns_give_tables():
     assert bare.endswith("1 41\n")
 
 
+def test_patterns_take_the_words_and_values_of_rules():
+    named, either, unless, every, folded, dated, wrong = session(
+        "having(CitySize, size=best, city=Tver)",
+        "HasBuilding(c, Palace) or (CitySize(c, n) and n > 99)",
+        "CitySize(c, _), not (CitySize(c, n) and n > 0)",
+        "for_all(CitySize(_, n), n > 0)",
+        "c == best(x, 1, HasBuilding(x, Palace)), m == mean(g, Treasury(g)),"
+        " every == collect(g, Treasury(g))",
+        'Treasury(g), d == datetime.date(2026, 1, 31) + timedelta(days=g), p == g * Decimal("0.1")',
+        "d == date(2026, 2, 30)",
+        status=2,
+    )
+    assert named.splitlines()[0].split() == ["#", "best"]
+    assert either.splitlines()[2:] == ["1 Tver"]
+    assert (unless, every) == ("Nothing matches.\n", "Yes.\n")
+    assert folded.endswith("1 Tver 41 (41,)\n")
+    assert dated.endswith("1 41 datetime.date(2026, 3, 13) Decimal('4.1')\n")
+    assert "date(...) cannot take that: day is out of range" in wrong
+
+
 def test_a_row_with_an_action_can_be_tried_and_vetoed():
     _, tried, vetoed, why_not, allowed = session(
         'PlanBenefit(Build("Yekaterinburg", "Temple"), n, "luxury"), n > 1',

@@ -1,7 +1,10 @@
 """What rules can say, and the mistakes that are refused when a rule is defined."""
 
+import contextlib
 import enum
+import functools
 import itertools
+import operator
 from typing import NewType
 
 import attrs
@@ -291,3 +294,51 @@ def test_a_rule_cannot_reach_into_the_knowledge_base_that_runs_it():
         with pytest.raises(RuleError, match=UsageError.__name__):
             kb.tell(Plan(1))
         assert not len(kb)
+
+
+def test_and_and_or_stop_early_and_still_work_on_bits():
+    facts = [Size("a", None), Size("b", 0), Size("c", 6), Size("d", 100)]
+
+    def named(test):
+        return concluded(lambda c, n: when(Size(c, n), test(n)).then(Flag(c)), *facts)
+
+    assert named(lambda n: (n == None) | (n < 5)) == ["a", "b"]  # noqa: E711
+    assert named(lambda n: (n != None) & (n != 0) & (60 / n > 1)) == ["c"]  # noqa: E711
+    assert named(lambda n: (n != None) & (n & 3 | 8 == 10)) == ["c"]  # noqa: E711
+
+
+@pytest.mark.parametrize("join", [operator.or_, operator.add, lambda left, right: right | left])
+def test_a_chain_may_be_of_any_length(join):
+    def rule(n):
+        return when(Plan(n), functools.reduce(join, [n == x for x in range(1500)])).then(Flag(n))
+
+    assert concluded(rule, Plan(1499), Plan(1500)) == [1499]
+
+
+def test_an_expression_too_deep_for_python_is_refused():
+    def rule(n):
+        return when(Plan(n)).then(Flag(functools.reduce(lambda x, _: 1 - x, range(220), n)))
+
+    with pytest.raises(RuleError, match="nested too deeply"):
+        concluded(rule, Plan(1))
+
+
+def test_dividing_by_an_empty_count_names_the_remedy_and_the_place():
+    def average(n):
+        return when().then(Flag(total(n, Size(ANY, n)) / count(Size(ANY, ANY))))
+
+    with pytest.raises(RuleError, match=r"use mean\(") as fault:
+        concluded(average)
+    assert (fault.value.file, fault.value.line) == (__file__, average.__code__.co_firstlineno)
+
+
+@pytest.mark.parametrize("last", [Linked(1), Linked(0)])
+def test_the_order_of_facts_does_not_decide_whether_a_rule_raises(last):
+    def rule(n):
+        return when(Plan(n), 6 / n > 1, Linked(n)).then(Flag(n))
+
+    for order in itertools.permutations([Plan(0), Plan(1), last]):
+        kb = KnowledgeBase(pack_of(rule))
+        with pytest.raises(RuleError) if last == Linked(0) else contextlib.nullcontext():
+            for fact in order:
+                kb.tell(fact)

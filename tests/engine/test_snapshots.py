@@ -9,10 +9,15 @@ from freeciv_tms import Error
 from freeciv_tms.engine import KnowledgeBase, Not, at_most_one, when
 from tests.engine import town
 from tests.engine.test_language import VALUES, Crate, Season
+from tests.engine.test_values import EVERYDAY, Money
 from tests.engine.town import Build, Plan, Size, a, b, c, d, pack_of
 
 SAMPLE = Path(__file__).parent / "snapshot-1.json"
 PACK = pack_of(lambda: when(a, b, Size("Ur", 2)).then(c))
+
+
+def holding(value):
+    return {"told": {"x": [{"type": "Flag", "fields": {"name": value}}]}}
 
 
 def furnished():
@@ -31,11 +36,16 @@ def test_the_committed_sample_of_version_1_still_opens():
     assert Not(b) in kb.retract(Size("Ur", 2)).removed
 
 
+def test_the_committed_sample_of_version_2_still_opens():
+    kb = KnowledgeBase.restore(SAMPLE.with_name("snapshot-2.json"), types=[town, Money])
+    assert set(kb) == set(map(Plan, EVERYDAY))
+
+
 def test_every_kind_of_value_survives(tmp_path):
     kb = furnished()
-    kb.tell(*map(Plan, VALUES))
+    kb.tell(*map(Plan, VALUES + EVERYDAY))
     kb.save(tmp_path / "kb.json")
-    restored = KnowledgeBase.restore(tmp_path / "kb.json", PACK, types=[town, Crate, Season])
+    restored = KnowledgeBase.restore(tmp_path / "kb.json", PACK, types=[town, Crate, Season, Money])
     assert list(map(repr, restored)) == list(map(repr, kb))
     assert restored.nogoods == kb.nogoods
 
@@ -50,6 +60,13 @@ def test_every_kind_of_value_survives(tmp_path):
         ({"told": {"x": [{"type": [], "fields": 1}]}}, "damaged"),
         ({"told": {"x": [3]}}, "is not a fact"),
         ({"told": []}, "damaged"),
+        (holding({"date": "2026-02-30"}), "damaged"),
+        (holding({"decimal": "a lot"}), "damaged"),
+        (holding({"decimal": "1e999999999"}), "exponent"),
+        (holding({"fraction": [1, 0]}), "damaged"),
+        (holding({"fraction": ["1e999999999"]}), "damaged"),
+        (holding({"uuid": 7}), "damaged"),
+        (holding({"bytes": "?"}), "damaged"),
         ({"assumed": [{}]}, "the key 'source' is missing"),
         ({"constraints": [{"clauses": [{"at_least": "1", "of": []}]}]}, "damaged"),
     ],

@@ -50,13 +50,15 @@ def from_error(error: Exception, spec: str) -> Finding:
 
 @contextmanager
 def noting_warnings(findings: list[Finding], spec: str) -> Iterator[None]:
-    """Add to the findings what the advisor warns of."""
+    """Add to the findings what the advisor warns of, and the likely slips in rules."""
     with warnings.catch_warnings(record=True, action="always", category=AdviceWarning) as caught:
         yield
     for each in caught or ():
         if each.category is AdviceWarning:
             message = str(each.message).removeprefix(f"{Path(spec)}: ")
             findings.append(Finding(spec, 0, "warning", message))
+        elif (text := str(each.message)).startswith("rule "):
+            findings.append(Finding(each.filename, each.lineno, "warning", text.partition(".")[2]))
 
 
 def examine(spec: str) -> tuple[Plugin | None, list[Finding]]:

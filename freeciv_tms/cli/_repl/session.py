@@ -195,6 +195,6 @@ def _classes_in(terms: Iterable[Any]) -> list[type]:
     return [
         each
         for term in terms
-        if issubclass(type(term), Term)
+        if issubclass(type(term), Term) and attrs.has(type(term))
         for each in (type(term), *_classes_in(attrs.astuple(term, recurse=False)))
     ]

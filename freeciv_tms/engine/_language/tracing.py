@@ -182,11 +182,15 @@ class Scope:
         """What stands in a field. A variable is matched as it is, and converted when concluded."""
         value = getattr(term, name)
         written = tracing.written.get(id(term))
-        passed = written.passed.get(name) if written else None
-        if self._concluding or type(passed) is not Symbol or type(passed._meaning) is not Var:
+        if self._concluding or not written:
             return value
-        put_off = isinstance(getattr(getattr(value, "_meaning", None), "function", None), Converter)
-        return passed if put_off or passed._meaning not in self.uses else value
+        if name not in written.passed:
+            put_off = any(_is_put_off(getattr(term, each)) for each in written.passed)
+            return ANY if put_off and is_symbolic(value) else value
+        passed = written.passed[name]
+        if type(passed) is not Symbol or type(passed._meaning) is not Var:
+            return value
+        return passed if _is_put_off(value) or passed._meaning not in self.uses else value
 
     def expression(self, value: Any) -> Expression:
         if type(value) is not Symbol:
@@ -366,6 +370,12 @@ def unbound(loose: Iterable[Var]) -> str:
         f"nothing gives {names} a value; match it in a fact outside absent(...) and aggregates,"
         " or in every alternative of an either(...), or bind it with =="
     )
+
+
+def _is_put_off(value: Any) -> bool:
+    """Whether it is a symbol that a field's converter has yet to be run on."""
+    meaning = value._meaning if type(value) is Symbol else None
+    return isinstance(meaning, Operation) and isinstance(meaning.function, Converter)
 
 
 def _omissions(value: Any) -> Iterator[str]:

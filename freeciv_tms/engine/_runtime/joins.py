@@ -261,7 +261,7 @@ class Tally:
         """Drop the groups that nothing has asked for since the last sweep."""
         self._drop([key for key in self._kept if key not in self._asked])
         self._asked.clear()
-        self._room = 2 * len(self._kept) + 16
+        self._room = 3 * len(self._kept) // 2 + 16
 
     def _drop(self, keys: list[Row]) -> None:
         for key in keys:

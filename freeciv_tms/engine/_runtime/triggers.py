@@ -6,14 +6,18 @@ from typing import TYPE_CHECKING
 
 from freeciv_tms.engine._language.steps import (
     Absent,
+    Apply,
     Enclosure,
     Match,
     Step,
     binds,
+    every_step,
+    needs,
     premises,
     readings,
 )
 from freeciv_tms.engine._runtime.compiler import Concluding, Pending, Solving, is_lone
+from freeciv_tms.engine._runtime.planner import equations
 from freeciv_tms.engine._runtime.relations import Projection
 from freeciv_tms.engine._terms.patterns import Pattern, Var, substitute, variables
 from freeciv_tms.engine._terms.rows import Row
@@ -124,6 +128,9 @@ class DiffTrigger(Trigger):
 
     The matches that the changed rows can touch are listed before the change and again after it,
     and the difference is what came and went. The tallies are brought up to date in between.
+
+    If just one step reads the relation, only that step's own matches are listed, and the rest is
+    joined with their difference. A change that leaves its verdict as it was then costs no more.
     """
 
     looks_before = True
@@ -151,9 +158,9 @@ class DiffTrigger(Trigger):
         new, joins = self._touched(added), self.joins
         self._old, self._groups = None, []
         if lost := [match for match in old if match not in new]:
-            joins.conclude(lost, joins.outcome.lost)
+            self._conclude(lost, joins.outcome.lost)
         if gained := [match for match in new if match not in old] if old else new:
-            joins.conclude(gained, joins.outcome.gained)
+            self._conclude(gained, joins.outcome.gained)
 
     def _touched(self, rows: Collection[Row]) -> dict[Row, None]:
         matches: dict[Row, None] = {}
@@ -176,23 +183,55 @@ class DiffTrigger(Trigger):
         ]
 
     @cached_property
-    def _grouped(self) -> list[tuple[Solving, Solving]]:
-        """For the other patterns, a join from rows to groups, and one from groups to matches."""
+    def _keys(self) -> dict[Pattern, list[Solving]]:
+        """For the other patterns, the joins from rows to groups, by the pattern of those."""
         joins = self.joins
         keys: dict[Pattern, list[Solving]] = {}
         for pattern, around in self.read:
             if not self._is_outright(pattern, around):
                 links = tuple(_links(pattern, around)) if around else ()
                 known = {*variables(pattern), *binds(*links)}
-                group = (
-                    tuple,
-                    *(v for v in (around[0].outer if around else joins.whole) if v in known),
-                )
+                shared = around[0].outer if around else joins.whole
+                group = (tuple, *(var for var in shared if var in known))
                 keys.setdefault(group, []).append(joins.solving(pattern, links, group))
+        return keys
+
+    @cached_property
+    def _listed(self) -> tuple[tuple[Step, ...], Pattern]:
+        """The steps whose matches are listed, and the pattern of a match."""
+        steps = self.joins.steps
+        step, *others = (s for s in steps if any(p[0] is self.cls for p, _ in readings((s,))))
+        outer = tuple(needs(step))
+        stands_alone = (
+            not (others or isinstance(step, Match) or step in equations(steps))
+            and all(var in group for group in self._keys for var in outer)
+            and not (outer and any(map(_runs_python, every_step((step,)))))  # It may need a guard.
+        )
+        return (
+            ((step,), (tuple, *outer, *binds(step))) if stands_alone else (steps, self.joins.whole)
+        )
+
+    @cached_property
+    def _grouped(self) -> list[tuple[Solving, Solving]]:
+        """A join from rows to groups, and one from those to matches."""
         return [
-            (_chained(each), joins.solving(group, joins.steps, joins.whole))
-            for group, each in keys.items()
+            (_chained(keys), self.joins.solving(group, *self._listed))
+            for group, keys in self._keys.items()
         ]
+
+    @cached_property
+    def _conclude(self) -> Concluding:
+        listed, match = self._listed
+        rest = [step for step in self.joins.steps if step not in listed]
+        return (
+            self.joins.concluding(match, rest)
+            if match is not self.joins.whole
+            else self.joins.conclude
+        )
+
+
+def _runs_python(step: Step) -> bool:
+    return isinstance(getattr(step, "expression", None), Apply)
 
 
 def _chained(joins: list[Solving]) -> Solving:
