@@ -28,3 +28,15 @@ def test_the_diagnosis_changes_its_mind_twice(capsys):
         "No longer: Replace the fuel pump.",
         "Replace the starter.",
     ]
+
+
+def test_the_late_fee_follows_the_date_and_the_payment(capsys):
+    lines = printed_by("late_fees.py", capsys).splitlines()
+    assert [line for line in lines if line.startswith("Ask")] == [
+        "Ask Acme for 1203.96, first for invoice 1.",  # 11 days at 0.36
+        "Ask Acme for 1294.61, first for invoice 1.",  # 1213.68 and 80.93
+        "Ask Birch for 300.90, first for invoice 3.",
+        "Ask Acme for 80.93, first for invoice 2.",
+        "Ask Birch for 300.90, first for invoice 3.",
+    ]
+    assert "Not believed: Invoice 2 is paid." in "\n".join(lines)

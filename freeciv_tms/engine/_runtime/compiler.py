@@ -16,16 +16,11 @@ settled store does not have.
 """
 
 import contextlib
-import functools
-import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import islice
 from operator import itemgetter
-from types import CodeType
-from typing import Any, Protocol
+from typing import Any
 
-from freeciv_tms.engine._errors import RuleError
 from freeciv_tms.engine._language.steps import (
     Absent,
     Age,
@@ -41,29 +36,25 @@ from freeciv_tms.engine._language.steps import (
     binds,
     premises,
 )
-from freeciv_tms.engine._runtime.expressions import Evaluator
-from freeciv_tms.engine._runtime.folds import NOTHING, WORTH_KEEPING, folder, members
+from freeciv_tms.engine._runtime.folds import WORTH_KEEPING, folder, members
 from freeciv_tms.engine._runtime.planner import equations, plan
 from freeciv_tms.engine._runtime.relations import (
     EQUAL,
     FREE,
     KEY,
     Projection,
-    Relations,
     is_scan,
     shape_of,
-    untagged,
 )
-from freeciv_tms.engine._terms.order import in_order
-from freeciv_tms.engine._terms.patterns import Pattern, Var, is_known, variables
-from freeciv_tms.engine._terms.rows import Row, decode, encode
+from freeciv_tms.engine._runtime.source import Context, Function, Module
+from freeciv_tms.engine._terms.patterns import Pattern, Var, variables
+from freeciv_tms.engine._terms.rows import Row
 
 Pending = defaultdict[type, list[Row]]
 """For each class, rows that are about to gain or to lose a support, once for each support."""
 
 Concluding = Callable[[Iterable[Any], Pending], None]
 Solving = Callable[[Iterable[Any]], Iterator[Any]]
-OnFault = Callable[[Exception, dict[Var, Any]], None]
 
 _DEEPEST = 15
 """CPython refuses more than 20 nested blocks, so a longer join goes on in a second function."""
@@ -75,26 +66,11 @@ _HUB = 128
 """With this many candidates, a join looks whether a later pattern has far fewer."""
 
 
-class Context(Protocol):
-    """What a join runs in. `effort`, if it is not None, counts the candidates that are tried."""
-
-    relations: Relations
-    on_fault: OnFault
-    unused: frozenset[Var]
-    effort: list[int] | None
-
-    def ages(self, cls: type) -> dict[Row, list[int]]: ...
-    def survey(self, step: Absent | Aggregate) -> Callable[[Row], Any]: ...
-    def narrower(
-        self, pattern: Pattern, rivals: Sequence[Pattern], known: Pattern
-    ) -> Callable[[Collection[Row], Row], Collection[Row]]: ...
-
-
 def concluding_join(
     context: Context, seed: Pattern, steps: Sequence[Step], heads: Sequence[Pattern]
 ) -> Concluding:
     """A function that makes the heads of each match pending."""
-    function = _Function(_Module(context), "join", ["seeds", "pending"], {})
+    function = _Function(Module(context), "join", ["seeds", "pending"], {})
     function.join(seed, steps)
     for number, head in enumerate(heads):
         function.prologue.append(f"heads{number} = pending[{function.module.constant(head[0])}]")
@@ -106,7 +82,7 @@ def solving_join(
     context: Context, seed: Pattern, steps: Sequence[Step], result: Pattern
 ) -> Solving:
     """A generator function that yields `result`, filled in, for each match."""
-    function = _Function(_Module(context), "join", ["seeds"], {})
+    function = _Function(Module(context), "join", ["seeds"], {})
     function.witnesses = not context.unused.isdisjoint(variables(result))
     function.join(seed, steps)
     function.emit(f"yield {function.build(result)}")
@@ -115,7 +91,7 @@ def solving_join(
 
 def candidates_join(context: Context, seed: Pattern, pattern: Pattern) -> Solving:
     """A generator function that yields, for each seed, the rows that its index has for it."""
-    function = _Function(_Module(context), "join", ["seeds"], {})
+    function = _Function(Module(context), "join", ["seeds"], {})
     function.join(seed, ())
     function.emit(f"yield {function.candidates(pattern)}")
     return function.define()  # type: ignore[no-any-return]
@@ -129,119 +105,16 @@ def is_lone(steps: Sequence[Step], bound: Collection[Var]) -> bool:
     return len(set(free)) == len(free)
 
 
-def _first(rows: Collection[Row]) -> list[Row]:
-    return (in_order(rows) if len(rows) < 1000 else list(islice(rows, 1)))[:1]
-
-
-def _report(on_fault: OnFault, names: dict[Var, str], values: dict[str, Any]) -> None:
-    error = sys.exception()
-    assert isinstance(error, Exception)
-    on_fault(error, {var: values[name] for var, name in names.items() if name in values})
-
-
-@functools.lru_cache(maxsize=2048)
-def _compile(source: str) -> CodeType:
-    try:
-        return compile(source, "<rule>", "exec")
-    except (SyntaxError, RecursionError, MemoryError):
-        raise RuleError(
-            "an expression is nested too deeply for Python; name a part of it with ==, or move it"
-            " into a @computed function"
-        ) from None
-
-
-class _Module:
-    """A join and its helper functions, with the namespace they share."""
-
-    def __init__(self, context: Context) -> None:
-        self.context = context
-        self.helpers: list[_Function] = []
-        self._names = 0
-        self.namespace: dict[str, Any] = {
-            "decode": decode,
-            "encode": encode,
-            "members": members,
-            "untagged": untagged,
-            "first": _first,
-            "nothing": NOTHING,
-            "effort": context.effort,
-            "fault": functools.partial(_report, context.on_fault),
-        }
-
-    def name(self, prefix: str) -> str:
-        self._names += 1
-        return f"{prefix}{self._names}"
-
-    def constant(self, value: object) -> str:
-        self.namespace[name := self.name("k")] = value
-        return name
-
-
-class _Function:
-    """One function under construction. A step that fails goes on to the next candidate.
-
-    It gives values to unused variables only if it is to yield `witnesses`.
-    """
+class _Function(Function):
+    """Writes steps. It gives values to unused variables only if it is to yield `witnesses`."""
 
     witnesses = False
-
-    def __init__(
-        self, module: _Module, name: str, parameters: Iterable[str], bound: dict[Var, str]
-    ) -> None:
-        self.module = module
-        self.name = name
-        self.prologue: list[str] = []
-        self._header = f"def {name}({', '.join(parameters)}):"
-        self._bound = bound
-        self._terms: dict[Pattern, str] = {}  # Matched terms, which conclusions can share.
-        self._lines: list[str] = []
-        self._depth = 0
-        self._context = module.context
-        self._evaluate = Evaluator(self.build, module.constant, module.name)
-
-    def define(self) -> Any:
-        module = self.module
-        exec(_compile("\n".join(f.source() for f in [*module.helpers, self])), module.namespace)
-        return module.namespace.pop(self.name)
-
-    def source(self) -> str:
-        return "\n ".join([self._header, *self.prologue, *self._lines])
-
-    def emit(self, line: str) -> None:
-        self._lines.append(" " * self._depth + line)
 
     def join(self, seed: Pattern, steps: Sequence[Step]) -> None:
         self._loop("seed", "seeds")
         if seed != NOTHING_KNOWN:
             self._destructure(seed, "seed", trusted=True)
         self._run(plan(steps, self._bound))
-
-    def build(self, pattern: Pattern) -> str:
-        """Code for a pattern whose variables are all bound."""
-        if type(pattern) is Var:
-            return self._bound[pattern]
-        if pattern in self._terms:
-            return self._terms[pattern]
-        if variables(pattern):
-            return f"({''.join(f'{self.build(part)}, ' for part in pattern)})"
-        return self.module.constant(pattern)
-
-    def _loop(self, target: str, source: str) -> None:
-        self.emit(f"for {target} in {source}:")
-        self._depth += 1
-
-    @property
-    def _skip(self) -> str:
-        return "continue" if self._depth else "return"
-
-    def _reject(self, condition: str) -> None:
-        self.emit(f"if {condition}: {self._skip}")
-
-    def _attempt(self, statement: str) -> None:
-        names = self.module.constant(dict(self._bound))
-        self.emit("try:")
-        self.emit(f" {statement}")
-        self.emit(f"except Exception: fault({names}, locals()); {self._skip}")
 
     def _run(self, steps: Sequence[Step]) -> None:
         equal = {other: extreme.pattern for extreme, other in equations(steps).items()}
@@ -275,9 +148,6 @@ class _Function:
         if is_scan(shape):
             return relation.rows, None
         return relation.index(shape), f"({', '.join(map(self.build, key))})"
-
-    def _knows(self, pattern: Pattern) -> bool:
-        return is_known(pattern, self._bound)
 
     def candidates(self, pattern: Pattern) -> str:
         container, key = self._lookup(pattern)
@@ -341,23 +211,6 @@ class _Function:
             return None
         buckets = self._context.relations[pattern[0]].index(tuple(shape))
         return f"{self.module.constant(buckets.get)}(({', '.join(key)}), ())"
-
-    def _destructure(self, pattern: Pattern, name: str, *, trusted: bool = False) -> None:
-        """Match the value called `name`. A trusted one is known to have the right class."""
-        if type(pattern) is Var and pattern not in self._bound:
-            self._bound[pattern] = name
-        elif self._knows(pattern):
-            self._reject(f"{name} != {self.build(pattern)}")
-        else:
-            if not trusted:
-                tag = self.module.constant(pattern[0])
-                length = f" or len({name}) != {len(pattern)}" * (pattern[0] is tuple)
-                self._reject(f"type({name}) is not tuple or {name}[0] is not {tag}{length}")
-            names = [self.module.name("v") for _ in pattern[1:]]
-            self.emit(f"_, {', '.join(names)} = {name}")
-            for part, part_name in zip(pattern[1:], names, strict=True):
-                self._destructure(part, part_name)
-            self._terms[pattern] = name
 
     def _store(self, expression: Expression) -> str:
         """Compute the expression's value as it would stand in a row, and give it a name."""

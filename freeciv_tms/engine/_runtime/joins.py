@@ -23,7 +23,6 @@ from freeciv_tms.engine._language.steps import (
 from freeciv_tms.engine._runtime.compiler import (
     NOTHING_KNOWN,
     Concluding,
-    OnFault,
     Pending,
     Solving,
     candidates_join,
@@ -34,6 +33,7 @@ from freeciv_tms.engine._runtime.folds import GROUPS, WORTH_KEEPING, Group, fold
 from freeciv_tms.engine._runtime.planner import unused_variables
 from freeciv_tms.engine._runtime.recursion import Records
 from freeciv_tms.engine._runtime.relations import Relation, Relations
+from freeciv_tms.engine._runtime.source import OnFault
 from freeciv_tms.engine._runtime.triggers import Trigger, triggers_of
 from freeciv_tms.engine._terms.order import in_order
 from freeciv_tms.engine._terms.patterns import Bindings, Pattern, Var
