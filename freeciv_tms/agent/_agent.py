@@ -7,7 +7,7 @@ out. An action that fails is withheld from the decision-maker, twice as long eac
 
 import math
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import attrs
@@ -126,10 +126,13 @@ class Agent:
         """
         return (self.play_turn() for _ in self._client.turns(until))
 
-    def play_turn(self) -> list[Decision]:
+    def play_turn(
+        self, *, on_decision: Callable[[Decision, Proposal], object] | None = None
+    ) -> list[Decision]:
         """Do all that is to be done in this turn, short of ending it.
 
         Returns the decisions that took orders or failed, not those that were in force already.
+        `on_decision` is called with each and its plan, while the advisor still believes that plan.
         """
         decisions: list[Decision] = []
         seen_to: set[Action] = set()
@@ -144,6 +147,8 @@ class Agent:
                 decision = self._act(proposal.action, proposal.reason)
                 if decision.outcomes or decision.failure:
                     decisions.append(decision)
+                    if on_decision:
+                        on_decision(decision, proposal)
                     if _is_news(self._advisor.game, self._client.game):
                         self._observe()
             if self._advisor.game is decided_on and not _garrisons_differ(

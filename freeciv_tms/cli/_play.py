@@ -49,7 +49,7 @@ def command(turns: int, packs: setup.Packs, log: str | None, as_json: bool, **op
         with _progress(turns) as advance:
             for _ in client.turns(last_turn):
                 if agent:
-                    decisions.write(agent.play_turn())
+                    decisions.play_turn(agent)
                 advance(_in_words(_standing(client)))
         if server and options["save"]:
             server.save(options["save"])

@@ -7,9 +7,14 @@ import click
 
 from freeciv_tms._hints import did_you_mean
 from freeciv_tms.cli._shared import setup
-from freeciv_tms.cli._shared.terminal import printable, prints_aside
+from freeciv_tms.cli._shared.bulletin import show_outcome
+from freeciv_tms.cli._shared.screen import Screen
+from freeciv_tms.cli._shared.terminal import prints_aside
+from freeciv_tms.cli._words import Words, counted
 from freeciv_tms.facts import Action, Build, Building, City, Extra, Improve, Tile
 from freeciv_tms.game import Game, NotFound, load_game, load_games
+
+_MOST_PLANS = 12
 
 
 def _tile(ctx: click.Context, param: click.Parameter, text: str | None) -> Tile | None:
@@ -26,7 +31,8 @@ def _tile(ctx: click.Context, param: click.Parameter, text: str | None) -> Tile 
 @click.argument("save", required=False)
 @click.option("--city", required=True, help="An id or a name.")
 @click.option("--build", metavar="NAME", help="A building or wonder.")
-@click.option("--tile", metavar="X,Y", callback=_tile, help="In the save's own coordinates.")
+@click.option("--at", metavar="X,Y", callback=_tile, help="A tile, by its location in the client.")
+@click.option("--tile", metavar="X,Y", callback=_tile, help="A tile, by its native coordinates.")
 @click.option("--extra", metavar="NAME", help="What to add to the tile, such as Road.")
 @click.option("--player", help="A number, leader or nation.  [default: the city's owner]")
 @click.option("--turns", type=int, help="Also forecast 1 to 20 turns, with the change and without.")
@@ -37,6 +43,7 @@ def command(
     save: str | None,
     city: str,
     build: str | None,
+    at: Tile | None,
     tile: Tile | None,
     extra: str | None,
     player: str | None,
@@ -49,14 +56,16 @@ def command(
 
     Workers stay where they are. A change that is not legal yet is tried all the same.
     """
-    if (build is None) == (tile is None) or (tile is None) != (extra is None):
-        raise click.UsageError("give either --build NAME, or --tile X,Y with --extra NAME")
+    if [build, at, tile].count(None) != 2 or (build is None) == (extra is None):
+        raise click.UsageError("give either --build NAME, or --extra NAME with --at or --tile X,Y")
     if player is None:
         games = load_games(save, data_dir=data_dir).values()
         with setup.asking_about(save):
             game = _owners_game(games, city)
     else:
         game = load_game(save, player, data_dir=data_dir)
+    if at and (tile := Tile(game.map.grid.from_map(*at))) not in game.map.tiles:
+        raise click.BadParameter(f"no tile is known at {at}", param_hint="--at")
     with prints_aside():
         advisor = setup.make_advisor(game, packs)
         with setup.asking_about(save):
@@ -64,8 +73,14 @@ def command(
             outcome = advisor.what_if(action, turns=turns)
     if as_json:
         click.echo(json.dumps({**outcome.to_json(), "exact": not advisor.warnings}))
-    else:
-        click.echo(printable(outcome))
+        return
+    screen, words = Screen(), Words(game)
+    show_outcome(screen, words, outcome)
+    for sign, plans in (("+", outcome.appeared), ("-", outcome.vanished)):
+        for plan in plans[:_MOST_PLANS]:
+            screen.indented(f"  {sign} ", [(words.action(plan.action), "")])
+        if plans[_MOST_PLANS:]:
+            screen.note(f"  {sign} {counted(len(plans) - _MOST_PLANS, 'lesser plan')}")
 
 
 def _action(

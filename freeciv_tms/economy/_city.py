@@ -177,6 +177,12 @@ class CityModel:
         """The stock that would count towards an item, after any penalty for changing to it."""
         return _prices.shields_towards(self._place, item, self.report.surplus.shield)
 
+    @property
+    def makes_coinage(self) -> bool:
+        """Whether it turns its shields into gold, and so finishes nothing."""
+        item = self.city.production
+        return item is not None and _prices.is_coinage(self._game, item)
+
     def turns_to_build(self, item: Production) -> int | None:
         """Turns until an item would be finished, or None if it never would."""
         missing = self.build_cost(item) - self.shields_towards(item)

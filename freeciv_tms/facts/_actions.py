@@ -95,7 +95,7 @@ class Reassign(Action):
 
 @attrs.frozen
 class Arrange(Action):
-    """work exactly these tiles, the centre aside, and employ these specialists"""
+    """have {city} work exactly these tiles, the centre aside, and employ these specialists"""
 
     city: City
     tiles: tuple[Tile, ...]

@@ -150,7 +150,8 @@ class Unexplored(Fact):
 
 @attrs.frozen
 class SettlerWait(Fact):
-    """In {turns} turns {city} will be large enough for {unit_type}, with {spare} shields over."""
+    """{city} can spare the citizens for {unit_type} in {turns} turns; shields over the cost by
+    then: {spare}."""
 
     city: City
     unit_type: UnitType

@@ -8,7 +8,8 @@ import pytest
 from click.testing import CliRunner
 
 from freeciv_tms.cli import main
-from tests.game.saves import CLASSIC, edited
+from freeciv_tms.game import load_game
+from tests.game.saves import BY_VERSION, CLASSIC, edited
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 WALLS = EXAMPLES / "walls_pack.py"
@@ -153,3 +154,15 @@ def test_whatif_in_words():
     text = run("whatif", "--city", "Yekaterinburg", "--build", "Temple").stdout
     assert "unhappy 1 -> 0" in text
     assert "- build Temple in Yekaterinburg" in text
+
+
+def test_whatif_takes_a_tile_as_the_client_shows_it():
+    save = BY_VERSION["3.0"]
+    game = load_game(save)
+    city = next(each for each in game.cities.values() if each.worked)
+    tile = min(city.worked)
+    location = game.map.grid.to_map(tile)
+    asked = "whatif", save, "--city", city.id, "--extra", "Road", "--at"
+    assert location != tile
+    assert document(*asked, "{},{}".format(*location))["action"]["tile"] == list(tile)
+    assert "no tile is known at (999, 9)" in run(*asked, "999,9").stderr

@@ -28,8 +28,8 @@ def session(*lines, arguments=(), status=0):
 
 def test_plans_are_numbered_and_a_number_can_be_explained():
     plans, why, city, why_not = session("plans", "why 1", "city tver", "why not Aqueduct in Tver")
-    first = plans.split("*1 ")[1].split()[:2]
-    assert why.lower().startswith(" ".join(["there is a plan to", *first]).lower())
+    first = plans.split("*1 Urgent: ")[1].split()[:2]
+    assert why.split()[:2] == first
     assert "Barracks, City Walls, Palace" in city
     assert why_not.startswith("Not believed: There is a plan to build Aqueduct in Tver")
 
@@ -162,7 +162,7 @@ def test_the_views_of_the_game():
 
 def test_sites_are_listed_and_drawn():
     sites, map = session("sites", "map", arguments=[SAVES / "civ2civ3-s1-t100.sav.xz"])
-    assert re.search(r"\n ?1 \(\d+, \d+\) ", sites)
+    assert re.search(r"\n ?1 \d+ tiles [a-z-]+ of ", sites)
     assert re.search(r"\n ?\d+ .* 1 ", map)
 
 

@@ -7,6 +7,8 @@ from freeciv_tms.advisor import Proposal, load_decider
 from freeciv_tms.cli._repl.commands import Topic
 from freeciv_tms.cli._repl.session import ReplError, Session
 from freeciv_tms.cli._repl.subjects import action_in, action_of, other_values, whole_facts_of
+from freeciv_tms.cli._shared.bulletin import show_outcome, show_plan
+from freeciv_tms.cli._shared.counsel import Counsel, Entry
 from freeciv_tms.cli._shared.figures import city_figures
 from freeciv_tms.cli._shared.screen import Cell
 from freeciv_tms.facts import Action, CityGoal, Goal, Plan, Vetoed
@@ -58,7 +60,8 @@ def city(session: Session, text: str) -> None:
     advisor, chosen = session.advisor, session.chosen()
     name = advisor.city(text.strip("\"'"))
     model = next(m for m in advisor.economy if advisor.city(m.city.id) == name)
-    session.screen.say(f"{name}, size {model.city.size}, at {model.city.position}", style="bold")
+    where = session.words.places.coordinates(model.city.position)
+    session.screen.say(f"{name}, size {model.city.size}, at {where}", style="bold")
     for label, figure in city_figures(advisor.game, model).items():
         session.screen.paint([(f"  {label:<11}", "dim"), (figure, "")])
     found = advisor.plans(name)
@@ -76,10 +79,11 @@ def what_if(session: Session, text: str) -> None:
     advisor, screen, facts = session.advisor, session.screen, whole_facts_of(session, text)
     if action := action_in(facts) if text.isdecimal() or isinstance(facts[0], Plan) else None:
         outcome = advisor.what_if(action)
-        for line in str(outcome).splitlines():
-            if not line.startswith(("  + ", "  - ")):
-                screen.say(line)
-        came, went = ([plan.action for plan in p] for p in (outcome.appeared, outcome.vanished))
+        show_outcome(screen, session.words, outcome)
+        came, went = (
+            dict.fromkeys((plan.action for plan in plans), session.words)
+            for plans in (outcome.appeared, outcome.vanished)
+        )
     else:
         went = session.plans()
         kb = advisor.kb
@@ -118,7 +122,7 @@ def goal(session: Session, text: str) -> None:
 def veto(session: Session, text: str) -> None:
     """Never choose this plan, until it is allowed."""
     action, before = action_of(session, text), session.chosen()
-    session.take(f"vetoed: {action}", lambda advisor: advisor.veto(action))
+    session.take(f"vetoed: {session.words.action(action)}", lambda advisor: advisor.veto(action))
     _show_new_choices(session, before)
 
 
@@ -127,8 +131,8 @@ def allow(session: Session, text: str) -> None:
     """Lift a veto."""
     action, before = action_of(session, text), session.chosen()
     if Vetoed(action) not in session.advisor.kb:
-        raise ReplError(f"there is no veto on the plan to {action}")
-    session.take(f"allowed: {action}", lambda advisor: advisor.allow(action))
+        raise ReplError(f"there is no veto on the plan to {session.words.action(action)}")
+    session.take(f"allowed: {session.words.action(action)}", lambda advisor: advisor.allow(action))
     _show_new_choices(session, before)
 
 
@@ -149,24 +153,13 @@ def unpin(session: Session, text: str) -> None:
 def _show_new_choices(session: Session, before: set[Action]) -> None:
     """Numbers stay as they were, so that several plans of one list can be vetoed in turn."""
     for action in sorted(session.chosen() - before, key=str):
-        session.screen.say(f"  Now chosen: {action}")
+        session.screen.say(f"  Now chosen: {session.words.action(action)}")
 
 
 def _list(session: Session, proposals: Sequence[Proposal]) -> None:
-    chosen = session.chosen()
-
-    def row(number: int, plan: Proposal) -> list[Cell]:
-        order, is_chosen = str(plan.action), plan.action in chosen
-        style = "bold red" if plan.urgent else "bold" if is_chosen else ""
-        time = f"in {plan.turns} turn{'s' * (plan.turns != 1)}" if plan.turns else "now"
-        words = [(order[:1].upper() + order[1:], style), (f", {time}\n", "")]
-        return [
-            f"{'*' * is_chosen}{number}",
-            [*words, (f"{plan.outcome}\n" * bool(plan.outcome), "cyan"), (plan.reason, "dim")],
-        ]
-
+    chosen, counsel = session.chosen(), Counsel(session.advisor)
     session.number((Plan(plan.action),) for plan in proposals)
-    if proposals:
-        session.screen.table(["#", "Plan"], [row(n, plan) for n, plan in enumerate(proposals, 1)])
-    else:
+    for number, plan in enumerate(proposals, 1):
+        show_plan(session.screen, counsel, Entry(number, plan, plan.action in chosen), marked=True)
+    if not proposals:
         session.screen.say("There is no such plan.")

@@ -5,17 +5,18 @@ import inspect
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import attrs
-
+from freeciv_tms.advisor import Proposal
 from freeciv_tms.cli._repl.commands import Topic
 from freeciv_tms.cli._repl.patterns import Reader
 from freeciv_tms.cli._repl.session import ReplError, Result, Session
 from freeciv_tms.cli._repl.subjects import facts_of, is_open, other_values, whole_facts_of
+from freeciv_tms.cli._shared.counsel import Counsel
 from freeciv_tms.cli._shared.names import strays
 from freeciv_tms.cli._shared.screen import Cell
 from freeciv_tms.cli._shared.terminal import warn
-from freeciv_tms.engine import ANY, Explanation, Fact, KnowledgeBase, NotBelieved, Setting, sentence
-from freeciv_tms.facts import Action, Chosen, Knows, Plan, PlanNeed, Research
+from freeciv_tms.cli._words import Line, Words, outline, proof
+from freeciv_tms.engine import Explanation, Fact, KnowledgeBase, NotBelieved, Setting
+from freeciv_tms.facts import Action, Chosen, Knows, Plan, Research
 
 topic = Topic("Beliefs")
 
@@ -34,7 +35,8 @@ def query(session: Session, text: str, most: int | None = _MOST_ROWS) -> None:
     rows: list[Sequence[Cell]]
     if not variables and len(parts) == len(terms) == 1:
         results: list[Result] = [(fact,) for fact in kb.query(conditions()[0])]
-        headings, rows = ["Fact"], [[sentence(fact)] for (fact,) in results]
+        words = session.words
+        headings, rows = ["Fact"], [[words.fact(fact)] for (fact,) in results]
     else:
         answers = kb.query(conditions, variables=variables)
         results = [tuple(_condition(reader, term, each) for term in terms) for each in answers]
@@ -56,29 +58,34 @@ def every_match(session: Session, text: str) -> None:
     query(session, text, most=None)
 
 
-@topic.command("why", "N | FACT")
+@topic.command("why", "N | FACT [full]")
 def why(session: Session, text: str) -> None:
     """Prove a plan or a fact from the facts of the game.
 
-    Of a plan that has just gone, it tells which of its reasons went.
+    It gives the few steps that matter or, with `full` at the end, every step. Of a plan that has
+    just gone, it tells which of its reasons went.
     """
-    kb = _beliefs(session, text)
+    kb, words, (text, full) = _beliefs(session, text), session.words, _in_full(text)
     for pattern in facts_of(session, text):
         fact = next(iter(kb.query(pattern)), pattern)
-        if not is_open(fact) and kb.truth(fact) is not None:
-            proof = kb.why(fact)
-            session.screen.outline("\n".join([str(proof), *_other_grounds(kb, proof)]))
+        if is_open(fact) or kb.truth(fact) is None:
+            lines = proof(words, _withdrawal(kb, fact) or kb.why_not(fact), full=full)
+        elif isinstance(fact, Plan) and fact in kb:
+            plan = _proposal(session, fact.action)
+            lines = Counsel(session.advisor).explain(plan, full=full, verdict=False)
         else:
-            session.screen.outline(str(_withdrawal(kb, fact) or _obstacles(kb, fact)))
+            lines = _proof_of_fact(words, kb.why(fact), full=full)
+        session.screen.outline(outline(lines))
 
 
-@topic.command("why not", "PLAN | FACT")
+@topic.command("why not", "PLAN | FACT [full]")
 def why_not(session: Session, text: str) -> None:
     """Tell what stands in the way of a plan or a fact.
 
-    Of a plan that exists, it tells why another was chosen instead.
+    Of a plan that exists, it tells why another was chosen instead. With `full` at the end, no step
+    is left out.
     """
-    kb = _beliefs(session, text)
+    kb, words, (text, full) = _beliefs(session, text), session.words, _in_full(text)
     for pattern in facts_of(session, text):
         match pattern:
             case Plan(Research(tech)) if not is_open(pattern) and Knows(tech) in kb:
@@ -87,17 +94,18 @@ def why_not(session: Session, text: str) -> None:
         found = next(iter(kb.query(pattern)), None)
         if isinstance(found, Plan):
             session.chosen()
-        answer = _obstacles(kb, Chosen(found.action) if isinstance(found, Plan) else pattern)
-        if answer.holds:
-            session.screen.say("But it is so:")
-        elif isinstance(found, Plan) and kb.truth(Chosen(found.action)) is None:
-            worth = next(p.worth for p in session.advisor.plans() if p.action == found.action)
-            session.screen.say(
-                f"Nothing rules out the plan to {found.action}, but the decision-maker passed it"
-                f" over. Its worth is {worth:.1f}."
+            session.screen.outline(
+                Counsel(session.advisor).verdict(_proposal(session, found.action))
             )
-            continue
-        session.screen.outline(str(answer))
+            if full:
+                session.screen.outline(
+                    outline(proof(words, kb.why_not(Chosen(found.action)), full=True))
+                )
+        elif (answer := kb.why_not(pattern)).holds:
+            session.screen.say("But it is so:")
+            session.screen.outline(outline(_proof_of_fact(words, answer, full=full)))
+        else:
+            session.screen.outline(outline(proof(words, answer, full=full)))
 
 
 @topic.command("tell", "FACT")
@@ -212,21 +220,20 @@ def _condition(reader: Reader, part: ast.expr, bindings: dict[str, Any]) -> Any:
     return Plan(value) if isinstance(value, Action) else value
 
 
-def _obstacles(kb: KnowledgeBase, pattern: Fact) -> Explanation:
-    """Why not, by as many rules as fit on a screen or so. The nearest misses come first."""
-    answer = kb.why_not(pattern)
-    while not answer.holds and len(answer.premises) > 1 and str(answer).count("\n") > _MOST_ROWS:
-        answer = attrs.evolve(answer, premises=answer.premises[:-1])
-    return answer
+def _in_full(text: str) -> tuple[str, bool]:
+    return text.removesuffix(" full").strip(), text.endswith(" full")
 
 
-def _other_grounds(kb: KnowledgeBase, proof: Explanation) -> Iterable[str]:
-    """A proof follows one rule, but several may want the same plan."""
-    if isinstance(proof.fact, Plan):
-        for need in kb.query(PlanNeed(proof.fact.action, ANY)):
-            step = kb.why(need, depth=1)
-            if step.rule and step.rule is not proof.rule:
-                yield f"Also: {step.reason}  [{step.rule.pack}.{step.rule.name}]"
+def _proposal(session: Session, action: Action) -> Proposal:
+    return next(plan for plan in session.advisor.plans() if plan.action == action)
+
+
+def _proof_of_fact(words: Words, step: Explanation, *, full: bool) -> list[Line]:
+    """A short proof begins with the reason, so the fact is put before it."""
+    lines = proof(words, step, full=full)
+    if full or not step.reason:
+        return lines
+    return [Line(0, words.fact(step.fact)), *(x._replace(depth=x.depth + 1) for x in lines)]
 
 
 def _withdrawal(kb: KnowledgeBase, fact: Fact) -> Explanation | None:

@@ -4,7 +4,7 @@ Every change is kept as a step. To undo one, the advisor is made afresh and the 
 taken again, which by the engine's central promise gives just the beliefs that there were before.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import attrs
@@ -13,8 +13,10 @@ from freeciv_tms import facts
 from freeciv_tms._errors import Error
 from freeciv_tms.advisor import Advisor, Plugin, load_decider
 from freeciv_tms.cli._repl.patterns import Reader
+from freeciv_tms.cli._shared.bulletin import headline
 from freeciv_tms.cli._shared.screen import Screen
 from freeciv_tms.cli._shared.setup import Packs, make_advisor
+from freeciv_tms.cli._words import Words
 from freeciv_tms.engine import Fact, Not, Term
 from freeciv_tms.facts import Action, Chosen, Goal, Plan
 from freeciv_tms.game import Game
@@ -74,11 +76,12 @@ class Session:
         self.advisor = self._replayed()
 
     def headline(self) -> str:
-        game, player = self.advisor.game, self.advisor.game.player
-        return (
-            f"Turn {game.turn}: {player.name} ({player.nation}), {player.government},"
-            f" {len(game.cities)} cities, {player.gold} gold"
-        )
+        return headline(self.advisor.game)
+
+    @property
+    def words(self) -> Words:
+        """Words for the game as it is now."""
+        return Words(self.advisor.game)
 
     def vocabulary(self) -> dict[str, type]:
         """The classes that can be typed: the built-in ones, and those of packs or the user."""
@@ -150,12 +153,16 @@ class Session:
             self.advisor.update(self.client.game)
             self.unsettle()
 
-    def plans(self) -> list[Action]:
-        """The actions planned, best first."""
-        return [proposal.action for proposal in self.advisor.plans()]
+    def plans(self) -> dict[Action, Words]:
+        """The actions planned, best first, each with words for the game that it was planned in."""
+        return dict.fromkeys((proposal.action for proposal in self.advisor.plans()), self.words)
 
     def show_changes(
-        self, before: Sequence[Action], after: Sequence[Action], *, numbered: bool = True
+        self,
+        before: Mapping[Action, Words],
+        after: Mapping[Action, Words],
+        *,
+        numbered: bool = True,
     ) -> None:
         """List the best of the plans that differ. A reloaded action is the same if it reads so."""
         old, new = set(map(repr, before)), set(map(repr, after))
@@ -163,10 +170,9 @@ class Session:
         went = [action for action in before if repr(action) not in new]
         rows = [("+", a) for a in came[:_CHANGES_SHOWN]] + [("-", a) for a in went[:_CHANGES_SHOWN]]
         for number, (sign, action) in enumerate(rows, 1):
-            style = "green" if sign == "+" else "red"
-            self.screen.paint(
-                [(f"{number:>3} " if numbered else "  ", ""), (sign, style), (f" {action}", "")]
-            )
+            style, words = ("green", after[action]) if sign == "+" else ("red", before[action])
+            margin = f"{number:>3} " if numbered else "  "
+            self.screen.indented(margin, [(sign, style), (f" {words.action(action)}", "")])
         if rows and numbered:
             self.number((Plan(action),) for _, action in rows)
         if rows:

@@ -89,16 +89,17 @@ def do(session: Session, text: str) -> None:
     session.unsettle()
     for action in actions:
         session.follow_server()
+        words = session.words
+        order = words.action(action)
         if text == "all" and facts.Plan(action) not in session.advisor.kb:
-            session.screen.note(f"No longer planned: {action}")
+            session.screen.note(f"No longer planned: {order}")
             continue
         decision = agent.carry_out(action)
         if decision.failure:
-            session.screen.say(f"Failed: {action}: {decision.failure}", style="red")
+            failure = words.text(decision.failure, about=[action])
+            session.screen.say(f"Failed: {order}: {failure}", style="red")
         else:
-            session.screen.say(
-                f"{'Ordered' if decision.outcomes else 'No order to give'}: {action}"
-            )
+            session.screen.say(f"{'Ordered' if decision.outcomes else 'No order to give'}: {order}")
 
 
 @topic.command("end turn")

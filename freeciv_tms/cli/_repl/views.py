@@ -5,7 +5,7 @@ from freeciv_tms.cli._repl.commands import Topic
 from freeciv_tms.cli._repl.session import ReplError, Session
 from freeciv_tms.cli._shared.chart import colour_of, window
 from freeciv_tms.cli._shared.screen import Cell, Styled
-from freeciv_tms.engine import ANY, Fact, KnowledgeBase, sentence
+from freeciv_tms.engine import ANY, Fact, KnowledgeBase
 from freeciv_tms.facts import (
     BestRates,
     BestRegime,
@@ -27,7 +27,7 @@ from freeciv_tms.terrain import QualitativeMap, Sites
 topic = Topic("The game")
 
 _SITES = 9
-_LANDMARKS = "@ our city, # a rival's, 1-9 city sites."
+_LANDMARKS = "@ our city, # a rival's, 1-9 city sites. The axes give native coordinates."
 _REGIONS = {"ocean": ("~", "#4f86bd"), "plain": (".", "#b9c06a"), "wall": ("^", "#8b8178")}
 
 
@@ -65,15 +65,14 @@ def map_(session: Session, text: str) -> None:
 
 @topic.command("regions", "[CITY]")
 def regions(session: Session, text: str) -> None:
-    """Draw the blobs, choke points and frontier."""
+    """Draw seas, plains, slow ground, choke points and frontier."""
     world = QualitativeMap(session.advisor.game)
     marks = {position: _REGIONS[ground.kind] for position, ground in world.ground.items()}
     marks |= dict.fromkeys(world.frontier, ("?", "#dddddd"))
     marks |= dict.fromkeys(world.choke_points, ("x", "#e8a13c"))
     _draw(session, marks, text)
     session.screen.note(
-        f"~ ocean, . plain, ^ wall: {len(world.blobs)} blobs. ? frontier."
-        f" x choke point: {len(world.corridors)} corridors.\n{_LANDMARKS}"
+        f"~ ocean, . open land, ^ slow ground, ? frontier, x choke point.\n{_LANDMARKS}"
     )
 
 
@@ -81,16 +80,14 @@ def regions(session: Session, text: str) -> None:
 def sites(session: Session, text: str) -> None:
     """List the best places for new cities."""
     game = session.advisor.game
-    world = QualitativeMap(game)
+    world, places = QualitativeMap(game), session.words.places
     rows: list[list[Cell]] = []
     for number, site in enumerate(Sites(world).best(_SITES), 1):
         tile = game.map.tiles[site.position]
         ground = ", ".join([tile.terrain, *sorted(tile.extras)])
-        rows.append(
-            [number, str(site.position), round(site.score), world.sprawl(site.position), ground]
-        )
+        rows.append([number, places.whereabouts(site.position), round(site.score), ground])
     if rows:
-        session.screen.table(["Site", "Tile", "Score", "Steps from home", "Ground"], rows)
+        session.screen.table(["Site", "Where", "Rating", "Ground"], rows)
     else:
         session.screen.say("No free site is known near our cities.")
 
@@ -118,10 +115,10 @@ def government(session: Session, text: str) -> None:
         return [label, regime.government, rates, net.food, net.shields, net.gold, net.bulbs, want]
 
     session.screen.table(
-        ["", "Government", "Tax/Lux/Sci", "Food", "Shld", "Gold", "Sci", "Want"],
+        ["", "Government", "Tax/Lux/Sci", "Food", "Shld", "Gold", "Sci", "Rating"],
         [row(*each) for each in found],
     )
-    session.screen.note("Want is a turn's mean worth over the turns ahead, anarchy included.")
+    session.screen.note("The rating weighs all output by your goals, and allows for anarchy.")
 
 
 @topic.command("threats")
@@ -137,7 +134,7 @@ def threats(session: Session, text: str) -> None:
     session.number((fact,) for fact in found)
     for number, fact in enumerate(found, 1):
         heading = isinstance(fact, Relation)
-        words = sentence(fact) if heading else f"  {sentence(fact)}"
+        words = "  " * (not heading) + session.words.fact(fact)
         session.screen.paint([(f"{number:>3} ", ""), (words, "bold" * heading)])
     if not found:
         session.screen.say("We have met nobody.")

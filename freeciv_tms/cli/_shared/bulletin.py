@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+import attrs
+
+from freeciv_tms.advisor import Proposals, WhatIf
 from freeciv_tms.cli._shared.counsel import Agenda, Counsel, Entry
 from freeciv_tms.cli._shared.screen import Screen, Styled
-from freeciv_tms.cli._words import capital, counted
+from freeciv_tms.cli._words import Words, capital, counted
 from freeciv_tms.game import Game
 
 TOP = 20
@@ -78,6 +81,12 @@ def show_plan(
     ]
     _numbered(screen, f"{'*' * (marked and entry.chosen)}{entry.number}", words)
     _numbered(screen, "", [(counsel.reason(plan), "dim")])
+
+
+def show_outcome(screen: Screen, words: Words, outcome: WhatIf) -> None:
+    """Print what an action would do to the cities, but not the plans that would come and go."""
+    figures = attrs.evolve(outcome, appeared=Proposals(), vanished=Proposals())
+    screen.say(words.text(str(figures), about=[outcome.action]))
 
 
 def _show_errands(screen: Screen, counsel: Counsel, agenda: Agenda) -> None:

@@ -116,13 +116,13 @@ class Counsel:
         }
         return lines + [*others.values()][: None if full else _MOST_OTHER_REASONS]
 
-    def explain(self, plan: Proposal, *, full: bool = False) -> list[Line]:
-        """The plan, its proof, and what the decision made of it."""
+    def explain(self, plan: Proposal, *, full: bool = False, verdict: bool = True) -> list[Line]:
+        """The plan, its proof, and with `verdict` what the decision made of it."""
         effect = self.effect(plan)
         return [
             Line(0, self.order(plan) + (f" ({effect})." if effect else ".")),
             *(line._replace(depth=line.depth + 1) for line in self.grounds(plan, full=full)),
-            Line(0, self.verdict(plan)),
+            *([Line(0, self.verdict(plan))] if verdict else []),
         ]
 
     def verdict(self, plan: Proposal) -> str:

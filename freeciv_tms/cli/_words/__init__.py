@@ -7,7 +7,7 @@ neither, so what is shown to one passes through here.
 from freeciv_tms.cli._words.english import capital, counted, listed
 from freeciv_tms.cli._words.outcomes import duration, outcome
 from freeciv_tms.cli._words.proofs import MOST_LINES, Line, outline, proof
-from freeciv_tms.cli._words.sentences import Words
+from freeciv_tms.cli._words.sentences import Words, specialists
 
 __all__ = [
     "MOST_LINES",
@@ -20,4 +20,5 @@ __all__ = [
     "outcome",
     "outline",
     "proof",
+    "specialists",
 ]

@@ -1,6 +1,7 @@
 """Proofs as lines of words: the few steps that matter, or every step."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import attrs
@@ -13,6 +14,7 @@ MOST_LINES = 25
 """No proof is longer than this, unless the full one is asked for."""
 
 _MOST_STEPS, _MOST_DEPTH = 10, 3
+_FOLDS = "number", "total", "least", "greatest", "mean", "list"
 _DEEPEST = 40  # A full proof is indented no further.
 
 # A short proof passes over what the plan's own words have said, and over the advisor's arithmetic:
@@ -40,9 +42,17 @@ def outline(lines: Iterable[Line]) -> str:
 
 
 def proof(words: Words, root: Explanation, *, full: bool = False) -> list[Line]:
-    """The reason for a step and the nearest facts behind it or, in `full`, the whole tree."""
+    """A proof, or an answer to "why not", in at most `MOST_LINES` lines unless it is `full`."""
     if full:
-        return list(_every_step(words, root))
+        return list(_every_step(words, root, obstacles_only=False))
+    if root.holds:
+        return _nearest_steps(words, root)
+    lines = list(islice(_every_step(words, root, obstacles_only=True), MOST_LINES))
+    return lines if len(lines) < MOST_LINES else [*lines[:-2], Line(0, "The rest is left out.")]
+
+
+def _nearest_steps(words: Words, root: Explanation) -> list[Line]:
+    """The reason for a step, and the facts behind it that tell a player something."""
     shown: dict[Explanation, list[Explanation]] = {root: []}
     said = {root: words.reason(root) or _statement(words, root)}
     level = [root]
@@ -57,7 +67,7 @@ def proof(words: Words, root: Explanation, *, full: bool = False) -> list[Line]:
                     level.append(premise)
 
     def lines(step: Explanation, depth: int) -> Iterator[Line]:
-        yield Line(depth, said[step], _origin(step) if step.rule else "")
+        yield Line(depth, said[step], _origin(step) if step.rule or step is root else "")
         for premise in shown[step]:
             yield from lines(premise, depth + 1)
 
@@ -93,7 +103,8 @@ def _gist(words: Words, step: Explanation) -> str:
     return _statement(words, step) if is_told_best or not step.reason else words.reason(step)
 
 
-def _every_step(words: Words, root: Explanation) -> Iterator[Line]:
+def _every_step(words: Words, root: Explanation, *, obstacles_only: bool) -> Iterator[Line]:
+    """With `obstacles_only`, what holds is stated with its reason, and not proved."""
     seen, agenda = set[Explanation](), [(root, 0)]
     while agenda:
         step, level = agenda.pop()
@@ -102,12 +113,16 @@ def _every_step(words: Words, root: Explanation) -> Iterator[Line]:
             yield Line(depth, statement, "see above")
             continue
         seen.add(step)
-        if step.reason:
+        if obstacles_only and step.kind in ("miss", "missing"):
+            # The sentence of a rule that has not fired is not true.
+            yield Line(depth, statement, _origin(step))
+        elif step.reason:
             yield Line(depth, statement)
             yield Line(depth, f"| {words.reason(step)}", _origin(step))
         else:
             yield Line(depth, statement, _origin(step))
-        agenda += [(premise, level + 1) for premise in reversed(step.premises)]
+        if not (obstacles_only and step.holds):
+            agenda += [(premise, level + 1) for premise in reversed(step.premises)]
 
 
 def _statement(words: Words, step: Explanation) -> str:
@@ -121,13 +136,10 @@ def _statement(words: Words, step: Explanation) -> str:
         return "None of the rule's exceptions applies."
     if step.kind == "absent":
         return f"Not so: {words.fact(step.fact)}"
-    if step.kind == "aggregate" and not step.premises:
-        return "The rule finds nothing of what it counts or compares."
     if step.kind == "aggregate":
-        value = (
-            f"{step.value:.6g}" if isinstance(step.value, float) else words.text(f"{step.value}")
-        )
-        return f"Taken together, these give {value}{'' if step.holds else ', which will not do'}:"
+        kind, verdict = step.sentence.split()[1], step.sentence.rpartition('"')[2]
+        cases = "these" if step.premises else "what the rule looks for"
+        return f"The {kind if kind in _FOLDS else 'best'} of {cases}{words.text(verdict)}"
     return words.text(step.sentence, about=[step.fact])
 
 

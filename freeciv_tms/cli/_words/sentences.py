@@ -96,7 +96,7 @@ class Words:
 
     def reason(self, step: Explanation) -> str:
         """The sentence of the rule, constraint or assumption behind a step of a proof."""
-        if step.rule and step.rule.sentence:
+        if step.rule and step.rule.sentence and _is_filled_in(step.rule.sentence, step.reason):
             try:
                 values = _Unbound(self._worded(step.bindings, step.rule.types))
                 return _tidy(step.rule.sentence.format_map(values), step.reason)
@@ -122,11 +122,6 @@ class Words:
 
         pattern = "|".join([*map(re.escape, longest_first), _IN_TEXT.pattern])
         return _tidy(re.sub(pattern, worded, message), message)
-
-    def specialists(self, numbers: Mapping[str, int]) -> str:
-        """Such as "an entertainer and 2 scientists"."""
-        named = ((_SPECIALISTS.get(kind, kind), n) for kind, n in numbers.items() if n)
-        return listed(with_article(kind) if n == 1 else counted(n, kind) for kind, n in named)
 
     def _said(self, term: Any, **instead: _Worded) -> str:
         if not attrs.has(type(term)):
@@ -170,7 +165,9 @@ class Words:
         worded = dict(values)
         for name, value in values.items():
             if value is ANY:
-                worded[name] = _Worded(value, f"{_NAME}any {name.replace('_', ' ')}")
+                worded[name] = _Worded(
+                    value, f"{_NAME}any {name.replace('_', ' ')}".removesuffix(" amount")
+                )
             elif said := words(value, str(types.get(name) or name.title())):
                 worded[name] = _Worded(value, said)
         return worded
@@ -217,7 +214,17 @@ class Words:
     def _posts(self, city: str, posts: Iterable[Any]) -> str:
         staff = Counter(post for post in posts if isinstance(post, str))
         tiles = [self.places.tile(p, city, implied=True) for p in posts if not isinstance(p, str)]
-        return listed(filter(None, [*tiles, self.specialists(staff)]))
+        return listed(filter(None, [*tiles, specialists(staff)]))
+
+
+def specialists(numbers: Mapping[str, int]) -> str:
+    """Such as "an entertainer and 2 scientists"."""
+    named = ((_SPECIALISTS.get(kind, kind), n) for kind, n in numbers.items() if n)
+    return listed(with_article(kind) if n == 1 else counted(n, kind) for kind, n in named)
+
+
+def _is_filled_in(template: str, text: str) -> bool:
+    return all(part in text for part in re.split(r"\{[^{}]*\}|[{}]", template))
 
 
 def _is_about_a_unit(action: object) -> bool:
