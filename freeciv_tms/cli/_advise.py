@@ -9,6 +9,7 @@ from freeciv_tms.advisor import Advisor, load_decider
 from freeciv_tms.cli._shared import setup
 from freeciv_tms.cli._shared.bulletin import TOP, show_advice
 from freeciv_tms.cli._shared.counsel import Counsel
+from freeciv_tms.cli._shared.folders import save_at
 from freeciv_tms.cli._shared.screen import Screen
 from freeciv_tms.cli._shared.terminal import prints_aside
 from freeciv_tms.cli._words import outline
@@ -60,10 +61,11 @@ def command(
 ) -> None:
     """Rank and explain the plans for one player of a save.
 
-    Without SAVE, the sample game is used.
+    SAVE may be a folder, for its newest save. Without one, the sample game is used.
     """
     if full and why is None:
         raise click.UsageError("--full goes with --why N")
+    save = save_at(save)
     game = load_game(save, player, data_dir=data_dir)
     with prints_aside():
         advisor = setup.make_advisor(game, packs, goals, opponent_model)
@@ -75,8 +77,7 @@ def command(
         if why is not None:
             answer = _explained(counsel, why, full=full, as_json=as_json)
         elif as_json:
-            world = {"threats": _threats(advisor), "land": _land(advisor)}
-            answer = json.dumps(advisor.to_json(city=city) | world)
+            answer = json.dumps(as_document(advisor, city))
         else:
             plans = len(counsel.entries)  # Users' rules may print while these are gathered.
     if as_json:
@@ -88,6 +89,11 @@ def command(
         chosen = sum(entry.chosen for entry in counsel.entries)
         rest = ", marked *" if everything or city else ". --all lists every plan"
         Screen().note(f"\n{chosen} of {plans} plans chosen{rest}; --why N proves one.")
+
+
+def as_document(advisor: Advisor, city: str | None = None) -> dict[str, Any]:
+    """What --json prints, for an advisor that has decided."""
+    return advisor.to_json(city=city) | {"threats": _threats(advisor), "land": _land(advisor)}
 
 
 def _explained(counsel: Counsel, number: int, *, full: bool, as_json: bool) -> str:

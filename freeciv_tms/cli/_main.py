@@ -18,11 +18,13 @@ COMMANDS = {
     "cities": "_cities",
     "forecast": "_forecast",
     "whatif": "_whatif",
+    "watch": "_watch.command",
     "repl": "_repl.command",
     "report": "_report.command",
     "check": "_check.command",
     "settings": "_settings",
     "play": "_play",
+    "mcp": "_mcp.command",
     "experiment": "_experiment",
 }
 """The module that holds each command."""

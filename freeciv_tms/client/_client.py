@@ -1,6 +1,7 @@
 """A player's connection to a server. It knows what a human's client is told, and no more."""
 
 import collections
+import contextlib
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
@@ -56,6 +57,9 @@ class Client:
     def game(self) -> Game:
         """What our player knows now. Parts that have not changed are the same objects as before."""
         with self._link.lock:
+            if self._observation:
+                with contextlib.suppress(ServerError):  # The last game stays readable.
+                    self._observation.catch_up()
             return self._seated().game
 
     @property

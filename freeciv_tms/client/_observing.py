@@ -41,7 +41,7 @@ class Observation:
             state.on_thaw = self._put_aside
         while True:
             with self._link.lock:
-                self._catch_up()
+                self.catch_up()
                 # Until a new game begins, its players come and go and change their names.
                 if player := self._meant(which, is_final=state.only("game")["turn"] > 0):
                     self._attach(player)
@@ -67,7 +67,7 @@ class Observation:
                 yield (given := self._unseen.popleft())
             try:
                 with self._link.lock:
-                    self._catch_up()
+                    self.catch_up()
                     if self._unseen:
                         continue
                     if self._state.over:
@@ -91,15 +91,15 @@ class Observation:
     def whisper(self, line: str) -> bool:
         """Send a line of markup to the user in the observed seat, if that can be done."""
         with self._link.lock:
-            self._catch_up()
+            self.catch_up()
             self.check()
             if address := address_of(self._state):
                 self._link.post("say", text=f"{address}{line}")
                 self._link.settle()
             return address is not None
 
-    def _catch_up(self) -> None:
-        """The server answers only between its own moves, so this never stops in half a turn."""
+    def catch_up(self) -> None:
+        """Read all the news. The server answers only between its moves, never in half a turn."""
         self._link.post("heartbeat")
         self._link.settle()
 

@@ -9,10 +9,11 @@ from pathlib import Path
 import click
 
 from freeciv_tms._errors import Error
-from freeciv_tms.cli._repl import advice, beliefs, foresight, packs, turns, views
+from freeciv_tms.cli._repl import advice, beliefs, foresight, packs, rules, turns, units, views
 from freeciv_tms.cli._repl.commands import Commands
 from freeciv_tms.cli._repl.session import Session
 from freeciv_tms.cli._shared import seats, setup
+from freeciv_tms.cli._shared.folders import save_at
 from freeciv_tms.cli._shared.terminal import printable
 from freeciv_tms.facts import Goal
 from freeciv_tms.game import load_game
@@ -22,7 +23,9 @@ COMMANDS = Commands(
     beliefs.topic,
     views.topic,
     foresight.topic,
+    units.topic,
     packs.topic,
+    rules.topic,
     turns.topic,
     otherwise=beliefs.query,
 )
@@ -37,6 +40,7 @@ _FAREWELLS = ("quit", "exit", "quit()", "exit()")
 @setup.decider_option
 @setup.data_dir_option
 @seats.connect_option
+@seats.observe_option
 @seats.user_option
 @seats.patience_option
 def command(
@@ -47,6 +51,7 @@ def command(
     decider: str | None,
     data_dir: str | None,
     address: seats.Address | None,
+    observe: bool,
     user: str,
     patience: float,
 ) -> None:
@@ -57,12 +62,17 @@ def command(
     """
     if save and address:
         raise click.UsageError("give either SAVE or --connect")
+    if observe and not address:
+        raise click.UsageError("--observe needs --connect")
     if address:
         packs.check_names()
     with contextlib.ExitStack() as stack:
-        client = address and stack.enter_context(seats.joined(address, user, player, patience))
-        game = client.game if client else load_game(save, player, data_dir=data_dir)
-        session = Session(game, goals, packs, decider, data_dir=data_dir, client=client or None)
+        join = seats.observing if observe else seats.joined
+        client = address and stack.enter_context(join(address, user, player, patience))
+        game = client.game if client else load_game(save_at(save), player, data_dir=data_dir)
+        session = Session(
+            game, goals, packs, decider, data_dir=data_dir, client=client or None, observing=observe
+        )
         failed = False
         for line in _typed(session) if sys.stdin.isatty() else _piped(session):
             if line.lower() in _FAREWELLS:

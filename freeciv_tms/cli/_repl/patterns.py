@@ -142,7 +142,7 @@ class Reader:
             case ast.UnaryOp(op, part) if type(op) in _OPERATORS:
                 return _OPERATORS[type(op)](of(part))
             case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
-                return _OPERATORS[type(op)](of(left), of(right))
+                return _worked_out(op, of(left), of(right))
             case ast.BoolOp(op, parts):
                 return reduce(_OPERATORS[type(op)], map(of, parts))
             case ast.Compare(first, ops, rest) if all(type(op) in _OPERATORS for op in ops):
@@ -215,6 +215,13 @@ def _operands(node: ast.AST) -> list[str]:
         [*node.args, *node.keywords] if isinstance(node, ast.Call) else ast.iter_child_nodes(node)
     )
     return [name for part in parts for name in _operands(part)]
+
+
+def _worked_out(op: ast.operator, left: Any, right: Any) -> Any:
+    """Python would repeat or pad a text to any length that was asked for."""
+    if not isinstance(op, ast.Add) and {type(left), type(right)} & {str, bytes, tuple}:
+        raise PatternError("arithmetic takes numbers, and a name or a tile is not one")
+    return _OPERATORS[type(op)](left, right)
 
 
 def _conjuncts(node: ast.expr) -> list[ast.expr]:

@@ -61,7 +61,10 @@ class Session:
         *,
         data_dir: str | None,
         client: "Client | None",
+        observing: bool = False,
+        last_turn: int | None = None,
     ) -> None:
+        self._observing, self._last_turn = observing, last_turn
         self.screen = Screen()
         self.data_dir, self.client = data_dir, client
         self.sources = {p.pack.name: Source(spec, p) for spec, p in packs.plugins.items()}
@@ -147,6 +150,16 @@ class Session:
         self.screen.say(f"Undone: {step.words}.")
         self.show_changes(before, self.plans())
 
+    def seat(self) -> "tuple[Client, Agent]":
+        """What a command needs to act in a live game."""
+        if self.client is None:
+            raise ReplError(
+                "that takes a live game: start with freeciv-tms repl --connect HOST:PORT"
+            )
+        if self.agent is None:
+            raise ReplError("this session only observes the game; `wait` waits for its next turn")
+        return self.client, self.agent
+
     def follow_server(self) -> None:
         """Catch up with a live game."""
         if self.client and self.client.game is not self.advisor.game:
@@ -183,10 +196,13 @@ class Session:
 
     def _replayed(self) -> Advisor:
         game, goals, packs = self._start
-        if self.client:  # The advisor is an agent's, which can carry out the very plans shown.
+        # The advisor is an agent's, which can carry out the very plans shown.
+        if self.client and not self._observing:
             from freeciv_tms.agent import Agent
 
-            self.agent = Agent(self.client, **packs.arguments())
+            self.agent = Agent(
+                self.client, **packs.arguments(), decider=self.decider, last_turn=self._last_turn
+            )
             advisor = self.agent.advisor
             for goal, weight in goals.items():
                 advisor.set_goal(goal, weight)

@@ -3,7 +3,8 @@
 import code
 import contextlib
 import sys
-from typing import NoReturn
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NoReturn
 
 from freeciv_tms import engine, facts
 from freeciv_tms.cli._repl.commands import Topic
@@ -12,9 +13,10 @@ from freeciv_tms.cli._repl.subjects import action_of, path_of
 from freeciv_tms.cli._shared.terminal import warn
 from freeciv_tms.game import NotFound, load_game
 
-topic = Topic("Turns")
+if TYPE_CHECKING:
+    from freeciv_tms.client import Client
 
-_NOT_LIVE = "that takes a live game: start with freeciv-tms repl --connect HOST:PORT"
+topic = Topic("Turns")
 
 
 @topic.command("open", "SAVE")
@@ -79,8 +81,7 @@ def do(session: Session, text: str) -> None:
 
     It gives this turn's orders. For a plan of several steps, ask again in a later turn.
     """
-    if (agent := session.agent) is None:
-        raise ReplError(_NOT_LIVE)
+    _, agent = session.seat()
     if text == "all":
         chosen = session.chosen()
         actions = [action for action in session.plans() if action in chosen]
@@ -105,11 +106,23 @@ def do(session: Session, text: str) -> None:
 @topic.command("end turn")
 def end_turn(session: Session, text: str) -> None:
     """In a live game, end our turn and wait for the next."""
-    if (client := session.client) is None:
-        raise ReplError(_NOT_LIVE)
+    client, _ = session.seat()
+    _move_on(session, client, client.end_turn)
+
+
+@topic.command("wait")
+def wait(session: Session, text: str) -> None:
+    """When observing, wait for the game's next turn."""
+    if (client := session.client) is None or session.agent:
+        raise ReplError("that is for an observer: start with --connect HOST:PORT --observe")
+    turn = session.advisor.game.turn
+    _move_on(session, client, lambda: any(game.turn > turn for game in client.positions()))
+
+
+def _move_on(session: Session, client: "Client", await_turn: Callable[[], bool]) -> None:
     before = session.plans()
     client.messages()
-    going_on = client.end_turn()
+    going_on = await_turn()
     session.follow_server()
     session.screen.say(session.headline() if going_on else "The game is over.", style="bold")
     for message in client.messages():

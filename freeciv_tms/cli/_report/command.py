@@ -65,8 +65,8 @@ def command(
     click.echo(printable(f"Wrote {output}: turn {game.turn}, advice for {game.player.name}."))
 
 
-def page(advisor: Advisor) -> str:
-    """The page for an advisor that has decided."""
+def page(advisor: Advisor, *, edition: str = "") -> str:
+    """The page for an advisor that has decided. It reloads if its file gets another `edition`."""
     import jinja2
 
     templates = jinja2.Environment(
@@ -78,6 +78,7 @@ def page(advisor: Advisor) -> str:
     )
     game, entries = advisor.game, _entries(advisor)
     return templates.get_template("report.html").render(
+        edition=edition,
         game=game,
         warnings=advisor.warnings,
         entries=entries,

@@ -47,14 +47,20 @@ def show_checklist(screen: Screen, counsel: Counsel, *, whole: bool = False) -> 
         _numbered(screen, "", [(f"And {rest} more, none urgent.", "dim")])
 
 
-def show_plans(screen: Screen, counsel: Counsel, *, top: int | None = TOP) -> None:
-    """Print the `top` chosen plans and the errands or, with None, every plan with * if chosen."""
-    entries = [entry for entry in counsel.entries if entry.chosen or top is None]
+def show_plans(
+    screen: Screen, counsel: Counsel, *, top: int | None = TOP, among: Sequence[Entry] = ()
+) -> None:
+    """Print the `top` chosen plans and the errands or, with None, every plan with * if chosen.
+
+    Given `among`, only those plans are looked at, and the nation's news is left out.
+    """
+    entries = [entry for entry in among or counsel.entries if entry.chosen or top is None]
     agenda = counsel.agenda(entries, errands=top is not None)
     ranks = sorted(e.number for group in (agenda.nation, *agenda.cities.values()) for e in group)
     shown = set(ranks[:top])
     groups = [(None, agenda.nation), *agenda.cities.items()]
-    news = [*counsel.threats(), *filter(None, [counsel.best_site()])] if not counsel.city else []
+    is_whole = not (counsel.city or among)
+    news = [*counsel.threats(), *filter(None, [counsel.best_site()])] if is_whole else []
     for city, group in groups:
         listed = [entry for entry in group if entry.number in shown]
         if listed or (city is None and news):

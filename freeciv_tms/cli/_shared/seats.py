@@ -42,6 +42,9 @@ user_option = click.option(
     show_default=f"tms, or {OBSERVER} to observe",
     help="The name to log in as.",
 )
+observe_option = click.option(
+    "--observe", is_flag=True, help="With --connect: follow a player, and leave them their seat."
+)
 patience_option = click.option(
     "--patience",
     type=click.FloatRange(0, 1e6, min_open=True),

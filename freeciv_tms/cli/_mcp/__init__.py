@@ -1,0 +1,1 @@
+"""`freeciv-tms mcp`: the advisor and the agent as tools for a language model."""

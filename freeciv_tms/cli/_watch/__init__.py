@@ -1,0 +1,1 @@
+"""`freeciv-tms watch`: fresh advice whenever the game moves on."""
