@@ -1,193 +1,208 @@
-"""The report's map as shapes for SVG: squares, diamonds or hexagons, by the map's topology."""
+"""The report's map as shapes for SVG: the tiles, the layers over them, and the markers."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from freeciv_tms.cli._shared.chart import colour_of, window
-from freeciv_tms.facts import Action
-from freeciv_tms.game import City, ForeignCity, Game, Grid, Position
-from freeciv_tms.terrain import QualitativeMap, Sites
+from freeciv_tms.cli._report.canvas import Box, Canvas, text_width
+from freeciv_tms.cli._shared.chart import colour_of
+from freeciv_tms.cli._shared.counsel import Counsel
+from freeciv_tms.cli._shared.figures import tally
+from freeciv_tms.game import City, ForeignCity, Game, Position
+from freeciv_tms.terrain import QualitativeMap
 
-_SITES = 9
-_MARGIN = 40
-_BELOW, _ABOVE, _LINE, _LETTER = 20, -13, 10, 6.5  # where names go, and how much room they take
-
-
-class Shape(NamedTuple):
-    """A tile's corners about its centre, and the steps from column to column and row to row."""
-
-    corners: str
-    across: int
-    down: int
+_LONGEST_NAME = 24
+_HOME_REACH = 250  # pixels
 
 
-_SHAPES = {  # by (iso, hex)
-    (False, False): Shape("-12,-12 12,-12 12,12 -12,12", 24, 24),
-    (True, False): Shape("0,-14 21,0 0,14 -21,0", 42, 14),
-    (False, True): Shape("0,-16 14,-8 14,8 0,16 -14,8 -14,-8", 28, 24),
-    (True, True): Shape("-16,0 -8,-14 8,-14 16,0 8,14 -8,14", 48, 14),
-}
-
-
-class Mark(NamedTuple):
-    """Something drawn on a tile. `kind` is a colour or a class, and `title` shows on hovering."""
+class Patch(NamedTuple):
+    """A tile's shape in one layer. `kind` is a colour or a class."""
 
     x: int
     y: int
     kind: str
-    title: str = ""
-    label: str = ""
-    link: str = ""
+
+
+class Ground(NamedTuple):
+    """A known tile. `city` is the id of the city of ours that works it."""
+
+    patch: Patch
+    id: str
+    title: str
+    city: int | None
+
+
+class Marker(NamedTuple):
+    """A badge or a name. It is moved off its tile, `origin`, if another would be covered."""
+
+    box: Box
+    origin: tuple[int, int]
+    kind: str
+    label: str
+    title: str
+    link: str
 
 
 class Chart(NamedTuple):
-    """The layers of marks, and the lines of roads and rivers as SVG paths."""
+    """All that is drawn. `home` is the point to start at, and `lines` are SVG paths."""
 
     width: int
     height: int
     corners: str
-    layers: dict[str, list[Mark]]
+    home: tuple[int, int]
+    ground: list[Ground]
+    terrains: dict[str, str]
     lines: dict[str, str]
+    layers: dict[str, list[Patch]]
+    markers: dict[str, list[Marker]]
 
 
-class _Canvas:
-    """Where each tile of the window lies on the page."""
-
-    def __init__(self, game: Game, positions: Iterable[Position]) -> None:
-        self._grid: Grid = game.map.grid
-        self.shape = _SHAPES[self._grid.iso, self._grid.hex]
-        columns, rows = window(game, positions)
-        self._columns = {x: _MARGIN + n * self.shape.across for n, x in enumerate(columns)}
-        self._rows = {y: _MARGIN + n * self.shape.down for n, y in enumerate(rows)}
-        self.width = 2 * _MARGIN + len(columns) * self.shape.across - self.shape.across // 2
-        self.height = 2 * _MARGIN + max(len(rows) - 1, 0) * self.shape.down
-
-    def at(self, position: Position) -> tuple[int, int]:
-        x, y = position
-        staggered = (self._grid.iso or self._grid.hex) and y % 2
-        return self._columns[x] + staggered * self.shape.across // 2, self._rows[y]
-
-    def mark(
-        self, position: Position, kind: str, title: str = "", *, label: str = "", link: str = ""
-    ) -> Mark:
-        x, y = self.at(position)
-        return Mark(x, y, kind, title, label, link)
-
-    def lines(self, tiles: set[Position], *, cardinal: bool) -> str:
-        """A path that joins neighbouring tiles, though not across the window's seam."""
-        ring = self._grid.cardinal_neighbours if cardinal else self._grid.neighbours
-        strokes = []
-        for tile in sorted(tiles):
-            x, y = self.at(tile)
-            ends = [self.at(other) for other in ring(tile) if other in tiles and other > tile]
-            near = [(a, b) for a, b in ends if abs(a - x) + abs(b - y) <= 2 * self.shape.across]
-            strokes += [f"M{x} {y}L{a} {b}" for a, b in near] or [f"M{x} {y}h.1"]
-        return "".join(strokes)
+def tile_id(position: Position) -> str:
+    return "tile-{}-{}".format(*position)
 
 
-def draw(game: Game, chosen: Iterable[tuple[int, Action]]) -> Chart:
-    """The known world, with its city sites, its qualitative map and the tiles of chosen plans."""
-    world, tiles = QualitativeMap(game), game.map.tiles
-    canvas = _Canvas(game, [*tiles, *world.frontier])
+def draw(
+    counsel: Counsel, world: QualitativeMap, sites: Sequence[Position], troubles: Mapping[int, str]
+) -> Chart:
+    """The known world. `troubles` says what is wrong with cities, by id."""
+    game = counsel.advisor.game
+    tiles, canvas = game.map.tiles, Canvas(game, [*game.map.tiles, *world.frontier])
     roads = {name: extra.road for name, extra in game.ruleset.extras.items() if extra.road}
     rivers = {name for name, road in roads.items() if "River" in road.flags}
-    lines = {
-        kind: canvas.lines({p for p in tiles if tiles[p].extras & names}, cardinal=kind == "river")
-        for kind, names in (("river", rivers), ("road", roads.keys() - rivers))
-    }
-    layers = {
-        **_ground(game, canvas),
-        **_pieces(game, canvas),
-        "regions": _regions(world, canvas),
-        "sites": [
-            canvas.mark(
-                site.position, "site", f"City site {site.position}: {site.score:.0f}", label=str(n)
-            )
-            for n, site in enumerate(Sites(world).best(_SITES), 1)
-        ],
-        "plans": [
-            canvas.mark(tile, "job", f"{rank}. {action}", label=str(rank), link=f"#plan-{rank}")
-            for rank, action in chosen
-            if isinstance(tile := getattr(action, "tile", None), tuple) and tile in tiles
-        ],
-    }
-    return Chart(canvas.width, canvas.height, canvas.shape.corners, layers, lines)
+    colours = {name: colour_of(game.ruleset.terrains[name]) for name in game.ruleset.terrains}
+    ground = [
+        Ground(
+            Patch(*canvas.at(position), colours[tile.terrain]),
+            tile_id(position),
+            f"{', '.join([tile.terrain, *sorted(tile.extras)])}"
+            f" {counsel.words.places.coordinates(position)}",
+            tile.worked_by if tile.worked_by in game.cities else None,
+        )
+        for position, tile in tiles.items()
+    ]
+    return Chart(
+        canvas.width,
+        canvas.height,
+        canvas.shape.corners,
+        _home(game, canvas),
+        ground,
+        {name: colours[name] for name in sorted({tile.terrain for tile in tiles.values()})},
+        {
+            kind: canvas.lines({p for p in tiles if tiles[p].extras & on}, cardinal=kind == "river")
+            for kind, on in (("river", rivers), ("road", roads.keys() - rivers))
+        },
+        {
+            name: [Patch(*canvas.at(position), kind) for position, kind in kinds.items()]
+            for name, kinds in _layers(game, world).items()
+        },
+        _Markers(counsel, canvas).all(sites, troubles),
+    )
 
 
-def _ground(game: Game, canvas: _Canvas) -> dict[str, list[Mark]]:
-    tiles, terrains, me = game.map.tiles, game.ruleset.terrains, game.player.number
-    worked = sorted(position for city in game.cities.values() for position in city.worked)
+def _home(game: Game, canvas: Canvas) -> tuple[int, int]:
+    """The middle of our largest cluster of cities or, before there is a city, of units."""
+    ours = [each.position for each in (game.cities or game.units).values()]
+    points = [canvas.at(position) for position in ours if position in game.map.tiles]
+    clusters = (
+        [(a, b) for a, b in points if max(abs(a - x), abs(b - y)) <= _HOME_REACH] for x, y in points
+    )
+    cluster = max(clusters, key=len, default=[(canvas.width // 2, canvas.height // 2)])
+    xs, ys = (sum(axis) // len(cluster) for axis in zip(*cluster, strict=True))
+    x, y = min(cluster, key=lambda point: abs(point[0] - xs) + abs(point[1] - ys))
+    return x, y
+
+
+def _layers(game: Game, world: QualitativeMap) -> dict[str, dict[Position, str]]:
+    tiles, me = game.map.tiles, game.player.number
+    owned = {p: tile.owner for p, tile in tiles.items() if tile.owner is not None}
+    worked = sorted(p for city in game.cities.values() for p in city.worked if p in tiles)
     return {
-        "terrain": [
-            canvas.mark(
-                p,
-                colour_of(terrains[t.terrain]),
-                f"{p} {', '.join([t.terrain, *sorted(t.extras)])}",
-            )
-            for p, t in tiles.items()
-        ],
-        "fog": [canvas.mark(p, "fog") for p in tiles if p not in game.map.seen],
-        "borders": [
-            canvas.mark(p, "ours" if tile.owner == me else "theirs")
-            for p, tile in tiles.items()
-            if tile.owner is not None
-        ],
-        "worked": [canvas.mark(p, "worked") for p in worked],
+        "fog": {position: "fog" for position in tiles if position not in game.map.seen},
+        "regions": {position: str(ground.kind) for position, ground in world.ground.items()}
+        | dict.fromkeys(sorted(world.choke_points), "choke")
+        | dict.fromkeys(sorted(world.frontier), "frontier"),
+        "borders": {p: "ours" if owner == me else "theirs" for p, owner in owned.items()},
+        "worked": dict.fromkeys(worked, "worked"),
     }
 
 
-def _pieces(game: Game, canvas: _Canvas) -> dict[str, list[Mark]]:
-    def whose(owner: int) -> str:
-        if owner == game.player.number:
+class _Markers:
+    """Whatever is placed first keeps its own tile, so cities come first and rivals' names last."""
+
+    def __init__(self, counsel: Counsel, canvas: Canvas) -> None:
+        self._counsel, self._canvas, self._game = counsel, canvas, counsel.advisor.game
+
+    def all(
+        self, sites: Sequence[Position], troubles: Mapping[int, str]
+    ) -> dict[str, list[Marker]]:
+        game = self._game
+        towns: list[City | ForeignCity] = [*game.cities.values(), *game.foreign_cities.values()]
+        towns = [town for town in towns if town.position in game.map.tiles]
+        cities = [self._city(town, troubles.get(town.id, "")) for town in towns]
+        named = list(zip(towns, cities, strict=True))
+        names = [self._name(town, badge) for town, badge in named if town.id in game.cities]
+        markers = {
+            "cities": cities,
+            "plans": list(self._plans()),
+            "sites": [
+                self._place(site, (20, 20), "site", letter, f"City site {letter}", f"site-{letter}")
+                for letter, site in zip(map(site_letter, range(len(sites))), sites, strict=True)
+            ],
+            "units": list(self._units()),
+        }
+        names += [self._name(town, badge) for town, badge in named if town.id not in game.cities]
+        return markers | {"names": names}
+
+    def _city(self, city: City | ForeignCity, trouble: str) -> Marker:
+        kind = "troubled" if trouble else self._whose(city.owner)
+        label = f"{city.size}{'!' * bool(trouble)}"
+        title = ", ".join(filter(None, [city.name, f"size {city.size}", trouble.lower()]))
+        link = f"city-{city.id}" if city.id in self._game.cities else f"rival-{city.owner}"
+        rival = self._game.rivals.get(city.owner)
+        is_listed = rival is None or (rival.is_alive and rival.relation != "Never met")
+        known = city.id in self._game.cities or rival is not None
+        size = max(20, 8 * len(label) + 4), 20
+        return self._place(city.position, size, kind, label, title, link * (known and is_listed))
+
+    def _name(self, city: City | ForeignCity, badge: Marker) -> Marker:
+        name = city.name if len(city.name) <= _LONGEST_NAME else f"{city.name[:_LONGEST_NAME]}…"
+        size = text_width(name) + 6, 15
+        kind = "ours" if city.id in self._game.cities else "theirs"
+        return self._place(city.position, size, kind, name, badge.title, badge.link)
+
+    def _plans(self) -> Iterator[Marker]:
+        counsel = self._counsel
+        for number, plan, chosen in counsel.entries:
+            for tile in counsel.words.tiles(plan.action) if chosen else ():
+                size, title = (7 * len(str(number)) + 8, 16), f"{number}. {counsel.order(plan)}"
+                yield self._place(tile, size, "job", str(number), title, f"plan-{number}")
+
+    def _units(self) -> Iterator[Marker]:
+        """A stack leads to the best chosen plan for any of its units."""
+        game, plans = self._game, dict[object, str]()
+        for number, plan, chosen in self._counsel.entries:
+            if chosen:
+                plans.setdefault(getattr(plan.action, "unit", None), f"plan-{number}")
+        units = [*game.units.values(), *game.foreign_units.values()]
+        for position, owner in {unit.position: unit.owner for unit in units}.items():
+            if position in game.map.tiles and not game.city_at(position):
+                stack = game.units_at(position)
+                link = next((plans[unit.id] for unit in stack if unit.id in plans), "")
+                title = tally(Counter(unit.type for unit in stack))
+                yield self._place(position, (13, 12), self._whose(owner), "", title, link)
+
+    def _whose(self, owner: int) -> str:
+        if owner == self._game.player.number:
             return "ours"
-        return "enemy" if game.relation(owner) == "War" else "theirs"
+        return "enemy" if self._game.relation(owner) == "War" else "theirs"
 
-    units = [*game.units.values(), *game.foreign_units.values()]
-    stacks = {unit.position: unit.owner for unit in units if not game.city_at(unit.position)}
-    towns: list[City | ForeignCity] = [*game.foreign_cities.values(), *game.cities.values()]
-    cities = [
-        canvas.mark(
-            city.position,
-            whose(city.owner),
-            city.name,
-            label=str(city.size),
-            link=f"#city-{city.id}" * (city.id in game.cities),
-        )
-        for city in towns
-        if city.position in game.map.tiles
-    ]
-    return {
-        "units": [
-            canvas.mark(p, whose(owner), ", ".join(unit.type for unit in game.units_at(p)))
-            for p, owner in stacks.items()
-            if p in game.map.tiles
-        ],
-        "cities": cities,
-        "names": _names(cities),
-    }
+    def _place(
+        self, tile: Position, size: tuple[int, int], kind: str, label: str, title: str, link: str
+    ) -> Marker:
+        box = self._canvas.reserve(tile, *size)
+        return Marker(box, self._canvas.at(tile), kind, label, title, link)
 
 
-def _names(cities: list[Mark]) -> list[Mark]:
-    """Each name below its city or, if it would run into another there, above."""
-    placed: list[Mark] = []
-    for city in sorted(cities):
-        crowded = any(
-            abs(other.y - city.y - _BELOW) < _LINE
-            and abs(other.x - city.x) < (len(other.title) + len(city.title)) * _LETTER / 2
-            for other in placed
-        )
-        placed.append(city._replace(y=city.y + (_ABOVE if crowded else _BELOW)))
-    return placed
-
-
-def _regions(world: QualitativeMap, canvas: _Canvas) -> list[Mark]:
-    corridors = frozenset[Position]().union(*world.corridors)
-    marks = [
-        canvas.mark(p, "choke", f"{p} a choke point{' in a corridor' * (p in corridors)}")
-        if p in world.choke_points
-        else canvas.mark(p, blob.kind, f"{p} in {len(blob.tiles)} tiles of {blob.kind}")
-        for blob in world.blobs
-        for p in sorted(blob.tiles)
-    ]
-    frontier = sorted(world.frontier.items())
-    return marks + [canvas.mark(p, "frontier", f"{p} frontier: {guess}") for p, guess in frontier]
+def site_letter(index: int) -> str:
+    """Sites go by letters, as numbers on the map stand for plans and sizes."""
+    return chr(ord("A") + index)

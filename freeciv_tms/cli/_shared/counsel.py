@@ -130,7 +130,7 @@ class Counsel:
             return "It is chosen."
         reason, winners = self.defeat(plan.action)
         instead = listed(f"to {self.words.action(each)}" for each in winners)
-        return f"Not chosen. {reason}" + f" Chosen instead: {instead}." * bool(winners)
+        return f"Not chosen. {reason} Chosen instead: {instead or 'to do without'}."
 
     def defeat(self, action: Action) -> Defeat:
         """What became of a plan that is not chosen."""

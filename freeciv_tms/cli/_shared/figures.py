@@ -13,19 +13,19 @@ def city_figures(game: Game, model: CityModel) -> dict[str, str]:
     city, report = model.city, model.report
     state = "in disorder: " if report.disorder else "celebrating: " if report.celebrating else ""
     garrison = Counter(unit.type for unit in game.units_at(city.position))
-    people = _tally(report.citizens._asdict()), specialists(city.specialists)
+    people = tally(report.citizens._asdict()), specialists(city.specialists)
     figures = {
         "Surplus": ", ".join(f"{n:+} {output}" for output, n in report.surplus._asdict().items()),
         "Citizens": state + ", ".join(filter(None, people)),
         "Growth": f"{city.food_stock} of {model.granary_size} food; {_growth(model)}",
         "Building": _production(model),
         "Buildings": ", ".join(sorted(city.buildings)) or "none",
-        "Garrison": _tally(garrison) or "none",
+        "Garrison": tally(garrison) or "none",
     }
     return figures | ({"Pollution": str(report.pollution)} if report.pollution else {})
 
 
-def _tally(counts: Mapping[str, int]) -> str:
+def tally(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count} {name}" for name, count in counts.items() if count)
 
 

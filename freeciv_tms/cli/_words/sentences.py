@@ -27,6 +27,7 @@ _SPECIALISTS = {"elvis": "entertainer"}
 _NAME = "\ue000"
 _NOUN = re.compile(rf"(?i)(?:\b(?:(?:our|the) )?(?:unit|tile|site|city) )?{_NAME}")
 _IN_TEXT = re.compile(r"\b[Uu]nit (\d+)\b|\((\d+), (\d+)\)")
+_TILE = re.compile(r"\bTile\b")
 _UNFIT = AttributeError, LookupError, TypeError, ValueError
 
 
@@ -88,6 +89,15 @@ class Words:
         city = self.places.cities.get(getattr(action, "city", ""))
         return unit is not None and unit.position == city
 
+    def tiles(self, action: Any) -> list[Position]:
+        """The known tiles that an action would work or change. One that it leaves is not."""
+        if posts := self._posts_changed(action):
+            named = posts[1]
+        else:
+            fields = attrs.fields(type(action)) if attrs.has(type(action)) else ()
+            named = [getattr(action, f.name) for f in fields if _TILE.search(str(f.type))][:1]
+        return [tile for tile in named if tile in self.game.map.tiles]
+
     def fact(self, fact: Any) -> str:
         """A fact or a pattern, as a sentence."""
         if isinstance(fact, Not):
@@ -148,7 +158,7 @@ class Words:
             match value:
                 case int() if re.search(r"\bUnit\b", kinds):
                     return _NAME + self.places.unit(value)
-                case (int(x), int(y)) if re.search(r"\bTile\b", kinds):
+                case (int(x), int(y)) if _TILE.search(kinds):
                     return _NAME + self.places.tile((x, y), city, implied=alone)
                 case str() if re.search(r"\bSpecialist\b", kinds):
                     return _SPECIALISTS.get(value)
@@ -172,25 +182,30 @@ class Words:
                 worded[name] = _Worded(value, said)
         return worded
 
-    def _changes(self, action: object) -> str:
+    def _changes(self, action: Any) -> str:
         """A placement of citizens as the moves that bring it about. Empty for any other action."""
+        if (posts := self._posts_changed(action)) is None:
+            return ""
+        left, taken = posts
+        if len(left) == len(taken):
+            return self._moves(action.city, left, taken) or "leave the citizens where they are"
+        gone, new = (self._posts(action.city, each) or "nothing" for each in posts)
+        return f"give up {gone}, and take up {new}"
+
+    def _posts_changed(self, action: object) -> tuple[list[Any], list[Any]] | None:
+        """The tiles and specialists that a placement gives up, and those that it takes up."""
         try:
             match action:
-                case Reassign(str(name), str() | (_, _) as old, str() | (_, _) as new):
-                    return self._moves(name, [old], [new])
-                case Arrange(str(name), tuple(tiles), tuple(specialists)):
+                case Reassign(str(), str() | (_, _) as old, str() | (_, _) as new):
+                    return [old], [new]
+                case Arrange(str(name), tuple(tiles), tuple(staff)):
                     city = city_called(self.game, name)
-                    now = Counter[Position | str]([*sorted(city.worked)])
-                    now.update(Counter(city.specialists).elements())
-                    then = Counter[Position | str](tiles)
-                    then.update(kind for kind, number in specialists for _ in range(number))
-                    left, taken = [*(now - then).elements()], [*(then - now).elements()]
-                    if len(left) == len(taken):
-                        return self._moves(name, left, taken) or "leave the citizens where they are"
-                    return f"place the citizens anew, for {self._posts(name, [*then.elements()])}"
+                    now = Counter([*sorted(city.worked), *Counter(city.specialists).elements()])
+                    then = Counter([*tiles, *(kind for kind, n in staff for _ in range(n))])
+                    return [*(now - then).elements()], [*(then - now).elements()]
         except (NotFound, *_UNFIT):  # It is a pattern, or the city is no longer ours.
             pass
-        return ""
+        return None
 
     def _moves(self, city: str, left: list[Any], taken: list[Any]) -> str:
         """Tiles come before specialists in both lists, so tile is paired with tile if it can be."""
