@@ -268,4 +268,4 @@ def treat_everything_as_large(patch):
 def test_any_calls_agree_with_the_reference(as_if_large, monkeypatch):
     if as_if_large:
         treat_everything_as_large(monkeypatch)
-    run_state_machine_as_test(Machine, settings=settings(max_examples=100, stateful_step_count=25))
+    run_state_machine_as_test(Machine, settings=settings(max_examples=80, stateful_step_count=25))

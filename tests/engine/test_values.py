@@ -132,6 +132,11 @@ def test_aggregates_are_exact_in_any_order(fold, values, expected):
         assert repr(found) == repr([expected])
 
 
+def test_equal_keys_tie_whatever_their_types():
+    facts = Size("b", Decimal(2)), Size("a", 2), Size("c", Fraction(2)), Size("d", None)
+    assert concluded(lambda x, n: when().then(Flag(best(x, n, Size(x, n)))), *facts) == ["a"]
+
+
 @pytest.mark.parametrize("values", [[Decimal(1), 0.5], [timedelta(1), 1], ["a", 1]])
 def test_a_total_of_what_does_not_add_up_is_a_fault(values):
     kb = KnowledgeBase(pack_of(lambda x: when().then(Flag(total(x, Size(ANY, x))))))
@@ -222,6 +227,7 @@ class Person(Fact):
         (lambda n: when(Person(n)).then(Flag(n)), "matches only income=None; write having"),
         (lambda n: when(Plan((Person(name=n),))).then(Flag(n)), "leaves out income"),
         (lambda n: when(Plan(n), (n is not None) & (n > 1)).then(Flag(n)), "rather than `is`"),
+        (lambda n: when(Plan(n), (n > 1) | Flag(n)).then(Flag(n)), "join only tests"),
         (lambda n: when(Person(n, None)).then(Flag(n)), None),
         (lambda n: when(having(Person, name=n)).then(Flag(n)), None),
         (lambda n: when(Plan(n)).then(Person(n)), None),

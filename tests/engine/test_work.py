@@ -1,6 +1,7 @@
 """A change costs work in proportion to its job. Work is counted here, and timed in benchmarks/."""
 
 import gc
+from fractions import Fraction
 
 import pytest
 
@@ -162,9 +163,20 @@ def test_a_rule_that_waited_for_a_long_recursion_catches_up():
     assert (changes.removed, changes.added) == ((Flag(0),), (Flag(200),))
 
 
-def test_the_budget_bounds_a_recursion_with_far_more_matches_than_facts():
-    kb = KnowledgeBase(
-        pack_of(lambda x, y: when(Linked(x), Linked(y)).then(Linked(x + y))), budget=20_000
-    )
+@pytest.mark.parametrize(
+    "rule",
+    [
+        lambda x, y: when(Linked(x), Linked(y)).then(Linked(x + y)),
+        lambda x, y: when(Linked(x), Linked(y), x + y < 0).then(Linked(0)),
+    ],
+)
+def test_the_budget_bounds_a_recursion_with_far_more_work_than_facts(rule):
+    kb = KnowledgeBase(pack_of(rule, lambda n: when(Linked(n)).then(Linked(n + 1))), budget=20_000)
     with pytest.raises(BudgetError, match="budget of work"):
         kb.tell(Linked(1))
+
+
+def test_a_fraction_that_grows_without_end_is_stopped():
+    kb = KnowledgeBase(pack_of(lambda n: when(Linked(n)).then(Linked(n * n))))
+    with pytest.raises(BudgetError, match="ever larger"):
+        kb.tell(Linked(Fraction(2, 3)))

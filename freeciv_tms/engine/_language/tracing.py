@@ -204,9 +204,7 @@ class Scope:
         if isinstance(meaning, Operation):
             operands = tuple(map(self.expression, meaning.operands))
             if meaning.function in (operator.and_, operator.or_):
-                tracing.slips.update(
-                    {_decided(x): None for x in meaning.operands if type(x) is bool}
-                )
+                tracing.slips.update(dict.fromkeys(_odd_operands(meaning.operands)))
             return Apply(meaning.function, operands, meaning.notation)
         return self._hoist(meaning)
 
@@ -390,6 +388,15 @@ def _omissions(value: Any) -> Iterator[str]:
     parts = [getattr(value, name) for name in field_names(type(value))] if is_term(value) else ()
     for part in value if isinstance(value, tuple) else parts:
         yield from _omissions(part)
+
+
+def _odd_operands(operands: tuple[Any, ...]) -> Iterator[str]:
+    """A warning for each side of `&` or `|` that is no test."""
+    for operand in operands:
+        if type(operand) is bool:
+            yield _decided(operand)
+        elif isinstance(operand, Fact | Absence | Alternatives):
+            yield "& and | join only tests; join other conditions with commas, or either(...)"
 
 
 def _decided(value: bool) -> str:

@@ -26,6 +26,7 @@ class Budget:
         self.facts = facts
         self.portion = 2048
         self._program = program
+        program.effort[0] = 0
         self._matches = max(_MATCHES_A_FACT * (facts + held), 1e6)
         self._held = max(held, 64)
         self._grown = self._added = 0
@@ -33,6 +34,9 @@ class Budget:
         self._rounds = 0
 
     def spend_matches(self, number: int) -> None:
+        """Ten candidates that were tried count as one more match."""
+        effort = self._program.effort
+        number, effort[0] = number + effort[0] // 10, effort[0] % 10
         self._matches -= number
         if self._added:
             self.portion = min(1 + _STEP * self._added // (number + 1), 4 * self.portion, 65_536)

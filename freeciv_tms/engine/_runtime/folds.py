@@ -13,7 +13,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from freeciv_tms.engine._terms.order import in_order, sort_key
+from freeciv_tms.engine._terms.order import in_order, sort_key, untagged
 from freeciv_tms.engine._terms.rows import decode, encode
 from freeciv_tms.engine._terms.scalars import EXACT
 
@@ -145,13 +145,13 @@ class _Greatest(_Collect):
 
 
 class _Best(_Collect):
-    """It is given `(tuple, value, key)`, and sorts `(key, value)`."""
+    """It is given `(tuple, value, key)`, and sorts `(key, value)`. Equal keys of any type tie."""
 
     def __init__(self, values: list[Any]) -> None:
-        super().__init__([(key, value) for _, value, key in values])
+        super().__init__([(untagged(key), value) for _, value, key in values])
 
     def change(self, value: Any, by: int) -> None:
-        super().change((value[2], value[1]), by)
+        super().change((untagged(value[2]), value[1]), by)
 
     def result(self) -> Any:
         return self._sorted[self._place(self._sorted[-1][:1])][1] if self.size else NOTHING

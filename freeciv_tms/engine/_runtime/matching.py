@@ -126,13 +126,17 @@ class Matcher:
         relations = self._space.relations
         return next((p[0] for p in self.premises if not relations[p[0]].rows), None)
 
-    def start(self) -> Joins:
-        """Gain every match. From now on, the caller runs the triggers of the joins."""
+    def start(self, effort: list[int]) -> Joins:
+        """Gain every match. From now on, the caller runs the triggers of the joins.
+
+        If it is recursive, the candidates that it tries are counted in `effort`.
+        """
         steps, heads = self.steps, self.heads
         if self.recurring:
             steps, age = with_ages(steps, self.recurring)
             heads = tuple((head[0], head, age) for head in heads)
         self.working = Joins(self._space, self._note_fault, steps, heads, self.level)
+        self.working.effort = effort if self.recurring else None
         self._conclude_all(self.working, self.level.gained)
         return self.working
 

@@ -74,7 +74,8 @@ class Readers:
 class Program:
     """`due` is a heap of the numbers of the levels that may have something pending.
 
-    `recursions` has, for each class, the levels at which recursive rules conclude it.
+    `recursions` has, for each class, the levels at which recursive rules conclude it, and `effort`
+    counts the candidates that such rules have tried.
     """
 
     def __init__(self, space: Workspace, meters: dict[Rule, Meter]) -> None:
@@ -85,6 +86,7 @@ class Program:
         self.recursions: dict[type, Counter[Level]] = defaultdict(Counter)
         self.faults: dict[Matcher, None] = {}
         self.due: list[int] = []
+        self.effort = [0]
         self._levels: dict[int, Level] = {}
         self._space, self._meters = space, meters
         self._packs: Packs = {}
@@ -185,7 +187,7 @@ class Program:
             if cls := matcher.lacking():
                 self.sleepers.setdefault(cls, {})[matcher] = None
                 continue
-            for cls, trigger in matcher.start().triggers.items():
+            for cls, trigger in matcher.start(self.effort).triggers.items():
                 if cls not in self.readers:
                     self.readers[cls] = Readers()
                 self.readers[cls].add(trigger, matcher)

@@ -5,11 +5,10 @@ Every container is a dict, so nothing that the engine does depends on the hash s
 
 import functools
 from collections.abc import Callable, Collection, Container, Iterable, Sequence
-from numbers import Number
 from operator import itemgetter
 from typing import Any
 
-from freeciv_tms.engine._terms.order import in_order
+from freeciv_tms.engine._terms.order import in_order, untagged
 from freeciv_tms.engine._terms.patterns import Pattern, Var, is_known, match, variables
 from freeciv_tms.engine._terms.rows import Row
 
@@ -68,15 +67,6 @@ class Index:
                 del buckets[key]
             else:
                 del bucket[row]
-
-
-def untagged(value: Any) -> Any:
-    """The value without the tags that tell True from 1, or an enum member from its text."""
-    if type(value) is not tuple:
-        return value
-    if issubclass(value[0], str | Number):
-        return value[1]
-    return value[0], *map(untagged, value[1:])
 
 
 @functools.lru_cache(maxsize=1024)

@@ -16,9 +16,8 @@ from freeciv_tms.engine._runtime.expressions import Evaluator
 from freeciv_tms.engine._runtime.folds import NOTHING, members
 from freeciv_tms.engine._runtime.relations import (
     Relations,
-    untagged,
 )
-from freeciv_tms.engine._terms.order import in_order
+from freeciv_tms.engine._terms.order import in_order, untagged
 from freeciv_tms.engine._terms.patterns import Pattern, Var, is_known, variables
 from freeciv_tms.engine._terms.rows import Row, decode, encode
 

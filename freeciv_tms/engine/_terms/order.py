@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
+from numbers import Number
 from typing import Any
 
 from freeciv_tms.engine._terms.facts import per_class
@@ -22,6 +23,15 @@ def in_order(values: Iterable[Any]) -> list[Any]:
     except TypeError:
         ordered.sort(key=sort_key)
     return ordered
+
+
+def untagged(value: Any) -> Any:
+    """The value without the tags that tell True from 1, or an enum member from its text."""
+    if type(value) is not tuple:
+        return value
+    if issubclass(value[0], str | Number):
+        return value[1]
+    return value[0], *map(untagged, value[1:])
 
 
 def sort_key(value: Any) -> list[Any]:
@@ -48,7 +58,7 @@ def _spell(value: Any, key: list[Any]) -> None:
         key.append(_END)
     elif kind is str:
         key += _TEXT, value
-    elif kind is int or kind is float:
+    elif kind in (int, float, Decimal, Fraction):
         key += _NUMBER, value
     elif isinstance(value, type):
         key += _CLASS, value.__name__, value.__module__

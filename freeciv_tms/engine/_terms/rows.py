@@ -100,7 +100,8 @@ def is_overgrown(row: Row) -> bool:
     while layer and size < 100_000 and depth < 200:
         depth += 1
         parts = [part for term in layer for part in term]
-        parts += [n for part in parts if type(part) is Fraction for n in part.as_integer_ratio()]
+        ratios = (n for part in parts if type(part) is Fraction for n in part.as_integer_ratio())
+        size += sum(n.bit_length() for n in ratios)  # Long fractions are far slower than long ints.
         size += sum(getsizeof(p) >> 6 for p in parts if type(p) in (int, str, bytes)) + len(parts)
         layer = [part for part in parts if type(part) is tuple]
     return size >= 100_000 or depth >= 200
