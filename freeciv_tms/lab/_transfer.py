@@ -22,7 +22,15 @@ if TYPE_CHECKING:
 
 TRAINED, UNTRAINED, HEEDLESS = "trained", "untrained", "trained, ignoring failures"
 RANDOM, OPTIMUM = "random placement", "exact optimum"
-STYLES = {OPTIMUM: "k--", TRAINED: "C0o-", HEEDLESS: "C2s-", UNTRAINED: "C1o-", RANDOM: "k:"}
+LOOK_UP = "trained, look-up only"
+STYLES = {
+    OPTIMUM: "k--",
+    TRAINED: "C0o-",
+    LOOK_UP: "C3x-",
+    HEEDLESS: "C2s-",
+    UNTRAINED: "C1o-",
+    RANDOM: "k:",
+}
 MEASURES = {"food": "food grown", "surplus": "food surplus"}
 MAPS_PER_SEED = 100
 RANDOM_GAMES = 3
@@ -71,7 +79,9 @@ class Transfer(Experiment):
         if trial.arm in (RANDOM, OPTIMUM):
             games = self._baseline(trial, test)
         else:
-            learner = Learner(seed=trial.seed, from_failure=trial.arm != HEEDLESS)
+            learner = Learner(
+                seed=trial.seed, from_failure=trial.arm != HEEDLESS, by_analogy=trial.arm != LOOK_UP
+            )
             if trial.arm != UNTRAINED:
                 practice = self._learn(learner, training)
             games = self._learn(learner, test)
@@ -100,6 +110,7 @@ class Transfer(Experiment):
     def report(self, results: Sequence[Result]) -> Report:
         sequences = complete_pairs(results)
         gains = {measure: initial_gain(sequences, measure) for measure in MEASURES}
+        added = initial_gain(sequences, "food", LOOK_UP) if LOOK_UP in sequences else None
         famines = {
             arm: sum(game["famines"] for run in runs for game in run["training"] + run["games"])
             for arm, runs in sequences.items()
@@ -114,13 +125,15 @@ class Transfer(Experiment):
             "optimum_gain": optimum / untrained - 1 if untrained else None,
             "sequences": len(sequences[TRAINED]),
             "surplus": gains["surplus"],
+            "analogy_over_look_up": added,
             "famines": {
                 "with_failure_learning": famines[TRAINED],
                 "without_failure_learning": famines[HEEDLESS],
                 "ratio": famines[TRAINED] / famines[HEEDLESS] if famines[HEEDLESS] else None,
             },
             "curves": {
-                arm: [fmean(game) for game in self._curve(sequences, arm, "food")] for arm in STYLES
+                arm: [fmean(game) for game in self._curve(sequences, arm, "food")]
+                for arm in sequences
             },
             "starved": {
                 arm: sum(not game["size"] for run in runs for game in run["games"])
@@ -133,7 +146,7 @@ class Transfer(Experiment):
             f"Famines in both cities: {famines[TRAINED]} when learning from failure, and"
             f" {famines[HEEDLESS]} when not. The paper's were halved."
         ]
-        return Report(figures, [self._conditions(sequences), gain_table(gains)], notes)
+        return Report(figures, [self._conditions(sequences), gain_table(gains, added)], notes)
 
     def _curve(self, sequences: Sequences, arm: str, measure: str) -> list[list[float]]:
         """For each game in the test city, its figure in every pair. Baselines do not learn."""
@@ -144,7 +157,7 @@ class Transfer(Experiment):
 
     def _conditions(self, sequences: Sequences) -> Table:
         rows = []
-        for arm in STYLES:
+        for arm in sequences:
             food = self._curve(sequences, arm, "food")
             famines = fmean(map(fmean, self._curve(sequences, arm, "famines")))
             rows.append([arm, f"{mean(food[0]):.1f}", f"{mean(food[-1]):.1f}", f"{famines:.2f}"])
@@ -155,9 +168,9 @@ class Transfer(Experiment):
         sequences, games = complete_pairs(results), range(1, self.sequence + 1)
         for index, (measure, label) in enumerate(MEASURES.items(), start=1):
             axes = figure.add_subplot(1, len(MEASURES), index)
-            for arm, style in STYLES.items():
+            for arm in sequences:
                 means = [fmean(game) for game in self._curve(sequences, arm, measure)]
-                axes.plot(games, means, style, label=arm, markersize=4)
+                axes.plot(games, means, STYLES[arm], label=arm, markersize=4)
             axes.set(xlabel="game in the test city", ylabel=f"{label} in turn {self.turns}")
             axes.set_xticks(games)
             axes.set_ylim(bottom=min(0, axes.get_ylim()[0]))
@@ -169,35 +182,40 @@ def complete_pairs(results: Sequence[Result]) -> Sequences:
     """The figures of the seeds on which no condition crashed."""
     figures = {result.trial: result.figures for result in results if result.error is None}
     seeds = sorted({trial.seed for trial in figures})
-    whole = [seed for seed in seeds if all(Trial(seed, arm) in figures for arm in STYLES)]
+    tried = {result.trial.arm for result in results}  # older results lack the look-up
+    arms = [arm for arm in STYLES if arm != LOOK_UP or arm in tried]
+    whole = [seed for seed in seeds if all(Trial(seed, arm) in figures for arm in arms)]
     if not whole:
         raise LabError("no pair of cities was played in every condition")
-    return {arm: [figures[Trial(seed, arm)] for seed in whole] for arm in STYLES}
+    return {arm: [figures[Trial(seed, arm)] for seed in whole] for arm in arms}
 
 
-def initial_gain(sequences: Sequences, measure: str) -> dict[str, Any]:
-    """The first game with training over that without, less one, and a two-sided paired t-test."""
+def initial_gain(sequences: Sequences, measure: str, baseline: str = UNTRAINED) -> dict[str, Any]:
+    """The first game, trained over the baseline, less one, and a two-sided paired t-test."""
     from scipy.stats import ttest_rel
 
-    trained, untrained = (
-        [run["games"][0][measure] for run in sequences[arm]] for arm in (TRAINED, UNTRAINED)
+    trained, others = (
+        [run["games"][0][measure] for run in sequences[arm]] for arm in (TRAINED, baseline)
     )
-    quotient = ratio(trained, untrained)
-    varies = len({ours - theirs for ours, theirs in zip(trained, untrained, strict=True)}) > 1
+    quotient = ratio(trained, others)
+    varies = len({ours - theirs for ours, theirs in zip(trained, others, strict=True)}) > 1
     return {
         "initial_gain": quotient.value - 1 if quotient else None,
-        "p_value": float(ttest_rel(trained, untrained).pvalue) if varies else None,
-        "difference": difference(trained, untrained).json(),
+        "p_value": float(ttest_rel(trained, others).pvalue) if varies else None,
+        "difference": difference(trained, others).json(),
     }
 
 
-def gain_table(gains: Mapping[str, Mapping[str, Any]]) -> Table:
+def gain_table(gains: Mapping[str, Mapping[str, Any]], added: Mapping[str, Any] | None) -> Table:
     def shown(value: float | None, spec: str) -> str:
         return "-" if value is None else format(value, spec)
 
+    labelled = {MEASURES[measure]: gain for measure, gain in gains.items()}
+    if added:
+        labelled["food grown, over look-up only"] = added
     rows = [
-        [MEASURES[measure], shown(gain["initial_gain"], "+.0%"), shown(gain["p_value"], ".2g")]
-        for measure, gain in gains.items()
+        [label, shown(gain["initial_gain"], "+.0%"), shown(gain["p_value"], ".2g")]
+        for label, gain in labelled.items()
     ]
     paper = ["the paper", f"{PAPER_GAIN:+.0%}", str(PAPER_P)]
     return Table("The first game, trained over untrained", ["measure", "gain", "p"], [*rows, paper])

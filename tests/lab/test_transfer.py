@@ -18,3 +18,6 @@ def test_training_helps_in_another_city_and_nothing_beats_the_optimum(tmp_path):
     )
     assert curves["random placement"][0] < curves["trained"][0] <= curves["exact optimum"][0]
     assert figures["initial_gain"] > 0
+    assert figures["analogy_over_look_up"]["initial_gain"] == pytest.approx(
+        curves["trained"][0] / curves["trained, look-up only"][0] - 1
+    )

@@ -65,6 +65,14 @@ def test_two_cases_generalise_to_a_tile_unlike_either():
     assert together.endswith("generalised to Desert.")
 
 
+def test_without_analogy_only_the_very_same_tile_is_looked_up():
+    learner = having_tried("Desert River", "Desert Road", by_analogy=False)
+    [unlike] = Farm("Kish", "Swamp", "Desert", "Hills").play(learner)
+    [alike] = Farm("Lagash", "Swamp", "Desert Road", "Hills").play(learner)
+    assert unlike.startswith("An experiment")
+    assert "a tile just like" in alike
+
+
 @SEEDS
 def test_a_failure_elsewhere_is_a_nogood_here_unless_the_tile_has_more_on_it(seed):
     farm = Farm("Kish", *["Swamp"] * 9, "Swamp Gems")

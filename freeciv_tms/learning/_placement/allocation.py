@@ -21,7 +21,12 @@ from freeciv_tms.learning._placement.goals import (
     threshold,
 )
 from freeciv_tms.learning._placement.influences import FOOD_SURPLUS, TILE_FOOD, credit
-from freeciv_tms.learning._placement.precedents import Transfer, mapped_nogoods, precedent
+from freeciv_tms.learning._placement.precedents import (
+    Transfer,
+    looked_up,
+    mapped_nogoods,
+    precedent,
+)
 from freeciv_tms.learning._placement.snapshots import Features, Snapshot
 
 TASK = "allocate workers"
@@ -49,6 +54,7 @@ class Allocation:
 
     library: CaseLibrary
     from_failure: bool
+    by_analogy: bool
     tried: dict[tuple[Tile, Features], int] = attrs.Factory(dict)
     nogoods: dict[Tile, int] = attrs.Factory(dict)  # each with the food that it gave, or would
     trial: Trial | None = None
@@ -157,15 +163,23 @@ class Allocation:
         better.sort(key=lambda case: -case.value)
         for food, cases in itertools.groupby(better, key=lambda case: case.value):
             undisputed = [tile for tile in choices if foods.get(tile, food) >= food]
-            if transfer := precedent(list(cases), city, undisputed, chance):
-                return transfer.tile, cited(transfer, city)
+            if self.by_analogy:
+                if transfer := precedent(list(cases), city, undisputed, chance):
+                    return transfer.tile, cited(transfer, city)
+            elif seen := looked_up(list(cases), city, undisputed):
+                tile, case = chance.choice(seen)
+                return (
+                    tile,
+                    f"In {case.title}, a tile just like {place(city, tile)} gave {food} food.",
+                )
         return None
 
     def _by_experiment(
         self, city: Snapshot, choices: list[Tile], bar: int, chance: random.Random
     ) -> tuple[Tile, str] | None:
         fresh = [tile for tile in choices if tile not in self.nogoods]
-        for tile, failure in mapped_nogoods(self.library.failures(TASK), city, fresh):
+        recall = mapped_nogoods if self.by_analogy else looked_up
+        for tile, failure in recall(self.library.failures(TASK), city, fresh):
             self.nogoods[tile] = failure.value
         untried = [
             tile

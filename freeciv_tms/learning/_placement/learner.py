@@ -23,15 +23,22 @@ class Learner:
     It chooses at most one `Reassign` proposal for each city, and nothing else; the `rules.workers`
     pack proposes them all. It never reads what a tile yields or what a plan would bring. What it
     learns goes into `library`. With `from_failure` off, it remembers a failure only as a nogood
-    for that one tile in that one game.
+    for that one tile in that one game. With `by_analogy` off, it maps nothing, and only looks up
+    what came of tiles with the very same terrain and extras.
     """
 
     def __init__(
-        self, library: CaseLibrary | None = None, *, seed: int = 0, from_failure: bool = True
+        self,
+        library: CaseLibrary | None = None,
+        *,
+        seed: int = 0,
+        from_failure: bool = True,
+        by_analogy: bool = True,
     ) -> None:
         self._library = CaseLibrary() if library is None else library
         self._seed = seed
         self._from_failure = from_failure
+        self._by_analogy = by_analogy
         self._cities: dict[City, Allocation] = {}
         if not len(self._library) and EFFECTS not in self._library.goals:
             self._library.goals.append(EFFECTS)
@@ -54,7 +61,7 @@ class Learner:
             if (city := snapshot(kb, name)) is None:
                 continue
             if name not in self._cities:
-                self._cities[name] = Allocation(self._library, self._from_failure)
+                self._cities[name] = Allocation(self._library, self._from_failure, self._by_analogy)
             # Seeded by the occasion, so that asking twice gives one answer.
             occasion = (self._seed, len(self._library.scores), name, city.turn, city.worked)
             if choice := self._cities[name].choose(city, offered, random.Random(repr(occasion))):

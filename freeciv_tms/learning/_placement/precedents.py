@@ -76,6 +76,14 @@ def mapped_nogoods(
                 yield tile, case
 
 
+def looked_up(
+    cases: Sequence[Case], city: Snapshot, choices: Sequence[Tile]
+) -> list[tuple[Tile, Case]]:
+    """The choices that equal the tile of some case, each with the latest such case."""
+    latest = {case.features: case for case in cases}
+    return [(tile, latest[city.land[tile]]) for tile in choices if city.land[tile] in latest]
+
+
 @lru_cache(maxsize=256)
 def essentials(kinds: tuple[Features, ...]) -> Mapping[Features, frozenset[str]]:
     """SEQL over kinds of tile that did equally well: for each, the features that seem to matter."""
