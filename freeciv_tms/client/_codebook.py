@@ -4,9 +4,10 @@ import collections
 import functools
 from collections.abc import Iterable
 
+from freeciv_tms.client._layouts import SIZES
 from freeciv_tms.client._numbers import ENUMERATIONS, enumeration
 from freeciv_tms.client._state import State
-from freeciv_tms.game import Production, Requirement
+from freeciv_tms.game import FUTURE_TECH, Production, Requirement
 
 SHARED_SETS = 512  # of extras or buildings: many tiles and cities have the same
 PRODUCTION_KINDS = {"building": 3, "unit": 6}  # their numbers as kinds of requirement
@@ -39,6 +40,7 @@ class Codebook:
 
     def __init__(self, state: State, minor: int) -> None:
         self.minor = minor
+        self.future_tech = SIZES["TECHS"][minor] + 1
         self.names: dict[str, dict[int, str]] = collections.defaultdict(dict)
         for kind in ENUMERATIONS:
             self.names[kind].update(enumerate(enumeration(kind, minor)))
@@ -58,6 +60,10 @@ class Codebook:
 
     def number(self, kind: str, name: str) -> int | None:
         return self._numbers.get(kind, {}).get(name)
+
+    def subject(self, number: int) -> str | None:
+        """What is researched under this number, if anything is."""
+        return FUTURE_TECH if number == self.future_tech else self.names["tech"].get(number)
 
     def _members(self, kind: str, bits: int) -> frozenset[str]:
         """The names of the set bits."""

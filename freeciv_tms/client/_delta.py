@@ -71,6 +71,8 @@ def _lines(layout: Layout) -> Iterator[str]:
     yield "if at != len(body):"
     yield "    raise ValueError(f'{len(body)} bytes where its layout has {at}')"
     yield "memory[key] = packet"
+    if layout.filed_by:
+        yield f"memory[packet[{layout.filed_by!r}]] = packet"
     yield "return packet"
 
 

@@ -18,9 +18,15 @@ import attrs
 
 VERSIONS = (0, 1, 2)
 
-# The optional capabilities that we ask for. With the first, 3.0 says when a rival's research is
-# hidden again; with the second, 3.2 tells how long a city has celebrated.
-OPTIONS = frozenset({"researchclr", "hap2clnt"})
+# The optional capabilities that we ask for.
+OPTIONS = frozenset(
+    {
+        "researchclr",  # 3.0 says when a rival's research is hidden again
+        "ids32",  # 3.1 numbers cities and units beyond 65,535
+        "city-original",  # 3.1 tells who founded a city
+        "hap2clnt",  # 3.2 tells how long a city has celebrated, or been in disorder
+    }
+)
 
 # Each type as a `struct` format, or one for each version. "9s" is a vector of 9 bytes of bits.
 FORMS: dict[str, str | tuple[str, str, str]] = {
@@ -97,14 +103,17 @@ RECEIVED = {
     "city_gone": (30, "id:city"),
     "city": (
         31,
-        """*id:city tile:tile owner:player original:player@2 size:u8 radius_sq:u8 u8 u8@12
+        """*id:city tile:tile owner:player original:player@2 original:player@city-original
+        size:u8 radius_sq:u8 u8 u8@12
         happy:u8[6] content:u8[6] unhappy:u8[6] angry:u8[6] kinds:u8 specialists:u8[kinds] n:u8@0
-        nations:player[n]@0 nationals:u8[n]@0 history:large large*2 surplus:s16[6] waste:u16[6]
-        s16[6] u16[6] s16[6] usage:s16[6] food:s16 shields:u16 routes:u8 pollution:u16 u16
+        nations:player[n]@0 nationals:u8[n]@0 history:large large price:large
+        surplus:s16[6] waste:u16[6]
+        s16[6] u16[6] s16[6] usage:s16[6] food:s16 shields:s16 routes:u8 pollution:u16 u16
         making_kind:u8 making:u8 founded:s16 last_built:s16 was_making_kind:u8 was_making:u8
-        was_shields:u16 u16*3 u8 did_buy:bool did_sell:bool was_happy:bool had_famine:bool@2
+        was_shields:s16 disbanded:u16 caravans:u16 last_surplus:s16
+        u8 did_buy:bool did_sell:bool was_happy:bool had_famine:bool@2
         anarchy:u16@hap2clnt rapture:u16@hap2clnt bool walls:u8 s8 u16@12 worklist:item[]
-        buildings:buildings bits u8*2@2 name:text""",
+        buildings:buildings bits u8@2 acquired:u8@2 name:text""",
     ),
     "foreign_city": (
         32,
@@ -118,7 +127,8 @@ RECEIVED = {
         51,
         """*id:player name:text text bool score:s32 bool*2 government:s8 target_government:s8
         embassies:bool[PLAYERS]@01 embassies:players@2 u8 style:u8 s8 nation:s16 team:player bool
-        bool s16 turns_alive:s16 alive:bool s16@2 gold:u32 tax:u8 science:u8 luxury:u8 u32@12 u16*2
+        bool s16 turns_alive:s16 alive:bool s16@2 gold:s32 tax:u8 science:u8 luxury:u8 u32@12
+        tech_upkeep:u16 u16
         bool revolution_finishes:s16 skill:u8 barbarian:u8 vision:players players@2
         history:large large love:s16[PLAYERS] bool*2 u8*3 flag_bits:bits wonders:s32{BUILDINGS}
         n:u8 multipliers:s32[n] s32[n] s16[n]@12""",
@@ -129,7 +139,8 @@ RECEIVED = {
     ),
     "research": (
         60,
-        """*id:u8 u32 future:u16 researching:tech u32 bulbs:u32 goal:tech s32 inventions:text""",
+        """*id:u8 u32 future:u16 researching:tech cost:u32 bulbs:s32 goal:tech s32
+        inventions:text""",
     ),
     "unit_gone": (62, "id:unit"),
     "unit": (
@@ -169,7 +180,7 @@ RECEIVED = {
     "choice": (169, "*id:u16 bool*3 u8 value:s8 s8 n:s8 names:text[n] text[n]"),
     "achieved": (238, "id:u8 gained:bool bool"),
     "route": (249, "city:city index:u8 partner:city value:u16 direction:u8 good:u8"),
-    "counters": (514, "*id:city n:u8 values:u32[n]"),
+    "counters": (514, "*id:city n:u8 values:s32[n]"),
 }
 
 FLAG = "id:u8 name:text text"
@@ -181,7 +192,7 @@ RULES = {
         defense:u8 move_rate:large tech:tech@01 building:u8@0 government:s8@0 r:u8@12
         needs:req[r]@12 vision_sq:u16 capacity:u8 hp:u8 firepower:u8 successor:u8 u8*2 fuel:u8
         happy_cost:u8 keep:u8[6] u16 u8*2@0 n:u8 ranks:text[n] power:u16[n] pace:large[n] u8[n]*2 u8
-        city_size:u8 u8 u8@12 carries:classes reaches:classes classes*2 u8@12 text
+        city_size:u8 u8 u8@12 carries:classes reaches:classes classes*2 layer:u8@12 text
         flag_bits:unit_flags role_bits:roles bool@12""",
     ),
     "basics": (
@@ -238,9 +249,11 @@ RULES = {
     "extra": (
         232,
         """id:u8 text name:text kind:u8 cause_bits:causes removals:bits text*7 text@2 r:u8
-        needs:req[r] m:u8 removal_needs:req[m] u16 a:u8 req[a] u16 d:u8 req[d] tech buildable:bool
+        needs:req[r] m:u8 removal_needs:req[m] u16 a:u8 req[a] u16 d:u8 req[d] visibility:tech
+        buildable:bool
         bool build_time:u8 build_time_factor:u8 removal_time:u8 removal_time_factor:u8 u16@12
-        defense_pct:u8 u8 natives:classes flag_bits:flags extras bridges:extras@12 clashes:extras
+        defense_pct:u8 hides:u8
+        natives:classes flag_bits:flags extras bridges:extras@12 clashes:extras
         no_aggression:s8@2 text""",
     ),
     "enabler": (235, "action:u8 a:u8 actor:req[a] t:u8 target:req[t]"),
@@ -311,7 +324,7 @@ SENT = {
 
 WORD = re.compile(
     r"(?P<key>\*)?((?P<name>\w+):)?(?P<type>\w+)(\[(?P<count>\w*)\]|\{(?P<sparse>\w+)\})?"
-    r"(\*(?P<times>\d+))?(@(?P<only>\w+))?"
+    r"(\*(?P<times>\d+))?(@(?P<only>[\w-]+))?"
 )
 
 
@@ -341,6 +354,7 @@ class Layout:
     number: int
     key: Field | None
     fields: tuple[Field, ...]
+    filed_by: str | None = None  # the field that tells its things apart, if that is not a key
 
     @property
     def mask_size(self) -> int:
@@ -357,18 +371,23 @@ def layouts(dialect: Dialect) -> dict[str, Layout]:
 
 
 def _parse(name: str, number: int, words: str, dialect: Dialect) -> Layout:
-    key, fields = None, []
+    key, filed_by, fields = None, None, []
     for text in words.split():
         word = WORD.fullmatch(text)
         assert word, text
         only = word["only"]
         if only and not (str(dialect.minor) in only if only.isdigit() else only in dialect.options):
             continue
-        if word["key"]:
-            key = _field(word, dialect.minor)
+        field = _field(word, dialect.minor)
+        if word["type"] in ("city", "unit") and "ids32" in dialect.options:
+            # The longer id is no key: such a packet is coded against the last of its type.
+            fields.append(attrs.evolve(field, form="I"))
+            filed_by = field.name if word["key"] else filed_by
+        elif word["key"]:
+            key = field
         else:
-            fields += [_field(word, dialect.minor)] * int(word["times"] or 1)
-    return Layout(name, number, key, tuple(fields))
+            fields += [field] * int(word["times"] or 1)
+    return Layout(name, number, key, tuple(fields), filed_by)
 
 
 def _field(word: re.Match[str], minor: int) -> Field:

@@ -15,7 +15,7 @@ from freeciv_tms._plain import from_plain, to_tagged
 from freeciv_tms._schema import schema_of
 from freeciv_tms.client._obstacles import to_research, unmet
 from freeciv_tms.client._seat import Refused, Seat, Stale
-from freeciv_tms.game import Game, Position, ReadError
+from freeciv_tms.game import FUTURE_TECH, Game, Position, ReadError
 
 
 def as_position(tile: Sequence[int]) -> Position:
@@ -101,7 +101,7 @@ class Research(Order):
         return self.tech in {after.player.researching, *after.player.techs - before.player.techs}
 
     def _obstacle(self, game: Game) -> str | None:
-        return to_research(game, self.tech)
+        return None if self.tech == FUTURE_TECH else to_research(game, self.tech)
 
 
 @attrs.frozen
@@ -173,4 +173,4 @@ class LaunchSpaceship(Order):
 def _still_to_learn(seat: Seat, tech: str) -> int:
     if tech in seat.game.player.techs:
         raise Stale(f"{tech} is known already")
-    return seat.number("tech", tech)
+    return seat.view.book.future_tech if tech == FUTURE_TECH else seat.number("tech", tech)

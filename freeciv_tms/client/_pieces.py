@@ -13,6 +13,7 @@ from freeciv_tms.client._state import State
 from freeciv_tms.game import City, ForeignCity, Grid, Position, Tile, TradeRoute, Unit
 
 MOODS = ("happy", "content", "unhappy", "angry")
+FOUNDED = 1  # how a city was acquired
 IN_THE_OPEN = 0  # the use of a foreign unit's packet, unless it lists a city's units for a spy
 
 
@@ -48,6 +49,7 @@ class Pieces:
         citizens = self._latest["citizens"].get(id, packet)  # in 3.0 the city's packet has them
         counters = self._latest["counters"].get(id, {"values": ()})["values"]
         jobs = zip(book.names["specialist"].values(), packet["specialists"], strict=True)
+        streak = self._state.streaks.of(id)
         return City(
             id=id,
             name=packet["name"],
@@ -67,8 +69,8 @@ class Pieces:
                 zip(citizens.get("nations", ()), citizens.get("nationals", ()), strict=True)
             ),
             was_happy=packet["was_happy"],
-            anarchy=packet.get("anarchy", 0),
-            rapture=packet.get("rapture", 0),
+            anarchy=packet.get("anarchy", streak.anarchy),
+            rapture=packet.get("rapture", streak.rapture),
             had_famine=packet.get("had_famine", False),
             did_buy=packet["did_buy"],
             did_sell=packet["did_sell"],
@@ -76,7 +78,10 @@ class Pieces:
             turn_last_built=packet["last_built"],
             changed_from=book.production(packet["was_making_kind"], packet["was_making"]),
             before_change_shields=packet["was_shields"],
-            original_owner=self._player(packet.get("original")),
+            disbanded_shields=packet["disbanded"],
+            caravan_shields=packet["caravans"],
+            last_shield_surplus=packet["last_surplus"],
+            original_owner=self._founder(packet),
             history=packet["history"],
             counters=dict(zip(book.names["counter"].values(), counters, strict=False)),
         )
@@ -139,6 +144,15 @@ class Pieces:
         """Nobody is sent as a number that no player has, which differs between versions."""
         return number if number in self._latest["player"] else None
 
+    def _founder(self, city: Packet) -> int | None:
+        """3.0 does not tell. Later servers name nobody to the very player who founded the city."""
+        if "original" not in city:
+            return None
+        named = self._player(city["original"])
+        return (
+            city["owner"] if named is None and city.get("acquired", FOUNDED) == FOUNDED else named
+        )
+
     def _any_city(self, id: int) -> Packet | None:
         return self._latest["city"].get(id) or self._latest["foreign_city"].get(id)
 
@@ -147,7 +161,8 @@ class Pieces:
         routes = []
         for route in (packets[index] for index in range(city["routes"]) if index in packets):
             # A ruleset of 3.2 may keep the partner hidden. The server's value holds all the same.
-            partner = self._any_city(route["partner"]) or city
+            unseen = {"owner": -1, "size": 0, "tile": city["tile"]}
+            partner = self._any_city(route["partner"]) or unseen
             routes.append(
                 TradeRoute(
                     partner=route["partner"],

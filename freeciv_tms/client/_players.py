@@ -33,6 +33,7 @@ class Players:
         packet, names = self._own, self._book.names
         research = self._latest["research"][self._laboratory(packet)]
         policies = zip(names["multiplier"].values(), packet["multipliers"], strict=True)
+        subject = self._book.subject(research["researching"])
         return Player(
             **self._public(packet),
             government=names["government"][packet["government"]],
@@ -42,9 +43,11 @@ class Players:
             rates=Rates(packet["tax"], packet["luxury"], packet["science"]),
             techs=self._known(research),
             future_techs=research["future"],
-            researching=names["tech"].get(research["researching"]),
-            research_goal=names["tech"].get(research["goal"]),
+            researching=subject,
+            research_goal=self._book.subject(research["goal"]),
             bulbs=research["bulbs"],
+            tech_costs={subject: research["cost"]} if subject else {},
+            tech_upkeep=packet["tech_upkeep"],
             policies=dict(policies),
             ai_level=names["skill"][packet["skill"]] if self._is_ai(packet) else None,
             style=names["style"].get(packet["style"], ""),

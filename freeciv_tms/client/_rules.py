@@ -178,6 +178,8 @@ def _extra(name: str, packet: Packet, rules: Rules, book: Codebook) -> game.Extr
         flags=flags,
         road=_road(road, rules, book) if road else None,
         yields=_yields(yields[0]) if yields else game.Yields(),
+        visible_with=book.names["tech"].get(packet["visibility"]),
+        hides_units=packet["hides"] > 0,
     )
 
 
@@ -241,6 +243,7 @@ def _unit_type(name: str, packet: Packet, rules: Rules, book: Codebook) -> game.
         for p in rules["unit_class"]
         if "Unreachable" in book.members("class_flag", p["flag_bits"])
     }
+    stealth = ["Partial_Invis"] if packet.get("layer") else []  # a flag until 3.1
     career = packet if packet["ranks"] else rules["basics"][0]
     return game.UnitType(
         name,
@@ -252,7 +255,7 @@ def _unit_type(name: str, packet: Packet, rules: Rules, book: Codebook) -> game.
         cargo=book.members("unit_class", packet["carries"]),
         targets=book.members("unit_class", packet["reaches"]) & unreachable,
         non_native_def_pct=unit_class["off_ground"],
-        flags=book.members("unit_flag", packet["flag_bits"]),
+        flags=book.members("unit_flag", packet["flag_bits"]).union(stealth),
         roles=book.members("role", packet["role_bits"]),
         reqs=_unit_requirements(packet, book),
         obsolete_by=names["unit_type"].get(packet["successor"]),
@@ -290,6 +293,7 @@ def _tech(name: str, packet: Packet, book: Codebook) -> game.Tech:
         root=book.names["tech"].get(packet["root"]),
         reqs=tuple(req for req in reqs if req not in parents),
         cost=packet["centibulbs"] // 100,
+        cost_hundredths=packet["centibulbs"] % 100,
         flags=book.members("tech_flag", packet["flag_bits"]),
     )
 

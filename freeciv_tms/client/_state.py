@@ -11,6 +11,7 @@ import attrs
 
 from freeciv_tms.client._delta import Memory, Packet
 from freeciv_tms.client._layouts import RULES
+from freeciv_tms.client._streaks import Streaks
 
 KEPT_MESSAGES = 1000
 
@@ -53,6 +54,7 @@ class State:
         self.rules: dict[str, list[Packet]] = collections.defaultdict(list)
         self.routes: dict[int, dict[int, Packet]] = {}  # by city, then by place in its list
         self.talks: dict[int, Talks] = collections.defaultdict(Talks)  # by rival
+        self.streaks = Streaks()
         self.achievements: set[int] = set()
         self.messages: collections.deque[Packet] = collections.deque(maxlen=KEPT_MESSAGES)
         self.connection = -1  # our own id, once we have joined
@@ -104,6 +106,7 @@ class State:
     def _cancel(self, name: str, key: int) -> None:
         self.news[name].add(key)
         for other in CANCELS[name]:
+            self.latest[other].pop(None, None)  # where packets are coded against the last of a type
             if self.latest[other].pop(key, None):
                 self.news[other].add(key)
 
@@ -140,6 +143,8 @@ class State:
 
     def _phase(self, packet: Packet) -> None:
         self.phases += 1
+        self.streaks.count(self.latest["game"].get(None, {}).get("turn"), self.latest["city"])
+        self.news["city"].update(self.streaks.changed)
 
     def _new_rules(self, packet: Packet) -> None:
         self.rules.clear()

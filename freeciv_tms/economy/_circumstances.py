@@ -15,9 +15,7 @@ from freeciv_tms.economy._nation import Nation
 from freeciv_tms.economy._outputs import Outputs, percent, total
 from freeciv_tms.economy._tiles import Ground, survey
 from freeciv_tms.economy._waste import accounts, small_town_loss
-from freeciv_tms.game import Building, City, Goods, Position, Tile, TradeRoute
-
-_ROUTE_KINDS = {"Alliance": "Ally", "War": "Enemy", "Team": "Team"}
+from freeciv_tms.game import Building, City, Position, Tile, TradeRoute
 
 
 class Circumstances:
@@ -111,31 +109,30 @@ class Circumstances:
     # Trade routes
 
     def _route(self, route: TradeRoute) -> Route:
-        game, here = self.game, self.city.position
-        effects, settings, grid = self.effects, game.settings, game.map.grid
-        bonus = 100 + effects("Trade_Route_Pct") + effects("Traderoute_Pct")
-        domestic = route.owner == self.city.owner
-        kind = "National" if domestic else _ROUTE_KINDS.get(game.relation(route.owner), "IN")
-        overseas = "IC" if route.continent != self.centre.continent else ""
-        kind_percent = self.rules.trade_pct.get(kind + overseas, 100)
-        too_near = domestic and grid.map_distance(here, route.position) < settings.trademindist
-        if too_near or kind_percent <= 0:
-            return Route(0, 0, 0, 0, 0, bonus)
-        goods = self.rules.goods.get(route.goods or "", Goods())
-        share = goods.to_pct if route.direction == "To" else goods.from_pct
-        least = self.rules.min_trade_route_val if share > 0 else 0
-        if settings.trade_revenue_style != "SIMPLE":
-            steps, relative = grid.distance(here, route.position), settings.tradeworldrelpct
-            scaled = steps * 40 // max(grid.width, grid.height)
-            length = ((100 - relative) * steps + relative * scaled) // 100
-            return Route(length + self.city.size + route.size, 0, kind_percent, share, least, bonus)
-        if partner := game.cities.get(route.partner):
-            theirs = of_city(self.nation, partner).gathered(partner, {}).trade
-            return Route(3 * (theirs + 4), 3, kind_percent, share, least, bonus)
-        if route.value is not None:
+        game = self.game
+        bonus = 100 + self.effects("Trade_Route_Pct") + self.effects("Traderoute_Pct")
+        if route.value is not None and not self._knows_partner(route):
             return Route(0, 0, 0, 0, route.value, bonus)
-        # A foreign city's trade is not known. It is taken to equal ours, and `gaps` says so.
-        return Route(3 * 4, 2 * 3, kind_percent, share, least, bonus)
+        worth, kind_percent, share, least = game.route_terms(self.city, route)
+        per_trade = 0
+        if game.settings.trade_revenue_style == "SIMPLE":
+            # A foreign city's trade is not known. It is taken to equal ours, and `gaps` says so.
+            worth, per_trade = 3 * 4, 2 * 3
+            if partner := game.cities.get(route.partner):
+                theirs = of_city(self.nation, partner).gathered(partner, {}).trade
+                worth, per_trade = 3 * (theirs + 4), 3
+        return Route(worth, per_trade, kind_percent, share, least, bonus)
+
+    def _knows_partner(self, route: TradeRoute) -> bool:
+        """Whether what we know of the far end accounts for the value that the server told."""
+        game = self.game
+        if route.partner in game.cities:
+            return True
+        if game.settings.trade_revenue_style == "SIMPLE" or not route.size:
+            return False
+        return (
+            game.route_terms(game.cities.get(self.city.id, self.city), route).value == route.value
+        )
 
     # Mood
 

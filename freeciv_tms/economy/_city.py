@@ -148,8 +148,13 @@ class CityModel:
 
     @property
     def turns_to_grow(self) -> int | None:
-        """Turns until the granary is full, or None if it is not filling."""
-        return _turns(self.granary_size - self._city.food_stock, self.report.surplus.food)
+        """Turns until the granary is full or rapture grows the city, or None if neither will."""
+        city, report = self._city, self.report
+        turns = _turns(self.granary_size - city.food_stock, report.surplus.food)
+        if turns is None or not report.happy or self.bonus("Rapture_Grow") <= 0:
+            return turns
+        delay = self._game.settings.rapturedelay
+        return min(turns, delay - city.rapture % delay if report.celebrating else delay + 1)
 
     @property
     def size_limit(self) -> int | None:

@@ -3,7 +3,12 @@
 from freeciv_tms.economy._circumstances import Circumstances
 from freeciv_tms.economy._errors import look_up
 from freeciv_tms.economy._outputs import percent
-from freeciv_tms.game import Game, Production
+from freeciv_tms.game import Game, Production, Requirement
+
+_ABOUT = {
+    "building": ("Building", "BuildingGenus"),
+    "unit": ("UnitType", "UnitClass", "UnitFlag", "UnitClassFlag"),
+}
 
 
 def granary_size(game: Game, size: int) -> int:
@@ -33,23 +38,57 @@ def buy_cost(place: Circumstances, item: Production, stock: int) -> int:
 
 
 def shields_towards(place: Circumstances, item: Production, surplus: int) -> int:
-    """Half of the stock is lost in changing between a unit, an improvement and a wonder."""
+    """Half of the stock is lost in changing between a unit, an improvement and a wonder.
+
+    The loss is reckoned from what the city was building when the turn began. Shields that units or
+    gold have brought since then are kept, and so are caravans' if they could have helped the item.
+    """
     game, city = place.game, place.city
     begun = city.changed_from or city.production
     if item == city.production or begun is None:
         return city.shield_stock
-    stock = city.shield_stock if begun == city.production else city.before_change_shields
-    if is_coinage(game, begun) or category(game, begun) == category(game, item):
-        return stock
+
+    def with_gifts(target: Production, safe: int, at_stake: int) -> int:
+        caravans = city.caravan_shields
+        if caravans and _takes_caravans(game, target):
+            safe, caravans = safe + caravans, 0
+        return safe + city.disbanded_shields + (at_stake + caravans) // 2
+
+    stock = city.before_change_shields
+    if begun == city.production:
+        stock = max(0, city.shield_stock - with_gifts(begun, 0, 0))
+    if category(game, begun) == category(game, item):
+        return with_gifts(item, stock, 0)
+    spared = 0
     if game.turn - city.turn_last_built <= 1:
-        return kept_after_finishing(stock, surplus)
-    return stock // 2
+        last = city.last_shield_surplus
+        spared = _spared(stock, surplus if last is None else last)
+    return with_gifts(item, spared, stock - spared)
 
 
 def kept_after_finishing(stock: int, surplus: int) -> int:
-    """Just after something is finished, a turn's surplus is spared when the stock is halved."""
-    spared = min(stock, max(0, surplus))
+    """What is left of the stock when a worklist turns to another kind of item."""
+    spared = _spared(stock, surplus)
     return spared + (stock - spared) // 2
+
+
+def _spared(stock: int, surplus: int) -> int:
+    """Just after a city is founded or finishes something, a turn's surplus is not halved."""
+    return min(stock, max(0, surplus))
+
+
+def _takes_caravans(game: Game, item: Production) -> bool:
+    """Whether some enabler of "Help Wonder" has nothing against the item."""
+    own, other = _ABOUT[item.kind], _ABOUT["unit" if item.kind == "building" else "building"]
+    unit, building = (item.name, None) if item.kind == "unit" else (None, item.name)
+
+    def allows(req: Requirement) -> bool:
+        if req.kind in own and req.range == "Local":
+            return game.meets([req], unit=unit, building=building)
+        return not (req.kind in other and req.present)
+
+    helps = [enabler for enabler in game.ruleset.enablers if enabler.action == "Help Wonder"]
+    return any(all(map(allows, enabler.target_reqs)) for enabler in helps)
 
 
 def _price_effect(place: Circumstances, item: Production, verb: str) -> int:

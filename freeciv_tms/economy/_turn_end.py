@@ -95,7 +95,12 @@ class _CityTurn:
 
     def _produce(self) -> None:
         surplus = max(0, self.model.report.surplus.shield)
-        self._set(shield_stock=self.city.shield_stock + surplus)
+        self._set(
+            shield_stock=self.city.shield_stock + surplus,
+            last_shield_surplus=surplus,
+            disbanded_shields=0,
+            caravan_shields=0,
+        )
         if (item := self.city.production) is None:
             return
         if _prices.is_coinage(self.game, item):

@@ -16,8 +16,10 @@ from freeciv_tms.game._pieces import (
     TradeRoute,
     Unit,
 )
+from freeciv_tms.game._queries.trade import RouteTerms
 from freeciv_tms.game._queries.work import Work
 from freeciv_tms.game._ruleset.catalogue import load_ruleset
+from freeciv_tms.game._ruleset.keywords import FUTURE_TECH
 from freeciv_tms.game._ruleset.parameters import Goods, Parameters, Settings
 from freeciv_tms.game._ruleset.ruleset import (
     Aim,
@@ -41,9 +43,46 @@ from freeciv_tms.game._ruleset.ruleset import (
 from freeciv_tms.game._saves.loading import load_game, load_games
 
 __all__ = [
-    "Aim", "Building", "City", "CombatBonus", "Effect", "Enabler", "Extra", "ForeignCity", "Game",
-    "Goods", "Government", "Grid", "Map", "Multiplier", "NotFound", "Parameters", "Player",
-    "Position", "Production", "Rates", "ReadError", "Requirement", "Rival", "Road", "Ruleset",
-    "Settings", "Spaceship", "Specialist", "Tech", "Terrain", "Tile", "TradeRoute", "Unit",
-    "UnitType", "VeteranLevel", "Work", "Yields", "load_game", "load_games", "load_ruleset",
+    "FUTURE_TECH",
+    "Aim",
+    "Building",
+    "City",
+    "CombatBonus",
+    "Effect",
+    "Enabler",
+    "Extra",
+    "ForeignCity",
+    "Game",
+    "Goods",
+    "Government",
+    "Grid",
+    "Map",
+    "Multiplier",
+    "NotFound",
+    "Parameters",
+    "Player",
+    "Position",
+    "Production",
+    "Rates",
+    "ReadError",
+    "Requirement",
+    "Rival",
+    "Road",
+    "RouteTerms",
+    "Ruleset",
+    "Settings",
+    "Spaceship",
+    "Specialist",
+    "Tech",
+    "Terrain",
+    "Tile",
+    "TradeRoute",
+    "Unit",
+    "UnitType",
+    "VeteranLevel",
+    "Work",
+    "Yields",
+    "load_game",
+    "load_games",
+    "load_ruleset",
 ]  # fmt: skip

@@ -117,7 +117,7 @@ def _ruleset(data: Mapping[str, Any], data_dir: StrPath | None) -> tuple[Ruleset
         raise ReadError(f"game.version: expected a Freeciv version such as '3.1', not {written!r}")
     ruleset = load_ruleset(name, version=(3, int(parts[1])), data_dir=data_dir)
     doubt = f"the ruleset of Freeciv {written} is not to be had; figures come from {ruleset}"
-    return ruleset, () if ruleset.version[1] == int(parts[1]) else (doubt,)
+    return ruleset, ruleset.warnings + (() if ruleset.version[1] == int(parts[1]) else (doubt,))
 
 
 def _completed(data: dict[str, Any], ruleset: Ruleset) -> dict[str, Any]:

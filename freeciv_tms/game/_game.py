@@ -15,9 +15,10 @@ from freeciv_tms.game._description import game_fields, to_dict
 from freeciv_tms.game._grid import Position
 from freeciv_tms.game._map import Map, Tile
 from freeciv_tms.game._names import choose
-from freeciv_tms.game._pieces import City, ForeignCity, Player, Relation, Rival, Unit
-from freeciv_tms.game._queries import actions, combat, effects, requirements, work
+from freeciv_tms.game._pieces import City, ForeignCity, Player, Relation, Rival, TradeRoute, Unit
+from freeciv_tms.game._queries import actions, combat, effects, requirements, research, work
 from freeciv_tms.game._queries.target import Target
+from freeciv_tms.game._queries.trade import RouteTerms, route_terms
 from freeciv_tms.game._queries.work import Work
 from freeciv_tms.game._ruleset.parameters import Settings
 from freeciv_tms.game._ruleset.ruleset import Requirement, Ruleset
@@ -85,17 +86,18 @@ class Game:
         return self.rivals[player].relation if player in self.rivals else "Never met"
 
     def bulbs_to(self, tech: str) -> int:
-        """The research still to be done to reach a tech, leaving out what rivals may leak."""
-        ruleset, player = self.ruleset, self.player
-        missing = [name for name in ruleset.path_to(tech) if name not in player.techs]
-        if ruleset.parameters.tech_cost_style == "Civ I|II":
-            known = len(player.techs) + player.future_techs
-            base = ruleset.parameters.base_tech_cost
-            cost = sum(base * (known + step + 1) for step in range(len(missing)))
-        else:
-            cost = sum(ruleset.techs[name].cost for name in missing)
-        cost = cost * (self.effect("Tech_Cost_Factor") or 1) * self.settings.sciencebox // 100
-        return max(0, cost - (player.bulbs if player.researching in missing else 0))
+        """The research still to be done to reach a tech, less what rivals are known to leak."""
+        return research.bulbs_to(self, tech)
+
+    @property
+    def tech_upkeep(self) -> int:
+        """The bulbs a turn that it takes to keep the known techs."""
+        told = self.player.tech_upkeep
+        return research.upkeep(self) if told is None else told
+
+    def route_terms(self, city: City, route: TradeRoute) -> RouteTerms:
+        """What decides a trade route's value to a city, which may be a changed copy."""
+        return route_terms(self, city, route)
 
     def with_tiles(self, changes: Mapping[Position, Tile]) -> "Game":
         """This game with some tiles replaced."""

@@ -36,7 +36,10 @@ class Production(NamedTuple):
 
 @attrs.frozen(kw_only=True)
 class TradeRoute:
-    """A route, with the facts about its far end on which its value depends."""
+    """A route, with what is known of the far end on which its value depends.
+
+    A partner that was never seen has the size 0 and the owner -1, and the place of this end.
+    """
 
     partner: int  # a city
     owner: int
@@ -45,9 +48,10 @@ class TradeRoute:
     continent: int = 0
     direction: str = "Bidirectional"  # or "From" or "To"
     goods: str | None = None
-    value: int | None = None  # as a server told it; a save does not
+    value: int | None = None  # as a server tells it; from a save, only of a foreign partner
 
 
+@defaults_for_old_pickles
 @attrs.frozen(repr=False, kw_only=True)
 class City:
     """One of the player's own cities."""
@@ -77,6 +81,9 @@ class City:
     turn_last_built: int = 0
     changed_from: Production | None = None  # what it was building when the turn began
     before_change_shields: int = 0
+    disbanded_shields: int = 0  # gained this turn from units or for gold; no change loses these
+    caravan_shields: int = 0  # gained this turn from caravans
+    last_shield_surplus: int | None = None  # when the last turn ended; if None, the present one
     original_owner: int | None = None
     history: int = 0  # culture gathered so far
     counters: Mapping[str, int] = attrs.field(factory=dict, hash=False)
@@ -166,7 +173,10 @@ class Player:
     future_techs: int = 0
     researching: str | None = None
     research_goal: str | None = None
-    bulbs: int = 0  # gathered towards `researching`
+    bulbs: int = 0  # gathered towards `researching`; negative when upkeep has taken more
+    # These two as a server told them, if one did. Ask the game for `bulbs_to` and `tech_upkeep`.
+    tech_costs: Mapping[str, int] = attrs.field(factory=dict, hash=False)
+    tech_upkeep: int | None = None
     policies: Mapping[str, int] = attrs.field(factory=dict, hash=False)  # by multiplier
     ai_level: str | None = None  # None for a human
     barbarian: bool = False

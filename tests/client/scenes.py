@@ -33,6 +33,11 @@ class Scene:
         with self._row("c", city) as row:
             row.update(columns)
 
+    def cities(self, player):
+        """The ids of a player's cities."""
+        with self._table(player, "c") as rows:
+            return [int(row["id"]) for row in rows]
+
     def unit(self, unit, **columns):
         with self._row("u", unit) as row:
             row.update(columns)

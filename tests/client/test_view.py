@@ -3,23 +3,15 @@
 import shutil
 from pathlib import Path
 
-import attrs
 import pytest
 
+from benchmarks.prices import differences
 from freeciv_tms.client import Disband, Move, ServerError, connect, private_server
 from freeciv_tms.game import load_game, load_ruleset
 from tests.client.tables import table
 from tests.servers import every_version, program
 
 SAVES = Path(__file__).parents[1] / "saves"
-
-
-def without(value, *fields):
-    return attrs.asdict(value, recurse=False, filter=lambda field, _: field.name not in fields)
-
-
-def each_without(values, *fields):
-    return {key: without(value, *fields) for key, value in values.items()}
 
 
 def assert_same_actions(sent, shipped):
@@ -36,7 +28,9 @@ def assert_same_actions(sent, shipped):
 def test_the_other_stock_rulesets_enable_the_same_actions_live_and_shipped(version, ruleset):
     with table(version, ruleset=ruleset) as t:
         sent = t.game.ruleset
-    assert_same_actions(sent, load_ruleset(ruleset, version=sent.version))
+    shipped = load_ruleset(ruleset, version=sent.version)
+    assert_same_actions(sent, shipped)
+    assert (sent.techs, sent.extras) == (shipped.techs, shipped.extras)
 
 
 @every_version
@@ -55,21 +49,10 @@ def test_packets_and_a_save_of_the_same_moment_agree(version, ruleset, tmp_path)
         assert getattr(sent, part) == getattr(shipped, part)
     assert_same_actions(sent, shipped)
     assert sent.extras == shipped.extras
-    assert each_without(sent.unit_types, "flags") == each_without(shipped.unit_types, "flags")
-    for name, unit_type in sent.unit_types.items():
-        assert unit_type.flags >= shipped.unit_types[name].flags - {"Partial_Invis"}
+    assert sent.unit_types == shipped.unit_types
 
     assert len(live.cities) > 1
-    assert (live.turn, live.year, live.map.grid) == (saved.turn, saved.year, saved.map.grid)
-    assert live.map.tiles == saved.map.tiles
-    # The rest is what only a save tells.
-    private = "traits", "war_countdowns"
-    assert without(live.player, *private) == without(saved.player, *private)
-    unsent = "original_owner", "anarchy", "rapture"
-    assert each_without(live.cities, *unsent) == each_without(saved.cities, *unsent)
-    unsent = "born", "automated"
-    assert each_without(live.units, *unsent) == each_without(saved.units, *unsent)
-    assert live.foreign_cities == saved.foreign_cities
+    assert differences(live, saved) == []
     for position in sorted(live.map.tiles)[::10]:
         assert live.works(position) == saved.works(position)
 

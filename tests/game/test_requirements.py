@@ -135,3 +135,11 @@ def test_an_unknown_requirement_of_a_building_is_reported():
     temple = attrs.evolve(GAME.ruleset.buildings["Temple"], reqs=(Requirement("Moon", "", "City"),))
     [warning] = with_rules(buildings={"Temple": temple}).unknown_requirements([])
     assert warning.startswith("Temple is left out")
+
+
+def test_an_activity_time_may_ask_about_the_extra_that_is_being_built():
+    slow = Effect("Activity_Time", 7, (Requirement("Extra", "Mine", "Local"),))
+    game = with_rules(effects=(*GAME.ruleset.effects, slow))
+    assert jobs(Tile("Hills"), game, unit="Workers") == jobs(Tile("Hills"), unit="Workers") | {
+        "Mine": 7
+    }

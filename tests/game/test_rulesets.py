@@ -4,8 +4,9 @@ from pathlib import Path
 import attrs
 import pytest
 
+from freeciv_tms.economy import Economy
 from freeciv_tms.game import ReadError, Requirement, Yields, load_game, load_ruleset
-from tests.game.saves import edited
+from tests.game.saves import BY_VERSION, edited
 
 DEBIAN = Path("/usr/share/games/freeciv")
 NAMES = ["alien", "civ1", "civ2", "civ2civ3", "classic", "multiplayer", "sandbox"]
@@ -107,3 +108,28 @@ def test_a_save_cannot_name_a_ruleset_outside_the_data_folders(modpack, tmp_path
 def test_a_version_as_text_is_refused():
     with pytest.raises(ReadError, match=r"such as \(3, 1\)"):
         load_ruleset("classic", version="3.1")
+
+
+def test_a_ruleset_of_freeciv21_loads_and_names_what_is_not_known(modpack, tmp_path):
+    game = modpack / "game.ruleset"
+    header = "+Freeciv-ruleset-Devel-2017.Jan.02 web-compatible"
+    game.write_text(game.read_text().replace("+Freeciv-3.0-ruleset", header))
+    append(game, '[actionenabler_new]\naction = "Dance"')
+    append(
+        modpack / "effects.ruleset",
+        '[effect_new]\ntype = "Trade_Revenue_Exponent"\nvalue = 1\n'
+        'reqs = { "type", "name", "range"\n"VisionLayer", "Main", "Local"\n}',
+    )
+    save = edited(tmp_path, ('rulesetdir="classic"', 'rulesetdir="mine"'), save=BY_VERSION["3.1"])
+    loaded = load_game(save, data_dir=modpack)
+    said = " ".join((*loaded.warnings, *Economy(loaded).warnings))
+    assert not loaded.exact
+    for name in ("Freeciv21", "Dance", "VisionLayer", "Trade_Revenue_Exponent"):
+        assert name in said
+
+
+def test_a_save_of_freeciv21_is_not_taken_for_one_of_freeciv(tmp_path):
+    save = edited(tmp_path, ('"caravan_shields"', '"bought_shields"'), save=BY_VERSION["3.1"])
+    game = load_game(save)
+    assert not game.exact
+    assert "Freeciv21's data folder" in game.warnings[0]

@@ -16,12 +16,12 @@ from freeciv_tms.game._map import Tile
 from freeciv_tms.game._pieces import Activity, Unit
 from freeciv_tms.game._queries.requirements import meets
 from freeciv_tms.game._queries.target import Target
-from freeciv_tms.game._ruleset.keywords import WORK_REQUIREMENTS
+from freeciv_tms.game._ruleset.keywords import EXTRA_KINDS, WORK_REQUIREMENTS
 
 if TYPE_CHECKING:
     from freeciv_tms.game._game import Game
     from freeciv_tms.game._grid import Position
-    from freeciv_tms.game._ruleset.ruleset import Extra, Ruleset, Terrain, UnitType
+    from freeciv_tms.game._ruleset.ruleset import Extra, Requirement, Ruleset, Terrain, UnitType
 
 _BUILDS: dict[str, Activity] = {
     "Irrigation": "irrigate", "Mine": "mine", "Road": "road", "Base": "base",
@@ -64,7 +64,32 @@ def legal_works(
         if _can_reach(game.ruleset, actor, tile):
             for work in (*_extra_works(target, tile, position), *_changes(target, tile, position)):
                 works.setdefault((work.activity, work.extra), work)
+    if game.ruleset.effects_of("Activity_Time"):
+        return tuple(_timed(Target(game, None, position, tile), work) for work in works.values())
     return tuple(works.values())
+
+
+def _timed(ground: Target, work: Work) -> Work:
+    """The effect `Activity_Time`, where it applies, takes the place of the terrain's time."""
+    ruleset = ground.game.ruleset
+    extra = ruleset.extras.get(work.extra or "")
+
+    def holds(req: Requirement) -> bool:
+        if req.kind == "Activity":
+            return (req.name.lower() == work.activity) == req.present
+        if req.kind in EXTRA_KINDS and req.range == "Local":
+            return extra is not None and (req.name in _words_for(extra, req.kind)) == req.present
+        return meets(ground, [req])
+
+    effects = ruleset.effects_of("Activity_Time")
+    effort = sum(effect.value for effect in effects if all(map(holds, effect.reqs)))
+    return attrs.evolve(work, effort=effort) if effort > 0 else work
+
+
+def _words_for(extra: Extra, kind: str) -> frozenset[str]:
+    if kind == "RoadFlag":
+        return extra.road.flags if extra.road else frozenset()
+    return extra.flags if kind == "ExtraFlag" else frozenset([extra.name])
 
 
 def can_found_city(game: Game, position: Position, unit: Unit | str | None) -> bool:

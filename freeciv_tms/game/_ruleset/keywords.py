@@ -2,11 +2,16 @@
 
 from freeciv_tms.game._pieces import Activity
 
+FUTURE_TECH = "Future Tech"
+"""What is researched once all else is known. No ruleset lists it."""
+
 TILE_KINDS = (
     "Terrain", "Extra", "TerrainFlag", "TerrainClass", "TerrainAlter", "ExtraFlag", "RoadFlag",
     "BaseFlag", "CityTile", "MaxUnitsOnTile", "MinLatitude", "MaxLatitude",
 )  # fmt: skip
 """The kinds of requirement that ask about a tile."""
+
+EXTRA_KINDS = ("Extra", "ExtraFlag", "RoadFlag")
 
 KINDS = (
     "None", "Tech", "TechFlag", "MinTechs", "Gov", "Style", "Achievement", "AI", "Nation",

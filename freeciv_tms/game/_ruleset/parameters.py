@@ -87,6 +87,7 @@ class Parameters:
     low_firepower_nonnat_bombard: int = 1
 
 
+@defaults_for_old_pickles
 @attrs.frozen(kw_only=True)
 class Settings:
     """The server settings that bear on advice. Choices are in capitals, as in a save."""
@@ -107,6 +108,7 @@ class Settings:
     revolentype: str = "RANDOM"
     revolen: int = 5
     techpenalty: int = 100
+    techleak: int = 100
     endturn: int = 5000
     fogofwar: bool = True
     killstack: bool = True

@@ -139,6 +139,7 @@ class Road:
     flags: frozenset[str] = frozenset()
 
 
+@defaults_for_old_pickles
 @attrs.frozen(repr=False, kw_only=True)
 class Extra(Named):
     """Something on a tile: an improvement, a road or river, a base, a resource or a nuisance."""
@@ -161,6 +162,8 @@ class Extra(Named):
     flags: frozenset[str] = frozenset()
     road: Road | None = None
     yields: Yields = NOTHING  # as a resource, on the terrains that list it
+    visible_with: str | None = None  # the tech without which a player does not see it
+    hides_units: bool = False  # those of its `native_to`, from strangers
 
 
 @attrs.frozen(repr=False, kw_only=True)
@@ -232,6 +235,7 @@ class UnitType(Named):
         return "NonMil" not in self.flags
 
 
+@defaults_for_old_pickles
 @attrs.frozen(repr=False, kw_only=True)
 class Tech(Named):
     """An advance. Techs that the ruleset rules out ("Never") are not listed."""
@@ -240,6 +244,7 @@ class Tech(Named):
     root: str | None = None
     reqs: Requirements = ()  # `research_reqs`
     cost: int = 0  # in bulbs, before `sciencebox`; unused by the cost style "Civ I|II"
+    cost_hundredths: int = 0  # of a bulb besides, which count once the cost is scaled
     flags: frozenset[str] = frozenset()
 
 
@@ -290,6 +295,7 @@ class Ruleset:
     enablers: tuple[Enabler, ...] = ()
     nation_groups: Mapping[str, frozenset[str]] = attrs.Factory(dict)
     actions: Mapping[str, Aim] = attrs.Factory(dict)  # those that have an enabler
+    warnings: tuple[str, ...] = ()  # what its files hold that is not understood
 
     def __repr__(self) -> str:
         return f"<Ruleset {self.name} of Freeciv {self.version[0]}.{self.version[1]}>"
@@ -306,8 +312,8 @@ class Ruleset:
         def visit(name: str) -> None:
             if name not in entered and name in self.techs:
                 entered.add(name)
-                for parent in self.techs[name].parents:
-                    visit(parent)
+                for earlier in (*self.techs[name].parents, self.techs[name].root):
+                    visit(earlier or name)
                 path[name] = None
 
         visit(tech)

@@ -15,6 +15,7 @@ from freeciv_tms.game._files.unpack import SIZE_LIMIT, read_text
 DEPTH_LIMIT = 10
 INCLUDE_LIMIT = 2000  # the stock list of nations includes nearly 600 files
 
+_FREECIV21 = "+Freeciv-ruleset-Devel-2017.Jan.02"
 _INCLUDE = re.compile(r'^\*include[ \t]+"([^"\n]*)"', re.MULTILINE)
 
 
@@ -42,12 +43,18 @@ class RulesetFiles:
         return SectionFile(str(path), text)
 
     def version(self) -> tuple[int, int]:
-        """The version of Freeciv that the ruleset was written for."""
+        """The version of Freeciv that the ruleset was written for. Freeciv21 is nearest to 3.1."""
+        if self.for_freeciv21():
+            return 3, 1
         datafile = self.read("game").section("datafile")
         found = re.search(r"\+Freeciv-(\d)\.(\d)", datafile.text("options", ""))
         if found is None or int(found[1]) < 3:
             raise datafile.fault("is not a ruleset for Freeciv 3; update it with freeciv-ruleup")
         return int(found[1]), int(found[2])
+
+    def for_freeciv21(self) -> bool:
+        """Whether it has the header that Freeciv21 kept from the work on Freeciv 3.1."""
+        return _FREECIV21 in self.read("game").section("datafile").text("options", "")
 
     def _locate(self, relative: str) -> Path | None:
         for folder in self._folders:

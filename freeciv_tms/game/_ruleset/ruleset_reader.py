@@ -4,12 +4,15 @@ Only figures and names are kept. Defaults for absent keys are those of server/ru
 """
 
 import math
+from array import array
+from collections.abc import Iterator
 from typing import Any
 
 import attrs
 
 from freeciv_tms.game._files.sections import Section, SectionFile
 from freeciv_tms.game._ruleset.action_reader import read_aims, read_enablers
+from freeciv_tms.game._ruleset.keywords import KINDS
 from freeciv_tms.game._ruleset.parameters import Goods, Parameters, Settings
 from freeciv_tms.game._ruleset.ruleset import (
     Building,
@@ -52,7 +55,8 @@ _PARAMETER_SECTIONS = {
 
 def read_ruleset(files: RulesetFiles) -> Ruleset:
     """The ruleset that these files describe."""
-    parts, spell = {part: files.read(part) for part in _PARTS}, Spelling()
+    parts, version = {part: files.read(part) for part in _PARTS}, files.version()
+    spell = Spelling(version)
     defined = {
         kind: spell.define(kind, parts[part].starting(prefix))
         for kind, (part, prefix) in _DEFINITIONS.items()
@@ -60,7 +64,7 @@ def read_ruleset(files: RulesetFiles) -> Ruleset:
     parameters = _parameters(parts, spell)
     extras = read_extras(defined["Extra"], parts["terrain"], spell)
     actions = files.read("actions") if files.has("actions") else parts["game"]
-    version, enablers = files.version(), read_enablers(actions, spell)
+    enablers = read_enablers(actions, spell)
     ruleset = Ruleset(
         name=files.name,
         version=version,
@@ -86,7 +90,22 @@ def read_ruleset(files: RulesetFiles) -> Ruleset:
         enablers=enablers,
         actions=read_aims(actions, enablers, version),
     )
-    return attrs.evolve(ruleset, nation_groups=_nation_groups(files, ruleset))
+    warnings = tuple(_not_known(ruleset)) if files.for_freeciv21() else ()
+    return attrs.evolve(ruleset, nation_groups=_nation_groups(files, ruleset), warnings=warnings)
+
+
+def _not_known(ruleset: Ruleset) -> Iterator[str]:
+    """What a ruleset of Freeciv21 holds beyond Freeciv's own. The city model names its effects."""
+    yield f"the ruleset {ruleset.name} is Freeciv21's, and is read by the rules of Freeciv 3.1"
+    reqs = [req for effect in ruleset.effects for req in effect.reqs]
+    reqs += [req for each in ruleset.enablers for req in each.actor_reqs + each.target_reqs]
+    strange = {
+        "actions": {enabler.action for enabler in ruleset.enablers} - ruleset.actions.keys(),
+        "kinds of requirement": {req.kind for req in reqs}.difference(KINDS),
+    }
+    for what, names in strange.items():
+        if names:
+            yield f"these {what} are not known to this release: {', '.join(sorted(names))}"
 
 
 def _parameters(parts: dict[str, SectionFile], spell: Spelling) -> Parameters:
@@ -132,11 +151,6 @@ def _building(name: str, section: Section, spell: Spelling) -> Building:
     )
 
 
-def _reference(section: Section, key: str, kind: str, spell: Spelling) -> str | None:
-    name = section.text(key, "None")
-    return None if name.lower() in ("none", "") else spell.of(kind, name)
-
-
 def _unit_type(
     name: str, section: Section, classes: dict[str, Section], units: SectionFile, spell: Spelling
 ) -> UnitType:
@@ -174,7 +188,7 @@ def _unit_type(
         flags=spell.all("flag", section.texts("flags") + ["Partial_Invis"] * stealthy),
         roles=spell.all("flag", section.texts("roles")),
         reqs=_unit_reqs(section, spell),
-        obsolete_by=_reference(section, "obsolete_by", "UnitType", spell),
+        obsolete_by=spell.reference(section, "obsolete_by", "UnitType"),
         veteran_levels=_veteran_levels(ranks),
         bonuses=tuple(
             CombatBonus(
@@ -192,7 +206,7 @@ def _unit_reqs(section: Section, spell: Spelling) -> Requirements:
     single = [
         Requirement(kind, name, range)
         for key, kind, range in (*keys, ("impr_req", "Building", "City"))
-        if (name := _reference(section, key, kind, spell))
+        if (name := spell.reference(section, key, kind))
     ]
     return (*single, *spell.reqs(section))
 
@@ -208,12 +222,12 @@ def _techs(
 ) -> dict[str, Tech]:
     techs = {}
     for name, section in sections.items():
-        parents = [_reference(section, key, "Tech", spell) for key in ("req1", "req2")]
+        parents = [spell.reference(section, key, "Tech") for key in ("req1", "req2")]
         if all(parent is None or parent in sections for parent in parents):  # else it is "Never"
             techs[name] = Tech(
                 name,
                 parents=tuple(dict.fromkeys(parent for parent in parents if parent)),
-                root=_reference(section, "root_req", "Tech", spell),
+                root=spell.reference(section, "root_req", "Tech"),
                 reqs=spell.reqs(section, "research_reqs"),
                 flags=spell.all("flag", section.texts("flags")),
             )
@@ -223,28 +237,35 @@ def _techs(
         for s in parts["techs"].starting("techclass_")
     }
 
-    def cost(name: str) -> int:
+    def priced(name: str) -> Tech:
         preset = sections[name].number("cost", -1) if rules.tech_cost_style.endswith("+") else -1
         bulbs = preset if preset >= 0 else max(_bulbs(rules, _depth(techs, name)), least)
-        return bulbs * class_pct.get(sections[name].text("class", "").lower(), 100) // 100
+        percent = class_pct.get(sections[name].text("class", "").lower(), 100)
+        whole, hundredths = divmod(int(_single(_single(bulbs * percent / 100) * 100)), 100)
+        return attrs.evolve(techs[name], cost=whole, cost_hundredths=hundredths)
 
-    return {name: attrs.evolve(tech, cost=cost(name)) for name, tech in techs.items()}
+    return {name: priced(name) for name in techs}
+
+
+def _single(number: float) -> float:
+    """In the precision in which a server sends it, so that files and packets give one figure."""
+    return array("f", [number])[0]
 
 
 def _depth(techs: dict[str, Tech], name: str) -> int:
-    """How many techs lead to this one, itself included."""
+    """How many techs lead to this one, itself included: twice, if it is its own root."""
     found = [name]
     for each in found:
         needed = dict.fromkeys((*techs[each].parents, techs[each].root))
         found.extend(other for other in needed if other in techs and other not in found)
-    return len(found)
+    return len(found) + (techs[name].root == name)
 
 
-def _bulbs(rules: Parameters, depth: int) -> int:
+def _bulbs(rules: Parameters, depth: int) -> float:
     if rules.tech_cost_style.startswith("Classic"):
-        return int(rules.base_tech_cost * (1 + depth) * math.sqrt(1 + depth) / 2)
+        return rules.base_tech_cost * (1 + depth) * math.sqrt(1 + depth) / 2
     if rules.tech_cost_style.startswith("Experimental"):
-        return int(rules.base_tech_cost * (depth**2 / (1 + (depth + 1) ** 0.25) - 0.5))
+        return rules.base_tech_cost * (depth**2 / (1 + math.sqrt(math.sqrt(depth + 1))) - 0.5)
     return rules.base_tech_cost * depth
 
 
@@ -254,7 +275,7 @@ def _multiplier(name: str, section: Section) -> Multiplier:
 
 
 def _effect(section: Section, multipliers: dict[str, Section], spell: Spelling) -> Effect:
-    multiplier = _reference(section, "multiplier", "Multiplier", spell)
+    multiplier = spell.reference(section, "multiplier", "Multiplier")
     if multiplier and multiplier not in multipliers:
         raise section.fault(f"there is no multiplier {multiplier!r}")
     type = spell.of("effect", section.text("type"))

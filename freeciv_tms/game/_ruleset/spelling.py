@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from freeciv_tms.game._files.sections import Record, Section
-from freeciv_tms.game._ruleset.keywords import KINDS, TILE_KINDS
+from freeciv_tms.game._ruleset.keywords import EXTRA_KINDS, KINDS, TILE_KINDS
 from freeciv_tms.game._ruleset.ruleset import Requirement, Requirements
 
 # The words that Freeciv itself defines and that code may look for. Any other word keeps the
@@ -52,7 +52,8 @@ def rule_name(record: Record) -> str:
 class Spelling:
     """The names met so far, by category: a kind of requirement, "flag" or "word"."""
 
-    def __init__(self) -> None:
+    def __init__(self, version: tuple[int, int]) -> None:
+        self._version = version
         self._known = {
             (category, word.lower()): word for category, words in _WORDS.items() for word in words
         }
@@ -68,6 +69,11 @@ class Spelling:
     def define(self, category: str, sections: Iterable[Section]) -> dict[str, Section]:
         """The sections by rule name, which from now on is the spelling of that name."""
         return {self.of(category, rule_name(section)): section for section in sections}
+
+    def reference(self, section: Section, key: str, category: str) -> str | None:
+        """The thing that a key names, if it names any."""
+        name = section.text(key, "None")
+        return None if name.lower() in ("none", "") else self.of(category, name)
 
     def reqs(self, section: Section, key: str = "reqs") -> Requirements:
         """A table of requirements."""
@@ -86,6 +92,8 @@ class Spelling:
             name = name.capitalize().replace("casus belli", "Casus Belli")
         elif kind == "OutputType":
             name = name.lower()
-        if kind in TILE_KINDS and range == "Local":
+        # From 3.2 on, a "Local" extra is the one that is being worked on.
+        in_hand = kind in EXTRA_KINDS and self._version >= (3, 2)
+        if kind in TILE_KINDS and range == "Local" and not in_hand:
             range = "Tile"
         return Requirement(kind, name, range, row.flag("present", True), row.flag("survives"))

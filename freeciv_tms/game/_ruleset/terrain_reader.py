@@ -60,7 +60,9 @@ def _terrain(
             new = result(f"{change}_result")
             return time, new, section.number(f"{change}_time", 0) if new else 0
         new = result(f"{improve}_result")
-        return (time, None, 0) if new == name else (0, new, time if new else 0)
+        if new == name:
+            return time, None, 0
+        return 0, new, section.number(f"{change}_time", time) if new else 0
 
     irrigation_time, cultivate_result, cultivate_time = split("irrigation", "cultivate")
     mining_time, plant_result, plant_time = split("mining", "plant")
@@ -127,6 +129,8 @@ def _extra(name: str, section: Section, base: Section, resource: Section, spell:
         native_to=spell.all("UnitClass", section.texts("native_to")),
         flags=flags,
         yields=_yields(resource, "{}"),
+        visible_with=spell.reference(section, "visibility_req", "Tech"),
+        hides_units=section.text("unit_seen", "Normal").lower() == "hidden",
     )
 
 

@@ -19,6 +19,7 @@ from freeciv_tms.game._ruleset.ruleset import Ruleset
 from freeciv_tms.game._ruleset.settings_reader import read_settings
 
 _FORMAT_OF_3_0 = 40  # each later version adds 10
+_FREECIV21_COLUMN = ',"bought_shields",'  # of a city; its header does not tell the two apart
 _AGAIN = "copy or save it again"
 
 
@@ -26,7 +27,8 @@ class Save:
     """The parsed file, with what all its players have in common."""
 
     def __init__(self, path: Path, data_dir: StrPath | None) -> None:
-        self.file = SectionFile(str(path), read_text(path))
+        text = read_text(path)
+        self.file = SectionFile(str(path), text)
         if "savefile" not in self.file:
             raise self.fault(
                 "is not a Freeciv save, since it has no [savefile]; choose a .sav file"
@@ -35,7 +37,12 @@ class Save:
         self.version = self._version()
         self.players = self._players()
         self.ruleset = self._ruleset(data_dir)
-        self.warnings = list(self._version_warnings())
+        self.warnings = [*self._version_warnings(), *self.ruleset.warnings]
+        if self.version == (3, 1) and not self.ruleset.warnings and _FREECIV21_COLUMN in text:
+            self.warnings.append(
+                f"the save is from Freeciv21, and figures come from Freeciv's {self.ruleset.name};"
+                " give Freeciv21's data folder with --data-dir"
+            )
         self.buildings = self._listed("improvement", self.ruleset.buildings)
         self.extras = self._listed("extras", self.ruleset.extras)
         self.specialists = self._listed("specialists", self.ruleset.specialists)

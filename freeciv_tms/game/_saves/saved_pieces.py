@@ -17,6 +17,7 @@ from freeciv_tms.game._pieces import (
     TradeRoute,
     Unit,
 )
+from freeciv_tms.game._ruleset.keywords import FUTURE_TECH
 from freeciv_tms.game._saves.save import Save
 from freeciv_tms.game._saves.saved_map import SavedMap
 
@@ -202,7 +203,7 @@ class SavedPieces:
 
     def _tech(self, name: str) -> str | None:
         if name == "A_FUTURE":
-            return "Future Tech"
+            return FUTURE_TECH
         return name if name in self._save.ruleset.techs else None
 
     def _buildings(self, row: Row) -> frozenset[str]:
@@ -251,6 +252,9 @@ class SavedPieces:
             turn_last_built=row.number("turn_last_built", 0),
             changed_from=self._production(row, "changed_from_kind", "changed_from_name"),
             before_change_shields=row.number("before_change_shields", 0),
+            disbanded_shields=row.number("disbanded_shields", 0) + row.number("bought_shields", 0),
+            caravan_shields=row.number("caravan_shields", 0),
+            last_shield_surplus=row.number("last_turns_shield_surplus", 0),
             original_owner=row.number("original", owner),
             history=row.number("history", 0),
             counters=self._counters.get(id, {}),

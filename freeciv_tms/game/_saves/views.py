@@ -13,9 +13,10 @@ import attrs
 from freeciv_tms.game._files.sections import Record, Row
 from freeciv_tms.game._game import Game
 from freeciv_tms.game._grid import Position
-from freeciv_tms.game._map import Map
+from freeciv_tms.game._map import Map, Tile
 from freeciv_tms.game._names import choose
-from freeciv_tms.game._pieces import ForeignCity, Relation, Rival, Unit
+from freeciv_tms.game._pieces import City, ForeignCity, Player, Relation, Rival, TradeRoute, Unit
+from freeciv_tms.game._queries import research
 from freeciv_tms.game._saves.save import Save
 from freeciv_tms.game._saves.saved_map import SavedMap
 from freeciv_tms.game._saves.saved_pieces import SavedPieces
@@ -95,8 +96,8 @@ class Views(Mapping[int, Game]):
         sites = {city.position: city.id for city in foreign_cities.values()}
         rivals = {n: self._rival(own, n) for n in self._save.players if n != player}
         foreign_units = self._foreign_units(rivals, watchers, seen, sites)
-        tiles = self._map.tiles_for(player, known, seen, sites)
-        return attrs.evolve(
+        tiles = _recognised(own, self._map.tiles_for(player, known, seen, sites))
+        game = attrs.evolve(
             own,
             map=Map(self._map.grid, tiles, frozenset(seen)),
             rivals=rivals,
@@ -105,6 +106,16 @@ class Views(Mapping[int, Game]):
             exact=not self._save.warnings,
             warnings=tuple(self._save.warnings),
         )
+        cities = {id: _with_routes_as_told(game, city) for id, city in game.cities.items()}
+        return attrs.evolve(game, cities=cities, player=self._with_cost_as_told(game))
+
+    def _with_cost_as_told(self, game: Game) -> Player:
+        """Where strangers leak techs too, only the cost that the server names shows how many do."""
+        player, tech = game.player, game.player.researching
+        if tech is None or game.ruleset.parameters.tech_leakage in ("None", "Embassies"):
+            return player
+        others = map(self._pieces.player, game.rivals)
+        return attrs.evolve(player, tech_costs={tech: research.cost(game, tech, others)})
 
     def _stance(self, player: int, other: int) -> Record:
         return self._pieces.table(player, "diplstate").get(other) or Row("", {})
@@ -156,10 +167,24 @@ class Views(Mapping[int, Game]):
     ) -> dict[int, Unit]:
         grid, types = self._map.grid, self._save.ruleset.unit_types
 
+        hideouts = [extra for extra in self._save.ruleset.extras.values() if extra.hides_units]
+        friends = [watchers[0].player.number, *(n for n in rivals if rivals[n].relation in _ALLIED)]
+
+        def in_hiding(unit: Unit) -> bool:
+            at = unit.position
+            covered = any(
+                types[unit.type].unit_class in extra.native_to
+                and extra.name in self._map.true_tiles([at])[at].extras
+                for extra in hideouts
+            )
+            if covered and self._save.version == (3, 0):  # where its owner's allies see into it
+                return not any(at in self._map.bases.get(friend, ()) for friend in friends)
+            return covered
+
         def shows(unit: Unit) -> bool:
             if rivals[unit.owner].relation in _ALLIED:
                 return True
-            if unit.position in cities or unit.transported_by is not None:
+            if unit.position in cities or unit.transported_by is not None or in_hiding(unit):
                 return False
             return "Partial_Invis" not in types[unit.type].flags or any(
                 near in watcher.map.tiles
@@ -199,9 +224,9 @@ class Views(Mapping[int, Game]):
         )
         in_touch = rival.contact_turns_left or theirs.number("contact_turns_left", 0)
         open_book = embassy or relation == "Team"
-        return self._with_intelligence(rival, open_book) if in_touch or open_book else rival
+        return self._with_intelligence(me, rival, open_book) if in_touch or open_book else rival
 
-    def _with_intelligence(self, rival: Rival, with_techs: bool) -> Rival:
+    def _with_intelligence(self, me: int, rival: Rival, with_techs: bool) -> Rival:
         player = self._pieces.player(rival.number)
         return attrs.evolve(
             rival,
@@ -212,9 +237,42 @@ class Views(Mapping[int, Game]):
             relations={
                 other: _RELATIONS.get(row.text("current", ""), "Never met")
                 for other, row in self._pieces.table(rival.number, "diplstate").items()
-                if other != rival.number and other in self._save.players
+                if other not in (rival.number, me) and other in self._save.players
             },
         )
+
+
+def _recognised(own: Game, tiles: dict[Position, Tile]) -> dict[Position, Tile]:
+    """The tiles without the extras that it takes an unknown tech to see."""
+    unseen = {
+        name
+        for name, extra in own.ruleset.extras.items()
+        if extra.visible_with and extra.visible_with not in own.player.techs
+    }
+    if not unseen:
+        return tiles
+    return {
+        position: attrs.evolve(tile, extras=tile.extras - unseen) if tile.extras & unseen else tile
+        for position, tile in tiles.items()
+    }
+
+
+def _with_routes_as_told(game: Game, city: City) -> City:
+    """Of a route abroad a server tells the value, and of the partner only what was last seen."""
+
+    def as_told(route: TradeRoute) -> TradeRoute:
+        if route.owner == city.owner:
+            return route
+        by_size = game.settings.trade_revenue_style != "SIMPLE"
+        value = game.route_terms(city, route).value if by_size else None
+        partner = game.foreign_cities.get(route.partner)
+        if partner is None:
+            here, land = city.position, game.map.tiles[city.position].continent
+            return attrs.evolve(route, owner=-1, size=0, position=here, continent=land, value=value)
+        return attrs.evolve(route, owner=partner.owner, size=partner.size, value=value)
+
+    routes = tuple(map(as_told, city.trade_routes))
+    return attrs.evolve(city, trade_routes=routes) if routes else city
 
 
 def _from_outside(unit: Unit) -> Unit:
