@@ -61,9 +61,7 @@ UNKNOWN = pack.setting(
 )
 ODDS = pack.setting("odds", 50, 1, 1000, "The chance in percent, times the enemies, for a sally.")
 POST = pack.setting("post", 3, 0, 50, "How many soldiers an exposed city keeps from any march.")
-pack.setting(
-    "longest_march", 10, 0, 50, "No soldier is called to a city more steps away than this."
-)
+pack.setting("longest_march", 10, 0, 50, "No soldier is called from more steps away than this.")
 
 
 @attrs.frozen

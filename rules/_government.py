@@ -39,7 +39,7 @@ from freeciv_tms.rules._shapes import empire_plan
 pack = Pack("government")
 
 MARGIN = pack.setting("margin", 10, 0, 200, "The gain, in percent, that a revolution must bring.")
-TRAIT = pack.setting("trait", 15, 0, 200, "What a trait that favours growth adds, in percent.")
+TRAIT = pack.setting("trait", 45, 0, 200, "What a trait that favours growth adds, in percent.")
 pack.setting("large_army", 2.0, 0, 100, "With this many soldiers a city, any government is tried.")
 pack.setting("rates_margin", 0.3, 0, 100, "The points for each city that new rates must bring.")
 pack.setting("savings", 0, 0, 1000, "The gold for each city below which tax is favoured.")

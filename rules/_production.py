@@ -4,7 +4,7 @@ from typing import Any
 
 import attrs
 
-from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, computed, either, when
+from freeciv_tms.engine import ANY, Fact, Not, Pack, Rule, absent, computed, either, when
 from freeciv_tms.facts import (
     Action,
     Build,
@@ -13,6 +13,7 @@ from freeciv_tms.facts import (
     Buy,
     CanBuild,
     CanTrain,
+    Chosen,
     CitizenCost,
     City,
     CityBuildNeed,
@@ -45,6 +46,7 @@ from freeciv_tms.rules._shapes import empire_plan
 pack = Pack("production")
 
 BEGUN = pack.setting("begun", 3, 1, 200, "With this many shields put in, a building is finished.")
+WASTE = pack.setting("waste", 5, 0, 1000, "Only an emergency may cost more shields in a change.")
 
 
 @pack.rule
@@ -85,6 +87,11 @@ def under_way(city: City, item: Any, making: Action) -> Rule:
 
 
 @computed
+def is_grave(need: Fact) -> bool:
+    return getattr(need, "weight", 0) >= 9
+
+
+@computed
 def kept(kind: str, building: int, wonder: int) -> int:
     return 0 if kind == "coinage" else wonder if kind.endswith("wonder") else building
 
@@ -119,6 +126,16 @@ def lost_to_a_unit(city: City, unit_type: UnitType, stock: int, left: int) -> Ru
         ShieldStock(city, "unit", left),
         left < stock,
     ).then(PlanCost(action, stock - left, "stock"))
+
+
+@pack.rule
+def waste_nothing(action: Action, lost: int, need: Fact) -> Rule:
+    """It would throw away {lost} shields, and there is no emergency."""
+    return when(
+        PlanCost(action, lost, "stock"),
+        lost > WASTE,
+        absent(PlanNeed(action, need), is_grave(need)),
+    ).then(Not(Chosen(action)))
 
 
 @attrs.frozen

@@ -17,6 +17,7 @@ from freeciv_tms.game import City, Game, TradeRoute, Unit
 
 HELP_WONDER, TRADE = "Help Wonder", "Establish Trade Route"
 
+_OF_A_TYPE = ("UnitType", "UnitFlag", "UnitClass", "UnitClassFlag")
 _PARTNERS = 3
 """How many of the largest cities that a caravan may trade with are forecast."""
 
@@ -66,7 +67,7 @@ def _upgrades(view: View) -> Iterator[Fact]:
 def _caravans(view: View, towns: Sequence[Town]) -> Iterator[Fact]:
     game, tiles = view.game, view.game.map.tiles
     kinds, distance = game.ruleset.unit_types, game.map.grid.distance
-    helpers = view.recall("caravans", (game.ruleset, game.player.techs), partial(_helpers, game))
+    helpers = view.recall("caravans", game.ruleset, partial(_helpers, game))
     yield from (facts.UnitRole(facts.UnitType(name), "caravan") for name in helpers)
     hosts = [town for town in towns if helpers and _builds_wonder(town)]
     for host in hosts:
@@ -97,13 +98,17 @@ def _caravans(view: View, towns: Sequence[Town]) -> Iterator[Fact]:
 
 def _helpers(game: Game) -> list[str]:
     """The kinds of unit that can add their shields to a wonder."""
-    enablers = [each for each in game.ruleset.enablers if each.action == HELP_WONDER]
+    ways = [
+        [req for req in enabler.actor_reqs if req.kind in _OF_A_TYPE]
+        for enabler in game.ruleset.enablers
+        if enabler.action == HELP_WONDER
+    ]
     return [
         kind.name
         for kind in trainable(game.ruleset)
         if not kind.is_military
-        and not roles_of(kind)
-        and any(game.meets(each.actor_reqs, unit=kind.name, possible=True) for each in enablers)
+        and not any(roles_of(kind))
+        and any(game.meets(reqs, unit=kind.name) for reqs in ways)
     ]
 
 
