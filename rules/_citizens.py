@@ -30,6 +30,7 @@ pack = Pack("citizens")
 
 SOON = pack.setting("soon", 3, 1, 30, "A store of food that lasts fewer turns is an emergency.")
 pack.setting("larder", 15, 0, 90, "The percent of its granary that even a full-grown city fills.")
+pack.setting("before_rapture", 1.8, 1, 10, "How much dearer food is until a city can celebrate.")
 pack.setting("specialists", 1, 0, 1, "With 0, citizens leave the land only to keep order.")
 pack.setting("celebration", 0.0, 0, 5000, "The points of a happy turn, beside any growth by it.")
 pack.setting("first_happy_turn", 0.5, 0, 1, "The share of a citizen that starting to celebrate is.")

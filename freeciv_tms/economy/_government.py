@@ -66,7 +66,7 @@ def choose_government(
     Where a celebration has a price, a few high rates of luxury are tried as well.
     `hints` replace the built-in ones. A revolution must repay its anarchy within `horizon` turns.
     Governments that wait only for techs named in `research` are tried too, outside the limit.
-    Given `among`, only those governments and the present one are.
+    Given `among`, just those governments and the present one are, each at least once.
     Rates beyond the government's cap, as Freeciv's AI sets them, count as the nearest legal ones.
     """
     if not isinstance(economy, Economy):
@@ -89,9 +89,10 @@ def choose_government(
     if hints is None:
         hints = _likeliest(appraiser, governments, (limit + 1) // 2)
         festive = [each for name in governments for each in _festive(appraiser, name, start)]
-        others = [_likeliest(appraiser, [name], 1)[0] for name in governments if festive]
-        hints = list(dict.fromkeys([*hints, *festive, *others]))
-        limit = max(limit, len(hints) + 1) if festive else limit
+        if festive or among is not None:
+            each_one = [_likeliest(appraiser, [name], 1)[0] for name in governments]
+            hints = list(dict.fromkeys([*hints, *festive, *each_one]))
+            limit = max(limit, len(hints) + 1)
     search = bounded_search(
         space, lambda r: outlook(r).want, start=start, limit=limit, hints=hints, distance=_distance
     )

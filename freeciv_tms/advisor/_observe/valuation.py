@@ -45,7 +45,7 @@ class Valuation:
     def key(self, city: int) -> object:
         """All that the lasting aims of a city rest on, beside its model."""
         goals = [self._view.goal(city, goal) for goal in DEFAULT_GOALS]
-        return self._view.wishes.settings, self._science, goals
+        return self._view.wishes.settings, self._science, self._rapturous, goals
 
     def lasting_aims(self, model: CityModel) -> Aims:
         """The prices by which a building or a job on the land is valued."""
@@ -92,8 +92,17 @@ class Valuation:
         )
 
     def food_price(self, model: CityModel) -> float:
-        kept = min(model.bonus("Growth_Food"), _MOST_KEPT)
-        price = self._citizen_price(model.city.id) * 100 / (model.granary_size * (100 - kept))
+        kept, citizen = (
+            min(model.bonus("Growth_Food"), _MOST_KEPT),
+            self._citizen_price(model.city.id),
+        )
+        if self._rapturous:
+            # Food takes a city to the size that can celebrate; from there on luxury does the most.
+            if model.city.size < self._view.game.ruleset.parameters.celebrate_size_limit:
+                citizen *= self._view.setting("citizens.before_rapture")
+            else:
+                kept //= 3
+        price = citizen * 100 / (model.granary_size * (100 - kept))
         return min(price, self._view.setting("basics.dearest_food"))
 
     def _weights(self, model: CityModel, *, growing: bool) -> dict[str, float]:
