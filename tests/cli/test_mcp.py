@@ -120,6 +120,7 @@ def test_steering_changes_the_choice(tools):
         ("plans", {"page": 2}, "it takes city, everything, start"),
         ("plans", {"city": "Tvre"}, "did you mean 'Tver'"),
         ("plans", {"start": 9999}, "start runs from 0"),
+        ("why", {}, "Give a plan's id"),
         ("why", {"about": 99999}, "`plans` lists them"),
         ("why", {"about": "x" * 9999}, "shorten"),
         ("set_goal", {"goal": "fame", "weight": 3}, "'science'"),

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from freeciv_tms import load_game
 from freeciv_tms.cli import main
-from freeciv_tms.client import connect, private_server
+from freeciv_tms.client import Client, connect, private_server
 from tests.cli.test_repl import EXAMPLE, session
 from tests.servers import TINY, program
 
@@ -87,3 +87,13 @@ def test_observing_leaves_the_seat_and_taking_it_is_warned_of(server):
         assert player.end_turn()
         taking = CliRunner().invoke(main, ["repl", *address, "--player", "ada"], input="")
     assert re.match(r"warning: taking the seat of .* from ada.*--observe", taking.stderr)
+
+
+@pytest.mark.server
+def test_an_observer_waits_for_the_next_turn(server, monkeypatch):
+    with connect(server.port, user="ada") as player:
+        player.start()
+        positions = Client.positions
+        monkeypatch.setattr(Client, "positions", lambda eye: player.end_turn() and positions(eye))
+        [waited] = session("wait", arguments=["--connect", f"127.0.0.1:{server.port}", "--observe"])
+    assert waited.startswith("Turn 2")

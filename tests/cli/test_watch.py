@@ -6,6 +6,7 @@ import lzma
 import os
 import queue
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -17,13 +18,17 @@ import pytest
 from click.testing import CliRunner
 
 import freeciv_tms.game
+from freeciv_tms import Advisor, load_game
+from freeciv_tms._storage import write_atomically
 from freeciv_tms.cli import main
+from freeciv_tms.cli._report.command import page
 from freeciv_tms.client import FoundCity, Produce, connect, private_server
 from tests.servers import TINY, every_version, program
 
 SAMPLE = Path(freeciv_tms.game.__file__).with_name("data") / "sample.sav.xz"
 TRICKY = '[l tgt="x"]/quit'
 PATIENCE = 120
+CHROMIUM = shutil.which("chromium")
 
 
 class Lines:
@@ -124,18 +129,18 @@ def test_it_advises_on_every_turn_of_another_clients_game_and_chats_to_it_alone(
 @pytest.mark.server
 def test_it_follows_a_real_servers_autosaves_and_shows_what_has_changed(tmp_path):
     saving = TINY | {"autosaves": "TURN", "saveturns": 1, "threaded_save": True}
-    page = tmp_path / "advice.html"
+    report = tmp_path / "advice.html"
     with (
         private_server(program=program(), rivals=1, settings=saving) as server,
         connect(server.port) as player,
-        watching(server._home / "saves", "-o", page) as (process, out, _),
+        watching(server._home / "saves", "-o", report) as (process, out, _),
     ):
         player.start()
         out.until("Turn 1:")
         found_city(player, "Ur")
         player.end_turn()
         assert "ound a city" in out.until("Turn 2:")
-        assert "Ur" in page.read_text()
+        assert "Ur" in report.read_text()
         news = out.until("Still advised")
         assert news.index("New advice") < news.index("no longer advised")
         process.send_signal(signal.SIGINT)
@@ -160,6 +165,33 @@ def test_a_half_written_save_is_waited_for_and_a_broken_one_is_skipped(tmp_path)
         assert "cut short" in err.until("broken.sav.xz")
         (tmp_path / "next.sav").write_bytes(at_turn(5))
         assert next(turns) == 5
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="chromium is not installed")
+def test_the_open_page_follows_its_file(tmp_path):
+    advisor, file = Advisor(load_game()), tmp_path / "advice.html"
+    advisor.decide()
+
+    def write(edition):
+        say = f"console.log(window === top ? 'showing' : 'looking at', '{edition}')"
+        text = page(advisor, edition=edition).replace("<head>", f"<head><script>{say}</script>")
+        write_atomically(file, text)
+
+    write("one")
+    options = [
+        *("--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking"),
+        *("--disable-component-update", "--no-first-run", "--enable-logging=stderr"),
+    ]
+    command = [CHROMIUM, *options, f"--user-data-dir={tmp_path / 'profile'}", file.as_uri()]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as browser:
+        try:
+            log = Lines(browser.stderr)
+            log.until("showing one")
+            assert "showing" not in log.until("looking at one") + log.until("looking at one")
+            write("two")
+            log.until("showing two")
+        finally:
+            browser.terminate()
 
 
 def test_advise_takes_the_newest_save_of_a_folder(tmp_path):

@@ -43,12 +43,18 @@ def test_an_observer_who_was_busy_gets_each_turn_as_the_player_had_it(version):
 
 def test_a_move_within_a_turn_is_a_new_position():
     with game() as (server, player), connect(server.port, user="eye") as eye:
-        eye.observe("ada")
+        eye.observe(player.game.player.nation)
         positions = eye.positions()
         assert not next(positions).cities
         settlers = next(unit for unit in player.game.units.values() if unit.type == "Settlers")
         player.give(FoundCity(settlers.id))
         assert next(positions).cities == player.game.cities
+        [city] = player.game.cities.values()
+        assert eye.whisper("Look.", city=city.id, tile=city.position)
+        player.end_turn()
+        x, y = player.game.map.grid.to_map(city.position)
+        links = f'[l tgt="city" id={city.id}]{city.name}[/l]: Look. [l tgt="tile" x={x} y={y}]'
+        assert any(links in packet["text"] for packet in player._state.messages)
         for act in (eye.end_turn, eye.start, lambda: eye.give(Research("Alphabet"))):
             with pytest.raises(ServerError, match="observ"):
                 act()

@@ -15,6 +15,7 @@ from typing import Any
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from pydantic import ValidationError
 
 from freeciv_tms._errors import Error
 from freeciv_tms._hints import did_you_mean
@@ -39,21 +40,28 @@ LONGEST_ERROR = 1000
 
 
 class _Server(MCPServer):
-    """Names the remedy for a tool or an argument that does not exist."""
+    """Names the remedy for a tool or an argument that is wrong."""
 
     async def call_tool(self, name: str, arguments: dict[str, Any], *rest: Any, **more: Any) -> Any:
-        tools = {tool.name: tool.input_schema["properties"] for tool in await self.list_tools()}
+        tools = {tool.name: tool for tool in await self.list_tools()}
         if name not in tools and name in vars(Playing):
             raise ToolError(f"{name} needs a seat in a live game: start with --seed or --connect")
         if name not in tools:
             hint = did_you_mean(name[:60], tools, otherwise=f"choose from {', '.join(tools)}")
             raise ToolError(f"there is no tool {name[:60]!r}{hint}")
-        if unknown := sorted(arguments.keys() - tools[name].keys()):
-            known = ", ".join(tools[name]) or "none"
+        takes = tools[name].input_schema["properties"]
+        if unknown := sorted(arguments.keys() - takes.keys()):
+            known = ", ".join(takes) or "none"
             raise ToolError(f"{name} has no argument {unknown[0][:60]!r}; it takes {known}")
         if len(json.dumps(arguments)) > LONGEST_ARGUMENTS:
             raise ToolError(f"the arguments may take {LONGEST_ARGUMENTS} characters; shorten them")
-        return await super().call_tool(name, arguments, *rest, **more)
+        try:
+            return await super().call_tool(name, arguments, *rest, **more)
+        except ToolError as error:
+            if not isinstance(cause := error.__cause__, ValidationError):
+                raise
+            faults = "; ".join(f"{each['loc'][0]}: {each['msg']}" for each in cause.errors())
+            raise ToolError(f"{faults}. {name}: {tools[name].description}") from None
 
 
 def serve(desk: Desk, groups: Iterable[object]) -> None:

@@ -47,5 +47,7 @@ def unit_row(words: Words, unit: Unit) -> UnitRow:
 def _doing(words: Words, unit: Unit) -> str:
     if unit.destination:
         return f"going to {words.places.tile(unit.destination)}"
-    activity = " ".join(filter(None, [unit.activity, unit.activity_target]))
+    activity = (
+        f"{unit.activity} ({unit.activity_target})" if unit.activity_target else unit.activity
+    )
     return activity + ", automated" * unit.automated + ", aboard" * bool(unit.transported_by)
