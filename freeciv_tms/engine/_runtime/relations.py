@@ -105,11 +105,12 @@ class Relation:
     A row whose count is 0 is believed on the strength of a recursive rule or a clause.
     """
 
-    __slots__ = ("indexes", "rows")
+    __slots__ = ("indexes", "rows", "scans")
 
     def __init__(self) -> None:
         self.rows: dict[Row, int] = {}
         self.indexes: dict[Shape, Index] = {}
+        self.scans: dict[Shape, int] = {}
 
     def index(self, shape: Shape) -> Buckets:
         """The buckets for lookups of this shape, built on first use and kept up from then on."""
@@ -135,6 +136,14 @@ class Relation:
                 index.remove(removed)
             if added:
                 index.add(added)
+
+    def seeds(self, pattern: Pattern) -> Collection[Row]:
+        """The rows that fit, and maybe others: an index is made only if many rules ask alike."""
+        if len(self.rows) < 64:
+            return self.rows
+        shape = shape_of(pattern, (), [])
+        self.scans[shape] = scans = self.scans.get(shape, 0) + 1
+        return self.find(pattern) if scans > 16 or shape in self.indexes else self.rows
 
     def find(self, pattern: Pattern) -> Collection[Row]:
         """The believed rows that fit the pattern."""

@@ -103,8 +103,7 @@ class DeltaTrigger(Trigger):
             self._join(begun, self.joins.outcome.gained)
 
     def conclude_all(self, pending: Pending) -> None:
-        relation = self.joins.relations[self.cls]
-        rows = relation.find(self.read[0][0]) if len(relation.rows) > 64 else relation.rows
+        rows = self.joins.relations[self.cls].seeds(self.read[0][0])
         self._join(self._projection.distinct(rows) if self._projection else rows, pending)
 
 
