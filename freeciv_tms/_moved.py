@@ -1,4 +1,8 @@
-"""Private modules that have moved since a release, whose old paths live on in users' pickles."""
+"""Modules that Python would not find by their names.
+
+Some have moved since a release, and their old paths live on in users' pickles. The built-in packs
+are in a clone's `rules/`, which only a link leads to.
+"""
 
 import sys
 from collections.abc import Sequence
@@ -44,6 +48,23 @@ class _OldPaths:
         vars(module).update({name: value for name, value in names if not name.startswith("__")})
 
 
+class _UnlinkedRules:
+    """Finds the packs in a clone that was made without links, as on Windows."""
+
+    def find_spec(
+        self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if fullname != "freeciv_tms.rules":
+            return None
+        from importlib.util import spec_from_file_location
+        from pathlib import Path
+
+        link = Path(__file__).with_name("rules")  # which git has made a text file
+        front = link.parents[1] / "rules" / "__init__.py"
+        return spec_from_file_location(fullname, front) if link.is_file() else None
+
+
 def keep_old_paths() -> None:
-    """Python asks this finder last, so it never stands in the way of a real module."""
+    """Old paths are asked about last, so they never stand in the way of a real module."""
     sys.meta_path.append(_OldPaths())
+    sys.meta_path.insert(0, _UnlinkedRules())  # before an editable install of another clone

@@ -12,6 +12,7 @@ from typing import Any, get_args
 import attrs
 
 from freeciv_tms import facts, rules
+from freeciv_tms._storage import write_atomically
 from freeciv_tms.engine import Pack
 from scripts.surface import exports, handed_fields, is_class, members, packages, parameters
 
@@ -164,4 +165,4 @@ PAGES = {"docs/vocabulary.md": vocabulary, "docs/api.md": api, "docs/settings.md
 
 if __name__ == "__main__":
     for page, write in PAGES.items():
-        (ROOT / page).write_text(write(), encoding="utf-8")
+        write_atomically(ROOT / page, write())

@@ -113,3 +113,10 @@ def test_what_a_decider_prints_stays_out_of_the_json(tmp_path):
     result = small_game("--turns", 1, "--rivals", 0, "--decider", decider, "--log", "-")
     assert json.loads(result.stdout)["turn"] == 1
     assert result.stderr.startswith("loaded\nasked\n")
+
+
+@pytest.mark.server
+def test_a_full_disk_under_the_log_is_one_message():
+    result = small_game("--turns", 2, "--rivals", 0, "--log", "/dev/full")
+    assert result.exit_code == 2
+    assert result.stderr == "Error: cannot write the log to /dev/full: No space left on device\n"

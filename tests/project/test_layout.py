@@ -1,6 +1,7 @@
 """The tree keeps to the rules that packaging and the promise to users rest on."""
 
 import ast
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -63,3 +64,15 @@ def test_advice_needs_no_dependency_but_attrs():
     heavy = {"click", "dask", "jinja2", "numpy", "prompt_toolkit", "pyDatalog", "rich", "zstandard"}
     code = "import freeciv_tms as tms; tms.Advisor(tms.load_game()).decide()"
     assert loaded_by(code) & heavy == set()
+
+
+def test_a_clone_without_links_finds_its_own_packs(tmp_path):
+    clone = shutil.ignore_patterns("rules", "data", "__pycache__")
+    shutil.copytree(SOURCE, tmp_path / "freeciv_tms", ignore=clone)
+    shutil.copytree(ROOT / "rules", tmp_path / "rules")
+    (tmp_path / "freeciv_tms/rules").write_text("../rules")  # as git leaves a link there
+    code = "from freeciv_tms import rules; print(rules.__file__, len(rules.ALL))"
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert done.stdout.startswith(str(tmp_path / "rules")), done.stderr

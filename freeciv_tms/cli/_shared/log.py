@@ -1,15 +1,17 @@
 """The file in which a game's decisions and their reasons are kept."""
 
+import contextlib
 import json
 import sys
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Literal, Self, TextIO
+from typing import Self, TextIO
 
 import click
 
 from freeciv_tms._errors import Error
+from freeciv_tms._storage import write_atomically
 from freeciv_tms.advisor import Proposal
 from freeciv_tms.agent import Agent, Decision
 from freeciv_tms.cli._shared.counsel import Counsel
@@ -22,9 +24,11 @@ class Log:
 
     def __init__(self, path: str | None) -> None:
         self._path, self._is_data = path, str(path).endswith(".jsonl")
+        self._begun = False
         self._file: TextIO | None = None
         if path not in (None, "-"):
-            self._open("a").close()
+            with self._writing():
+                self._file = self._open()
 
     def __enter__(self) -> Self:
         return self
@@ -32,7 +36,10 @@ class Log:
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         if self._file is None:
             return
-        self._file.close()
+        with contextlib.suppress(OSError):  # what it still holds has failed once, and been reported
+            self._file.close()
+        if not self._begun:
+            return
         where = f"The decisions and their reasons are in {self._path}"
         if isinstance(error, Error):
             raise Error(f"{error}\n{where}") from error
@@ -53,16 +60,25 @@ class Log:
         if self._path is None:
             with tempfile.NamedTemporaryFile(prefix="tms-", suffix=".log", delete=False) as fresh:
                 self._path = fresh.name
-        if self._file is None and self._path != "-":
-            self._file = self._open("w")
         lines = (json.dumps(d.to_json()) if self._is_data else printable(say(d)) for d in decisions)
-        file = self._file or sys.stderr
-        file.writelines(f"{line}\n" for line in lines)
-        file.flush()
+        text = "".join(f"{line}\n" for line in lines)
+        with self._writing():
+            if not self._begun and self._path != "-" and Path(self._path).is_file():
+                if self._file:
+                    self._file.close()
+                write_atomically(self._path, text)
+                self._file = self._open()
+            else:
+                print(text, end="", file=self._file or sys.stderr, flush=True)
+        self._begun = True
 
-    def _open(self, mode: Literal["a", "w"]) -> TextIO:
+    def _open(self) -> TextIO:
+        return Path(str(self._path)).open("a", encoding="utf-8")
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[None]:
         try:
-            return Path(str(self._path)).open(mode, encoding="utf-8")
+            yield
         except OSError as error:
             raise Error(f"cannot write the log to {self._path}: {error.strerror}") from None
 
