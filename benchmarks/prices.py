@@ -43,7 +43,9 @@ def differences(live: Game, saved: Game) -> list[str]:
 
     def compare(ours: Any, theirs: Any, place: str) -> Iterator[str]:
         if attrs.has(type(ours)) and type(ours) is type(theirs):
-            for name in attrs.fields_dict(type(ours)).keys() - skipped:
+            # Nor is a client told when the AI drops a destination that it gave no orders for.
+            unordered = () if getattr(ours, "has_orders", True) else ["destination"]
+            for name in attrs.fields_dict(type(ours)).keys() - {*skipped, *unordered}:
                 yield from compare(getattr(ours, name), getattr(theirs, name), f"{place}.{name}")
         elif isinstance(ours, Mapping) and isinstance(theirs, Mapping):
             for key in ours.keys() | theirs.keys():

@@ -36,6 +36,26 @@ SUBJECTS = {
 }
 
 
+PARTS = {
+    "Core": "advice, the rule language, the agent and its connection.",
+    "Extending": "observers, deciders, orders, planning and the city model.",
+    "Game data": "the parts of a `Game`, by their fields, which their constructors also take.",
+    "Research": "learning, experiments, bridges to other engines, and searches from the papers.",
+    "Appendix": "supported, and seldom needed.",
+}
+PART_OF_PACKAGE = {
+    **dict.fromkeys(["freeciv_tms", "engine", "agent", "rules"], "Core"),
+    **dict.fromkeys(["learning", "lab", "bridges"], "Research"),
+    "game": "Game data",
+}
+PART_OF_NAME = {
+    "Core": "connect private_server Client Server ServerError load_games load_ruleset",
+    "Research": "bounded_search GrowthScorer PackScorer PaperScorer",
+    "Appendix": """city_names site_facts Ground Settler Skolem Goods VeteranLevel Multiplier
+        GovernmentObserver RouteTerms""",
+}
+
+
 def vocabulary() -> str:
     lines = [
         "# The vocabulary",
@@ -85,30 +105,44 @@ def api() -> str:
         "\nThese names are the whole public interface, with [the vocabulary](vocabulary.md)."
         " Modules whose names start with an underscore are private. A class shown without"
         " arguments is one that the library hands to you; its constructor is private too.",
-        f"\n{NOTE} `help()` has the full text.",
+        f"\n{NOTE} `help()` has the full text.\n",
+        *(f"- [{part}](#{part.lower().replace(' ', '-')}): {use}" for part, use in PARTS.items()),
     ]
+    rows: dict[str, dict[ModuleType, list[str]]] = {part: {} for part in PARTS}
     seen: set[int] = set()
     for package in packages():
         if package is facts or package.__name__.endswith(".cli"):
             continue
-        lines += [f"\n## `{package.__name__}`\n", f"{_summary(package)}\n"]
-        lines.append("| Name | |\n|---|---|")
         notes = _attribute_docs(package)
         for name, value in exports(package):
             if id(value) not in seen:
                 seen.add(id(value))
-                lines += _entries(name, value, notes)
+                part = _part(package, name)
+                entries = _entries(name, value, notes, as_data=part == "Game data")
+                rows[part].setdefault(package, []).extend(entries)
+    for part, tables in rows.items():
+        lines.append(f"\n## {part}")
+        for package, table in tables.items():
+            lines += [f"\n### `{package.__name__}`\n", "| Name | |\n|---|---|", *table]
     return "\n".join(lines) + "\n"
 
 
-def _entries(name: str, value: Any, notes: dict[str, str]) -> Iterator[str]:
+def _part(package: ModuleType, name: str) -> str:
+    by_name = (part for part, names in PART_OF_NAME.items() if name in names.split())
+    return next(by_name, PART_OF_PACKAGE.get(package.__name__.rpartition(".")[2], "Extending"))
+
+
+def _entries(name: str, value: Any, notes: dict[str, str], *, as_data: bool) -> Iterator[str]:
     if isinstance(value, Pack):
         module = inspect.getmodule(None, value.rules[0].file) or rules
         yield _row(f"`{name}`", _summary(module))
     elif is_class(value) or inspect.isfunction(value):
+        fields = handed_fields(value)
         call = parameters(value)
+        if as_data and (attrs.has(value) or hasattr(value, "_fields")):
+            call, fields = "", list(getattr(value, "_fields", None) or attrs.fields_dict(value))
         yield _row(f"**`{name}`**" + f"`{call}`" * bool(call), _summary(value))
-        if fields := handed_fields(value):
+        if fields:
             yield _row("&emsp;" + ", ".join(f"`.{field}`" for field in fields), "")
     else:
         yield _row(f"**`{name}`**", notes.get(name, ""))

@@ -1,6 +1,7 @@
 """The game that packets give is the game that a save gives, and it is kept up by differences."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from benchmarks.prices import differences
 from freeciv_tms.client import Disband, Move, ServerError, connect, private_server
 from freeciv_tms.game import load_game, load_ruleset
-from tests.client.tables import table
+from tests.client.tables import QUIET_WORLD, table
 from tests.servers import every_version, program
 
 SAVES = Path(__file__).parents[1] / "saves"
@@ -169,3 +170,21 @@ def test_the_game_is_over_for_a_nation_without_cities_or_units(version):
 def test_players_may_move_one_after_another():
     with table(rivals=2, settings={"phasemode": "PLAYER"}) as t:
         assert [t.client.end_turn() and t.game.turn for _ in range(3)] == [2, 3, 4]
+
+
+@every_version
+def test_a_human_who_leaves_in_mid_phase_is_not_waited_for_without_turnblock(version):
+    settings = QUIET_WORLD | {"phasemode": "PLAYER", "turnblock": False}
+    with (
+        private_server(program=program(version), rivals=1, settings=settings) as server,
+        connect(server.port) as ours,
+        connect(server.port, user="guest") as theirs,
+        ThreadPoolExecutor() as waiting,
+    ):
+        their_phase = waiting.submit(theirs.start)
+        ours.start()
+        our_phase = waiting.submit(ours.end_turn)
+        their_phase.result()
+        theirs.close()
+        assert our_phase.result()
+        assert ours.game.turn == 2

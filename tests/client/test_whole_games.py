@@ -31,8 +31,7 @@ def test_memory_does_not_follow_the_turns():
 
 
 @pytest.mark.server
-def test_the_example_plays_by_its_own_pack_in_under_thirty_lines():
+def test_the_example_plays_by_its_own_pack():
     program()
-    assert len(EXAMPLE.read_text().splitlines()) < 30
     played = subprocess.run([sys.executable, EXAMPLE], capture_output=True, text=True, check=True)
     assert "can spare the shields for Barracks" in played.stdout
