@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 _AFTER_ONE = re.compile(
-    r"(?<![\w.])(1 (?:unknown )?)"
+    r"(?<![\w.])(1 (?:more |unknown )?)"
     r"(bulbs|cities|citizens|discoveries|enemies|shields|soldiers|steps|things|tiles|turns)\b"
 )
 
