@@ -31,7 +31,7 @@ from tests.game.saves import SAVES
 
 JARGON = re.compile(
     r"(?i)\bblob|scorer|progress|(?<!hit )\bpoints\b|\bunit \d|elvis|\(weight"
-    r"|\d (stock|expansion|work)\b|\b1 turns|the the\b|\ue000"
+    r"|\d (stock|expansion|work)\b|\b1 turns|the the\b|\bto in\b|\ue000"
 )
 PLACEHOLDER = re.compile(r"<\w+>|\bANY\b|city any city|unit any unit|\{\w+\}|\ue000")
 
@@ -88,7 +88,7 @@ def test_a_placement_is_told_as_its_changes(game):
     tver, words = game.city("Tver"), Words(game)
     kept = tuple(sorted(tver.worked - {(8, 21)}))
     assert words.action(Arrange("Tver", (*kept, (6, 18)), ())) == (
-        "in Tver, move a citizen from the Grassland to the south-east"
+        "move a citizen of Tver from the Grassland to the south-east"
         " to the Coal 2 tiles north-north-west"
     )
     assert words.action(Arrange("Tver", kept, (("elvis", 1),)), under="Tver") == (

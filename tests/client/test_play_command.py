@@ -82,6 +82,7 @@ def test_the_log_survives_the_server(tmp_path):
     assert "connection" in result.stderr
     assert str(log) in result.stderr
     assert log.read_text().startswith("turn 1")
+    assert "with the Settlers" in log.read_text()
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from freeciv_tms.terrain import QualitativeMap, Sites
 
 _SITES = 9
 _RUNNERS_UP = 5  # in each city; the proofs of lesser plans are left out, to save room
-_BEFORE_THREATS = 3  # urgent items
+_BEFORE_THREATS = 3  # items of the checklist
 
 
 class Link(NamedTuple):
@@ -101,18 +101,16 @@ class Contents:
         }
 
     def _alerts(self) -> list[Alert]:
-        ids, urgent, rest = {name: id for id, name in self._names.items()}, [], []
+        ids, alerts = {name: id for id, name in self._names.items()}, []
         for item in self._counsel.checklist:
             links = [Link("See the city", f"city-{ids[item.city]}")] if item.city else []
             if item.cure:
                 order = self._counsel.order(item.cure, under=item.city)
                 links = [Link(order, f"plan-{self._counsel.numbers[item.cure.action]}")]
-            if item.urgent:
-                urgent.append(Alert("Urgent", item.text, links))
-            else:
-                rest.append(Alert("Soon", item.text, links))
+            alerts.append(Alert("Urgent" if item.urgent else "Soon", item.text, links))
+        first = min(_BEFORE_THREATS, sum(i.kind != "finish" for i in self._counsel.checklist))
         threats = [Alert("Threat", threat, []) for threat in self._counsel.threats()]
-        return [*urgent[:_BEFORE_THREATS], *threats, *urgent[_BEFORE_THREATS:], *rest]
+        return [*alerts[:first], *threats, *alerts[first:]]
 
     def _trouble(self, model: CityModel) -> str:
         name = self._names[model.city.id]

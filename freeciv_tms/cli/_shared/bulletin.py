@@ -100,7 +100,9 @@ def _show_errands(screen: Screen, counsel: Counsel, agenda: Agenda) -> None:
         screen.say("\nUnits", style="bold underline")
     for errand in agenda.errands[:_MOST_ERRANDS]:
         order = counsel.words.errand([entry.plan.action for entry in errand])
-        _numbered(screen, str(errand[0].number), [(capital(order), "bold")])
+        effect, *unlike = {counsel.effect(entry.plan) for entry in errand}
+        each = f" ({'each: ' * (len(errand) > 1)}{effect})" if effect and not unlike else ""
+        _numbered(screen, str(errand[0].number), [(capital(order), "bold"), (each, "cyan")])
         if reason := counsel.common_reason(errand):
             _numbered(screen, "", [(reason, "dim")])
     others = sum(map(len, agenda.errands[_MOST_ERRANDS:]))

@@ -16,6 +16,7 @@ from freeciv_tms.advisor import Proposal
 from freeciv_tms.agent import Agent, Decision
 from freeciv_tms.cli._shared.counsel import Counsel
 from freeciv_tms.cli._shared.terminal import printable
+from freeciv_tms.cli._words import outcome
 from freeciv_tms.facts import Action
 
 
@@ -87,4 +88,6 @@ def _in_words(agent: Agent, decision: Decision, plan: Proposal) -> str:
     counsel = Counsel(agent.advisor)
     failure = counsel.words.text(decision.failure, about=[plan.action])
     order, reason = counsel.words.action(plan.action), counsel.reason(plan)
+    if effect := outcome(plan):
+        order += f" ({effect})"
     return f"turn {decision.turn}: {order}. {reason}" + f" Failed: {failure}" * bool(failure)

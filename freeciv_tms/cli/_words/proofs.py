@@ -21,7 +21,8 @@ _DEEPEST = 40  # A full proof is indented no further.
 # built-in facts with one of these fields, which are in units of our own.
 _GOES_WITHOUT_SAYING = (
     facts.BetterArrangement, facts.BuildingKind, facts.CityAt, facts.OwnUnit, facts.Suits,
-    facts.UnitAt, facts.WorkTime, facts.JobFor, Setting, Tuned,
+    facts.UnitAt, facts.WorkTime, facts.JobFor, facts.TravelTime, facts.Gain, facts.Loss,
+    facts.Entertains, Setting, Tuned,
 )  # fmt: skip
 _ARITHMETIC = {"blob", "need", "points", "score", "scorer", "want", "weight", "worth"}
 

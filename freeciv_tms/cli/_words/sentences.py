@@ -64,8 +64,8 @@ class Words:
     def action(self, action: Any, *, under: str | None = None) -> str:
         """An order, in lower case. It need not name the city `under` which it is listed."""
         city = getattr(action, "city", None)
-        if changes := self._changes(action):
-            return changes if city == under else f"in {city}, {changes}"
+        if changes := self._changes(action, "" if city == under else f" of {city}"):
+            return changes
         if self.stays(action):
             return f"keep {self.places.unit(action.unit)}"
         words = self._said(action)
@@ -90,9 +90,9 @@ class Words:
         return unit is not None and unit.position == city
 
     def tiles(self, action: Any) -> list[Position]:
-        """The known tiles that an action would work or change. One that it leaves is not."""
+        """The known tiles that an action would work or change or, failing those, give up."""
         if posts := self._posts_changed(action):
-            named = posts[1]
+            named = [post for post in posts[1] if not isinstance(post, str)] or posts[0]
         else:
             fields = attrs.fields(type(action)) if attrs.has(type(action)) else ()
             named = [getattr(action, f.name) for f in fields if _TILE.search(str(f.type))][:1]
@@ -182,15 +182,15 @@ class Words:
                 worded[name] = _Worded(value, said)
         return worded
 
-    def _changes(self, action: Any) -> str:
+    def _changes(self, action: Any, whose: str) -> str:
         """A placement of citizens as the moves that bring it about. Empty for any other action."""
         if (posts := self._posts_changed(action)) is None:
             return ""
         left, taken = posts
-        if len(left) == len(taken):
-            return self._moves(action.city, left, taken) or "leave the citizens where they are"
-        gone, new = (self._posts(action.city, each) or "nothing" for each in posts)
-        return f"give up {gone}, and take up {new}"
+        if len(left) != len(taken):
+            gone, new = (self._posts(action.city, each) or "nothing" for each in posts)
+            return f"have the citizens{whose} give up {gone}, and take up {new}"
+        return self._moves(action.city, whose, left, taken) or f"leave the citizens{whose} be"
 
     def _posts_changed(self, action: object) -> tuple[list[Any], list[Any]] | None:
         """The tiles and specialists that a placement gives up, and those that it takes up."""
@@ -207,7 +207,7 @@ class Words:
             pass
         return None
 
-    def _moves(self, city: str, left: list[Any], taken: list[Any]) -> str:
+    def _moves(self, city: str, whose: str, left: list[Any], taken: list[Any]) -> str:
         """Tiles come before specialists in both lists, so tile is paired with tile if it can be."""
         kinds: dict[tuple[bool, bool], list[tuple[Any, Any]]] = {}
         for old, new in zip(left, taken, strict=True):
@@ -218,13 +218,14 @@ class Words:
             some = "a citizen" if len(pairs) == 1 else f"{len(pairs)} citizens"
             clauses.append(
                 {
-                    (False, False): f"move {some} from {old} to {new}",
-                    (False, True): f"take {some} off {old} to be {new}",
-                    (True, False): f"put {old} to work on {new}",
-                    (True, True): f"turn {old} into {new}",
+                    (False, False): f"move {some}{whose} from {old} to {new}",
+                    (False, True): f"take {some}{whose} off {old} to be {new}",
+                    (True, False): f"put {old}{whose} to work on {new}",
+                    (True, True): f"turn {old}{whose} into {new}",
                 }[kind]
             )
-        return "; ".join(clauses)
+            whose = ""
+        return ", and ".join(clauses)
 
     def _posts(self, city: str, posts: Iterable[Any]) -> str:
         staff = Counter(post for post in posts if isinstance(post, str))
