@@ -20,12 +20,14 @@ from freeciv_tms.facts import (
     OwnUnit,
     Plan,
     PlanNeed,
+    Player,
     Policed,
     Prospect,
     Purpose,
     Raided,
     Rehome,
     Resource,
+    Threat,
     Unexplored,
     Unit,
     UnitRole,
@@ -36,6 +38,7 @@ from freeciv_tms.rules._shapes import empire_plan
 pack = Pack("unit_upkeep")
 
 KEEP = pack.setting("keep", 2, 1, 20, "How many soldiers a safe city keeps, whatever they cost.")
+DANGER = pack.setting("danger", 4, 0, 10, "Under a threat of this weight, every soldier is kept.")
 WORKERS = pack.setting("most_workers", 1.5, 0, 10, "More workers than this a city are surplus.")
 
 
@@ -58,6 +61,8 @@ def spare_soldier(
     more: int,
     police: int,
     stronger: int,
+    rival: Player,
+    danger: int,
 ) -> Rule:
     """{city} is safe and holds {stronger} soldiers as good as this {kind}, which costs upkeep."""
     comrades = NearestCity(other, city, 0), OwnUnit(other, its_kind), UnitRole(its_kind, "soldier")
@@ -68,7 +73,7 @@ def spare_soldier(
         OwnUnit(unit, kind),
         UnitRole(kind, "soldier"),
         DefenceStrength(kind, strength),
-        absent(Exposed(city, ANY)),
+        absent(Exposed(city, rival), Threat(rival, danger), danger >= DANGER),
         absent(Raided(city)),
         stronger == count(*comrades, DefenceStrength(its_kind, more), better),
         stronger >= KEEP,

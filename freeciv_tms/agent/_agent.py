@@ -27,7 +27,7 @@ from freeciv_tms.agent._style import PACKS, Style, observers_for
 from freeciv_tms.agent._world import World
 from freeciv_tms.client import Client, Outcome
 from freeciv_tms.engine import Fact, Not
-from freeciv_tms.facts import Action, Chosen, Plan, Stage
+from freeciv_tms.facts import Action, Chosen, Plan, PlanNeed, Stage
 from freeciv_tms.game import Game
 
 FIRST_PAUSE = 2  # turns
@@ -141,7 +141,7 @@ class Agent:
             decided_on, chosen = self._advisor.game, self._advisor.decide(self._decider)
             self._runner.keep(each.action for each in chosen)
             for proposal in self._in_order(chosen):
-                if proposal.action in seen_to or Plan(proposal.action) not in self._advisor.kb:
+                if proposal.action in seen_to or not self._still_stands(proposal):
                     continue
                 seen_to.add(proposal.action)
                 decision = self._act(proposal.action, proposal.reason)
@@ -170,6 +170,11 @@ class Agent:
     def _observe(self) -> None:
         if self._advisor.game is not (game := self._client.game):
             self._advisor.update(game)
+
+    def _still_stands(self, proposal: Proposal) -> bool:
+        """A plan that has lost a reason since it was chosen waits for the next decision."""
+        action, kb = proposal.action, self._advisor.kb
+        return Plan(action) in kb and all(PlanNeed(action, need) in kb for need in proposal.needs)
 
     def _report(self, error: PluginError) -> None:
         if str(error) not in self._reported:

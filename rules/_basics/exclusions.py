@@ -23,7 +23,6 @@ from freeciv_tms.facts import (
     Clean,
     Conquer,
     DependsOn,
-    Disband,
     Explore,
     Favour,
     Garrison,
@@ -239,7 +238,7 @@ def one_task_a_unit(action: Action, unit: Unit) -> Rule:
 def soldiers_go_first(action: Action) -> Rule:
     """What soldiers and scouts do bears on what cities must produce, and where settlers go."""
     return when(
-        Plan(action), is_a(action, (Attack, Conquer, Disband, Explore, Garrison, Rehome, Upgrade))
+        Plan(action), is_a(action, (Attack, Conquer, Explore, Garrison, Rehome, Upgrade))
     ).then(Stage(action, SOLDIERS))
 
 

@@ -20,6 +20,7 @@ from freeciv_tms.facts import (
     ChokePoint,
     CityAt,
     Disband,
+    EmpireNeed,
     Explore,
     Frontier,
     Helps,
@@ -27,6 +28,7 @@ from freeciv_tms.facts import (
     MendFamine,
     OwnUnit,
     Plan,
+    PlanNeed,
     Settle,
     Train,
 )
@@ -196,3 +198,23 @@ def test_a_seed_gives_the_same_game_under_any_hash_seed():
     )
     assert b"found a city" in one.stderr
     assert (one.stdout, one.stderr) == (other.stdout, other.stderr)
+
+
+def test_a_plan_that_loses_one_of_its_needs_in_mid_turn_is_decided_afresh():
+    pack = Pack("fickle")
+
+    @pack.rule
+    def rest(unit, cities):
+        """We have {cities} cities."""
+        action = Disband(unit)
+        return when(OwnUnit(unit, "Workers"), cities == count(CityAt(ANY, ANY))).then(
+            Plan(action), PlanNeed(action, EmpireNeed("gold", 100 + cities, 9))
+        )
+
+    def settle_first(proposals, kb):
+        return [*of(Settle, proposals), *of(Disband, proposals)]
+
+    at_once = Style(settling=Settling(scorer=GrowthScorer(), turn_cost=100))
+    with seated() as client:
+        log = play(client, 1, packs=[*PACKS, pack], decider=settle_first, style=at_once)
+    assert {decision.reason for decision in of(Disband, log)} == {"We have 1 cities."}

@@ -69,7 +69,8 @@ class Fields:
         }
         prices = course.valuation.lasting_aims(self._model).weights
         trade = max(prices["gold"], prices["science"])
-        self._prices = prices["food"], prices["shield"], trade
+        food = prices["food"] or prices["shield"]  # A full-grown city still has to eat.
+        self._prices = food, prices["shield"], trade
         self._legal = course.view.recall(
             "legal work", _era(game, worker), dict[object, tuple[object, tuple[Work, ...]]]
         )
