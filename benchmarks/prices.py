@@ -71,6 +71,7 @@ class Meddler:
         self._server, self._client, self._dice = server, client, random.Random(seed)
         self.checked = collections.Counter[str]()
         self.wrong: list[str] = []
+        self.unlike: list[str] = []  # where the server has not told the client of a change
 
     def meddle(self) -> None:
         cities = sorted(self._client.game.cities)
@@ -85,7 +86,8 @@ class Meddler:
         live = self._client.game
         with tempfile.TemporaryDirectory() as folder:
             saved = load_game(self._server.save(Path(folder, "now.sav.gz")), live.player.number)
-        self._check("views", "the views", differences(live, saved), [])
+        self.checked["views"] += 1
+        self.unlike += [f"turn {live.turn}, {each}" for each in differences(live, saved)]
 
     def _try_techs(self) -> None:
         start = self._client.game.player
@@ -203,6 +205,7 @@ def main() -> int:
             found = audit(given.turns, seed=given.seed, **game)
             print(program or "freeciv-server", ruleset, dict(found.checked), flush=True)
             print(f"{len(found.wrong)} wrong", *found.wrong, sep="\n  ", flush=True)
+            print(f"{len(found.unlike)} fields unlike a save's", *found.unlike, sep="\n  ")
             faults += len(found.wrong)
     return faults > 0
 

@@ -242,3 +242,9 @@ def test_a_live_game_is_queried_and_a_plan_carried_out():
 
 def test_a_known_tech_is_not_traced_through_the_rules():
     assert session("why not Writing") == ["We know Writing already.\n"]
+
+
+def test_a_word_that_a_fact_prints_may_be_typed_bare():
+    bare, quoted = session("Relation(p, War)", 'Relation(p, "War")')
+    assert "Emilio Castelar" in bare
+    assert bare.split("\n")[1:] == quoted.split("\n")[1:]

@@ -30,7 +30,7 @@ def data_file(version, name):
 @every_version
 def test_changes_purchases_and_techs_cost_what_the_model_says(version):
     found = audit(20, program=program(version), ruleset="civ2civ3", rivals=2, settings=QUIET_WORLD)
-    assert found.wrong == []
+    assert found.wrong == found.unlike == []
     assert min(found.checked[kind] for kind in ("changes", "changes with gifts", "techs")) > 0
 
 

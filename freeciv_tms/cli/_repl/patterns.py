@@ -19,7 +19,7 @@ import attrs
 
 from freeciv_tms._errors import Error
 from freeciv_tms._hints import did_you_mean
-from freeciv_tms.cli._shared.names import names_by_type
+from freeciv_tms.cli._shared.names import names_by_type, words_for
 from freeciv_tms.engine import (
     ANY,
     absent,
@@ -70,6 +70,10 @@ class Reader:
     def __init__(self, classes: Mapping[str, type], game: Game) -> None:
         self._classes = classes
         self._names = {name for names in names_by_type(game).values() for name in names}
+        fields = (
+            field for cls in classes.values() if attrs.has(cls) for field in attrs.fields(cls)
+        )
+        self._names.update(word for field in fields for word in words_for(field))
 
     def signature(self, name: str) -> str:
         """A class with its fields, such as CitySize(city, size)."""

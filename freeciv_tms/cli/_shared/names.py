@@ -36,10 +36,16 @@ def names_by_type(game: Game) -> dict[object, Collection[str]]:
     }
 
 
+def words_for(field: "attrs.Attribute[Any]") -> list[str]:
+    """The field's choices, such as "War" and "Peace", if it has the same few in every game."""
+    is_choice = typing.get_origin(field.type) is Literal
+    return list(map(str, typing.get_args(field.type))) if is_choice else []
+
+
 def names_for(field: "attrs.Attribute[Any]", game: Game) -> list[str] | None:
     """The strings that the field can hold; None if its type does not tell."""
-    if typing.get_origin(field.type) is Literal:
-        return list(map(str, typing.get_args(field.type)))
+    if words := words_for(field):
+        return words
     known, kinds = names_by_type(game), typing.get_args(field.type) or [field.type]
     named = [kind for kind in kinds if kind in known]
     return [name for kind in named for name in known[kind]] if named and str not in kinds else None
