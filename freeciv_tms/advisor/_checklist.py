@@ -70,9 +70,12 @@ def checklist(
 
 def _foreseen(view: View, cures: "_Cures") -> Iterator[ChecklistItem]:
     ahead, told = forecast(view.game, _TURNS), set[tuple[int | None, Kind]]()
+    # What follows a revolt is the anarchy's doing, and is cured by calming the cities that riot.
+    revolts = [ahead.turns_until(event) for event in ahead.events if event.kind == "revolt"]
+    last = min(revolts, default=_TURNS)
     for event in ahead.events:
         kind, turns = _KINDS.get(event.kind), ahead.turns_until(event)
-        if kind is None or (event.city, kind) in told or (kind == "finish" and turns > 1):
+        if kind is None or (event.city, kind) in told or turns > (1 if kind == "finish" else last):
             continue
         told.add((event.city, kind))
         yield ChecklistItem(
@@ -96,6 +99,9 @@ def _sentence(view: View, event: Event, turns: int, then: Game) -> str:
             victim = f"its {event.subject}" if event.subject else "a citizen"
             return f"{name} starves {when} and {f'loses {victim}' if later else 'is destroyed'}."
         case "disorder" if turns == 1 and model.report.disorder:
+            if 0 < model.bonus("Revolution_Unhappiness") <= model.city.anarchy:
+                government = view.game.player.government
+                return f"{name} is in disorder, and topples our {government} unless calmed now."
             return f"{name} is in disorder, and produces nothing until it is calmed."
         case "disorder":
             grown = later and later.size > model.city.size
@@ -156,9 +162,11 @@ class _Cures:
             if (plan.turns <= turns or isinstance(plan.action, _PRODUCTION))
             and self._bears_on(plan, event.city)
         ]
+        # One city's forecast will do, unless the trouble comes of what happens elsewhere.
+        city = None if not timely or self._prevents([], event, event.city) else event.city
         for first in ([], self._rates) if self._rates else ([],):
             for plan in timely:
-                if plan.action not in first and self._prevents([*first, plan.action], event):
+                if plan.action not in first and self._prevents([*first, plan.action], event, city):
                     return plan
         return None
 
@@ -180,12 +188,14 @@ class _Cures:
         unit = self._game.units.get(getattr(plan.action, "unit", 0))
         return city in (plan.city_id, unit and unit.home) or not (plan.city or unit)
 
-    def _prevents(self, actions: Sequence[Action], event: Event) -> bool:
+    def _prevents(self, actions: Sequence[Action], event: Event, city: int | None) -> bool:
+        """A famine that is only put off for a turn or two is not prevented."""
         game = self._game
         for action in actions:
             game = begun(action, game, self._own)
-        ahead = forecast(game, event.turn - game.turn, city=event.city)
-        return not any((e.city, e.kind) == (event.city, event.kind) for e in ahead.events)
+        turns = _TURNS if event.kind == "famine" else event.turn - game.turn
+        events = forecast(game, turns, city=city).events
+        return not any((each.city, each.kind) == (event.city, event.kind) for each in events)
 
 
 def _dearness(plan: Proposal) -> tuple[bool, bool, int, int]:

@@ -6,7 +6,7 @@ import attrs
 
 EventKind = Literal[
     "finished", "blocked", "disbanded", "celebration", "growth", "size limit", "famine",
-    "disorder", "broke", "tech", "government", "tile work",
+    "disorder", "revolt", "broke", "tech", "government", "tile work",
 ]  # fmt: skip
 
 

@@ -96,9 +96,7 @@ def forecast(game: Game, turns: int = 5, *, city: int | str | None = None) -> Fo
 
 def _next_turn(game: Game, only: int | None) -> tuple[Game, list[Event]]:
     ending = TurnEnd(Economy(game))
-    for id in sorted(game.cities):
-        if only in (None, id):
-            ending.run(id)
+    ending.run(id for id in game.cities if only in (None, id))
     game, events = (
         attrs.evolve(ending.game, cities=ending.cities, turn=game.turn + 1),
         ending.events,
@@ -110,10 +108,8 @@ def _next_turn(game: Game, only: int | None) -> tuple[Game, list[Event]]:
         game, learnt = researched(_with_player(game, gold=max(0, gold)), ending.bulbs)
         events += [Event(game.turn, None, "tech", f"We learn {tech}.", tech) for tech in learnt]
     game, finished = worked_on(game)
-    player, anarchy = game.player, game.ruleset.parameters.during_revolution
-    if ending.toppled:  # How long the anarchy lasts is left to chance.
-        game = _with_player(game, government=anarchy, target_government=None)
-    elif (new := player.target_government) and 0 <= player.revolution_finishes <= game.turn:
+    player = game.player
+    if (new := player.target_government) and 0 <= player.revolution_finishes <= game.turn:
         game = _with_player(game, government=new, target_government=None, revolution_finishes=-1)
         if new != player.government:
             events.append(Event(game.turn, None, "government", f"{new} begins.", new))

@@ -1,6 +1,7 @@
 """The end of one turn in a player's cities, step by step in the server's order."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 import attrs
@@ -26,7 +27,6 @@ class TurnEnd:
         self.cities = dict(economy.game.cities)
         self.events: list[Event] = []
         self.gold = self.bulbs = 0
-        self.toppled = False
 
     @property
     def game(self) -> Game:
@@ -40,8 +40,25 @@ class TurnEnd:
         changes = {p: attrs.evolve(known[p], worked_by=city) for p in tiles if p in known}
         self.economy = Economy(self.game.with_tiles(changes))
 
-    def run(self, city: int) -> None:
-        _CityTurn(self, city).run()
+    def run(self, cities: Iterable[int]) -> None:
+        """The server's order is random. Cities that may topple the government are taken last.
+
+        So the others are assumed to be lucky, and to end their turn before the anarchy begins.
+        """
+        for id in sorted(cities, key=lambda id: (self.cities[id].anarchy, id)):
+            _CityTurn(self, id).run()
+
+    def topple(self) -> None:
+        """Begin a revolution for the same government. A random length is taken as middling."""
+        game, settings = self.game, self.game.settings
+        turns = settings.revolen if settings.revolentype == "FIXED" else (settings.revolen + 1) // 2
+        player = attrs.evolve(
+            game.player,
+            government=game.ruleset.parameters.during_revolution,
+            target_government=game.player.government,
+            revolution_finishes=game.turn + turns,
+        )
+        self.refresh(player=player)
 
 
 class _CityTurn:
@@ -238,8 +255,8 @@ class _CityTurn:
         self._tell("disorder", f"{self._name} is in disorder.")
         if 0 < self.model.bonus("Revolution_Unhappiness") < self.city.anarchy:
             government = self.game.player.government
-            self._tell("government", f"Disorder in {self._name} topples our {government}.")
-            self._turn.toppled = True
+            self._tell("revolt", f"Disorder in {self._name} topples our {government}.")
+            self._turn.topple()
 
     def _dependant(self, output: str) -> Unit | None:
         """The newest of the units that the city keeps with this output, if it pays for any."""

@@ -6,7 +6,7 @@ from freeciv_tms.cli._shared.screen import Cell, Screen
 from freeciv_tms.economy import Forecast
 
 _RISKS = 5
-_BAD = ("famine", "disorder", "broke", "disbanded")
+_BAD = ("famine", "disorder", "revolt", "broke", "disbanded")
 
 
 def show_forecast(screen: Screen, ahead: Forecast) -> None:
