@@ -1,6 +1,7 @@
 """The game just after an action is ordered, from which a forecast can go on.
 
-Production and research then take their turns in the forecast. Every other action is taken as done.
+Production, research and revolutions then take their turns in the forecast. Every other action is
+taken as done.
 """
 
 from collections.abc import Mapping
@@ -34,6 +35,12 @@ def begun(action: Action, game: Game, own: Mapping[type, Model]) -> Game:
             return game.with_city(attrs.evolve(queuing, worklist=queue))
         case facts.Research(tech):
             return _researching(game, tech)
+        case facts.Revolution(government) if game.effect("No_Anarchy") <= 0:
+            if game.player.revolution_finishes < 0:
+                return attrs.evolve(game, player=game._revolting(government))
+            if game.player.revolution_finishes > game.turn:
+                player = attrs.evolve(game.player, target_government=government)
+                return attrs.evolve(game, player=player)
     return outcome_of(action, game, own)
 
 

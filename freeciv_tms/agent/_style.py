@@ -9,7 +9,7 @@ from freeciv_tms.terrain import Exploring, Settling
 PACKS = rules.ALL
 """The packs that an `Agent` loads unless told otherwise: the advisor's."""
 
-BOLD = Exploring(bold=True)
+BOLD = Exploring(bold=True, sweep=True)
 
 
 @attrs.frozen(kw_only=True)

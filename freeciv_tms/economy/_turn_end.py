@@ -48,18 +48,6 @@ class TurnEnd:
         for id in sorted(cities, key=lambda id: (self.cities[id].anarchy, id)):
             _CityTurn(self, id).run()
 
-    def topple(self) -> None:
-        """Begin a revolution for the same government. A random length is taken as middling."""
-        game, settings = self.game, self.game.settings
-        turns = settings.revolen if settings.revolentype == "FIXED" else (settings.revolen + 1) // 2
-        player = attrs.evolve(
-            game.player,
-            government=game.ruleset.parameters.during_revolution,
-            target_government=game.player.government,
-            revolution_finishes=game.turn + turns,
-        )
-        self.refresh(player=player)
-
 
 class _CityTurn:
     def __init__(self, turn: TurnEnd, id: int) -> None:
@@ -256,7 +244,7 @@ class _CityTurn:
         if 0 < self.model.bonus("Revolution_Unhappiness") < self.city.anarchy:
             government = self.game.player.government
             self._tell("revolt", f"Disorder in {self._name} topples our {government}.")
-            self._turn.topple()
+            self._turn.refresh(player=self.game._revolting(government))
 
     def _dependant(self, output: str) -> Unit | None:
         """The newest of the units that the city keeps with this output, if it pays for any."""

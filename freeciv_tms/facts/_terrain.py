@@ -142,7 +142,10 @@ class SiteAwaits(Fact):
 
 @attrs.frozen
 class Unexplored(Fact):
-    """The continent of unit {unit} borders on {tiles} unknown tiles."""
+    """The continent of unit {unit} borders on {tiles} unknown tiles.
+
+    It is told only if the unit can reach some of them, or a hut.
+    """
 
     unit: Unit
     tiles: int

@@ -217,6 +217,17 @@ class Game:
         """
         return combat.attack_odds(self, attacker, position, defenders)
 
+    def _revolting(self, government: str) -> Player:
+        """The player once a revolution has begun. A random length is taken as a middling one."""
+        most = self.settings.revolen
+        turns = most if self.settings.revolentype == "FIXED" else (most + 1) // 2
+        return attrs.evolve(
+            self.player,
+            government=self.ruleset.parameters.during_revolution,
+            target_government=government,
+            revolution_finishes=self.turn + turns,
+        )
+
     @cached_property
     def _stand_ins(self) -> dict[int, "Game"]:
         """The games that stand in for rivals' own, by player."""

@@ -7,13 +7,15 @@ worth nothing to the others, so they spread out.
 
 import heapq
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache
 
 import attrs
 
 from freeciv_tms.game import Position, Unit
 from freeciv_tms.terrain._map import Category, QualitativeMap
 from freeciv_tms.terrain._paths import Path, Traveller
+from freeciv_tms.terrain._sweep import desires, richest_path
 
 DESIRES: Mapping[Category, int] = {
     "coast": 5,
@@ -33,12 +35,16 @@ class Exploring:
     `hut` is the gain of entering a hut, which only units that can fight will do, unless `bold`.
     `thoroughness` is the extra desire for an unknown tile with known ones all but all around it.
     `wander` is how much dearer than the quickest a path may be, as a share, if it sees more.
+
+    With `sweep` it leaves the paper's way, and heeds neither `thoroughness` nor `wander`: it takes
+    the most gain for its moves, however far from the cities, and leaves no stragglers behind.
     """
 
     hut: int = 20
     bold: bool = False
     thoroughness: int = 0
     wander: float = 0.5
+    sweep: bool = False
 
 
 class Explorers:
@@ -71,6 +77,9 @@ class Explorers:
         """
         game, waiting = self._map.game, {unit.id: unit for unit in units}
         self._paths = {id: path for id, path in self._paths.items() if id in game.units}
+        if self._style.sweep:
+            swept = {id: self._sweep(unit) for id, unit in sorted(waiting.items())}
+            return {id: path for id, path in swept.items() if path}
         desire = self.influence()
         desire.update({t: self._style.hut for t, ground in self._map.ground.items() if ground.hut})
         for id in self._paths.keys() - waiting.keys():
@@ -93,6 +102,72 @@ class Explorers:
                 self._claim(desire, unit, path)
         return found
 
+    def able(self, units: Iterable[Unit]) -> list[Unit]:
+        """Those of these units that can reach a hut, or a tile from which to see something new."""
+        answers: dict[tuple[str, Position], bool] = {}  # one search serves all the tiles it passes
+        for unit in (units := list(units)):
+            if (unit.type, unit.position) not in answers:
+                passed, found = self._look_around(unit)
+                answers |= {(unit.type, tile): found for tile in passed}
+        return [unit for unit in units if answers[unit.type, unit.position]]
+
+    def _look_around(self, unit: Unit) -> tuple[list[Position], bool]:
+        """The tiles searched from the unit outwards, and whether they lead to anything new."""
+        map, traveller = self._map, Traveller(self._map, unit, huts=self._style.bold)
+        queue, queued = [unit.position], {unit.position}
+        for done, here in enumerate(queue, 1):
+            for tile, _ in traveller.steps(here):
+                if tile not in queued:
+                    news = map.ground[tile].hut or map.frontier.keys() & self._sight(unit, tile)
+                    if news and self._is_in_its_realm(unit, tile):
+                        return queue[:done], True
+                    queued.add(tile)
+                    queue.append(tile)
+        return queue, False
+
+    def _sweep(self, unit: Unit) -> Path | None:
+        """It takes what no other explorer is about to see or, failing that, races one."""
+        map, units = self._map, self._map.game.units
+        self._paths.pop(unit.id, None)
+        huts = [tile for tile, ground in map.ground.items() if ground.hut]
+        everything = dict.fromkeys([*map.frontier, *huts], 0)
+        unclaimed = dict(everything)
+        for id, other in self._paths.items():
+            self._claim(unclaimed, units[id], other)
+        path = self._richest(unit, unclaimed)
+        if path is None and unclaimed != everything:
+            path = self._richest(unit, everything)
+        if path:
+            self._paths[unit.id] = path
+        return path
+
+    def _richest(self, unit: Unit, wanted: Collection[Position]) -> Path | None:
+        map, ground = self._map, self._map.ground
+        traveller = Traveller(map, unit, huts=self._style.bold)
+
+        def is_beside_its_realm(tile: Position) -> bool:
+            ring = map.game.map.grid.neighbours(tile)
+            return any(traveller.can_enter(n) and self._is_in_its_realm(unit, n) for n in ring)
+
+        desire = desires(map, [t for t in wanted if t not in ground and is_beside_its_realm(t)])
+
+        @cache
+        def finds(tile: Position) -> dict[Position, float]:
+            if not self._is_in_its_realm(unit, tile):
+                return {}
+            seen = {
+                t: desire(t) for t in self._sight(unit, tile) if t in wanted and t not in ground
+            }
+            return {**seen, tile: self._style.hut} if tile in wanted else seen
+
+        return richest_path(traveller, unit.position, finds)
+
+    def _is_in_its_realm(self, unit: Unit, tile: Position) -> bool:
+        """A unit that walks stays on its continent."""
+        game = self._map.game
+        afloat = "TerrainSpeed" not in game.ruleset.unit_types[unit.type].class_flags
+        return afloat or game.map.tiles[tile].continent == game.map.tiles[unit.position].continent
+
     def _sight(self, unit: Unit, tile: Position) -> tuple[Position, ...]:
         game = self._map.game
         return game.map.grid.within(tile, game.ruleset.unit_types[unit.type].vision_sq)
@@ -107,18 +182,16 @@ class Explorers:
         self, desire: Mapping[Position, int], unit: Unit, traveller: Traveller
     ) -> dict[Position, int]:
         """The gain of each tile of the unit's continent or ocean that has any."""
-        ground, tiles = self._map.ground, self._map.game.map.tiles
+        ground = self._map.ground
         gains: dict[Position, int] = {}
         for target, amount in desire.items():
             for tile in (target,) if target in ground else self._sight(unit, target):
                 if tile in ground:
                     gains[tile] = gains.get(tile, 0) + amount
-        home = tiles[unit.position].continent
-        afloat = "TerrainSpeed" not in self._map.game.ruleset.unit_types[unit.type].class_flags
         return {
             tile: gain
             for tile, gain in gains.items()
-            if (afloat or tiles[tile].continent == home)
+            if self._is_in_its_realm(unit, tile)
             and tile != unit.position
             and traveller.can_enter(tile)
         }

@@ -1,3 +1,7 @@
+import pytest
+
+from freeciv_tms.advisor import TerrainObserver
+from freeciv_tms.facts import Unexplored
 from freeciv_tms.terrain import Explorers, Exploring, QualitativeMap, Traveller
 from tests.terrain.worlds import world
 
@@ -78,3 +82,46 @@ def test_the_path_wanders_for_gain():
     assert wandering[-1] == straight[-1]
     assert any(y == 3 for _, y in wandering)
     assert not any(y == 3 for _, y in straight)
+
+
+def test_the_sweep_is_not_drawn_home():
+    game = world("?.........?", units=[("Explorer", (4, 0))], cities=[(8, 0)])
+    assert paths(game)[1][-1] == (9, 0)
+    assert paths(game, sweep=True)[1][-1] == (1, 0)
+
+
+def test_the_sweep_leaves_no_straggler_behind():
+    picture = "~~~~~......??? ~?.........??? ~~~~~......??? ~~~~~......???"
+    game = world(picture, units=[("Explorer", (6, 1))])
+    assert paths(game)[1][-1][0] == 10
+    assert paths(game, sweep=True)[1][-1] == (2, 1)
+
+
+def test_sweepers_share_the_work_and_race_for_the_last_of_it():
+    units = [("Explorer", (3, 0)), ("Explorer", (4, 0))]
+    shared = paths(world("?.........?", units=units), sweep=True)
+    assert {id: path[-1] for id, path in shared.items()} == {1: (1, 0), 2: (9, 0)}
+    last = paths(world("?.........", units=units), sweep=True)
+    assert {id: path[-1] for id, path in last.items()} == {1: (1, 0), 2: (1, 0)}
+
+
+def test_the_sweep_enters_huts_and_keeps_to_its_continent():
+    assert paths(world("..H", units=[("Explorer", (0, 0))]), sweep=True) == {}
+    assert paths(world("..H", units=[("Explorer", (0, 0))]), sweep=True, bold=True)[1][-1] == (2, 0)
+    assert paths(world("..~~.?", units=[("Explorer", (0, 0))]), sweep=True) == {}
+
+
+@pytest.mark.parametrize(
+    ("picture", "enemies", "told"),
+    [
+        ("......?", [], True),
+        (".....H", [], True),
+        ("..~~..?", [], False),
+        ("......?", [("Warriors", (3, 0))], False),
+    ],
+)
+def test_land_is_called_unexplored_only_where_it_can_be_reached(picture, enemies, told):
+    game = world(picture, units=[("Warriors", (0, 0)), ("Warriors", (1, 0))], enemies=enemies)
+    facts = [fact for fact in TerrainObserver(survey=False)(game) if isinstance(fact, Unexplored)]
+    assert [fact.unit for fact in facts] == [1, 2] * told
+    assert list(paths(game, sweep=True)) == [1, 2] * told

@@ -32,7 +32,16 @@ from freeciv_tms.facts import (
     Wall,
 )
 from freeciv_tms.game import Game, Production
-from freeciv_tms.terrain import GrowthScorer, QualitativeMap, Settler, Settling, Sites, site_facts
+from freeciv_tms.terrain import (
+    Explorers,
+    Exploring,
+    GrowthScorer,
+    QualitativeMap,
+    Settler,
+    Settling,
+    Sites,
+    site_facts,
+)
 
 SMALL_POX = Settling(scorer=GrowthScorer(), nearest=1, furthest=8, turn_cost=1.2, longest_walk=10)
 """How settlers are sent unless told otherwise: close by, to where a city grows fastest."""
@@ -113,9 +122,10 @@ def _unexplored(map: QualitativeMap) -> Iterator[Fact]:
         for continent in {tiles[n].continent for n in game.map.grid.neighbours(tile) if n in tiles}
     )
     unknown.update(tiles[tile].continent for tile, ground in map.ground.items() if ground.hut)
-    for unit in game.units.values():
-        if unit.position in tiles and (number := unknown[tiles[unit.position].continent]):
-            yield Unexplored(Unit(unit.id), number)
+    units = [unit for unit in game.units.values() if unit.position in tiles]
+    near = (unit for unit in units if unknown[tiles[unit.position].continent])
+    for unit in Explorers(map, Exploring(bold=True)).able(near):
+        yield Unexplored(Unit(unit.id), unknown[tiles[unit.position].continent])
 
 
 def _settlers(economy: Economy, sites: Sites) -> Iterator[Fact]:
