@@ -6,6 +6,7 @@ from typing import Any, Literal
 import attrs
 
 from freeciv_tms import facts
+from freeciv_tms._errors import Error
 from freeciv_tms.advisor._begun import begun
 from freeciv_tms.advisor._decide.proposals import Proposal
 from freeciv_tms.advisor._models import MODELS, outcome_of
@@ -176,8 +177,8 @@ class _Cures:
 
     def guarding(self, city: City, turns: int) -> Proposal | None:
         def guards(action: Action) -> bool:
-            queues = isinstance(action, facts.Worklist)
-            return not queues and _is_guarded(outcome_of(action, self._game, self._own), city)
+            arms = isinstance(action, (facts.Garrison, facts.Train, facts.Buy, *self._own))
+            return arms and _is_guarded(outcome_of(action, self._game, self._own), city)
 
         timely = (plan for plan in self._plans if plan.city == city and plan.turns <= turns)
         return next((plan for plan in timely if guards(plan.action)), None)
@@ -191,8 +192,11 @@ class _Cures:
     def _prevents(self, actions: Sequence[Action], event: Event, city: int | None) -> bool:
         """A famine that is only put off for a turn or two is not prevented."""
         game = self._game
-        for action in actions:
-            game = begun(action, game, self._own)
+        try:
+            for action in actions:
+                game = begun(action, game, self._own)
+        except Error:  # It cannot be done before other plans, so it is no cure by itself.
+            return False
         turns = _TURNS if event.kind == "famine" else event.turn - game.turn
         events = forecast(game, turns, city=city).events
         return not any((each.city, each.kind) == (event.city, event.kind) for each in events)
