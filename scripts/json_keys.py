@@ -23,6 +23,7 @@ OFFLINE = {
     "advise": ["advise"],
     "advise--why": ["advise", "--why", "1"],
     "cities": ["cities"],
+    "forecast": ["forecast"],
     "whatif": ["whatif", "--city", "Yekaterinburg", "--build", "Temple", "--pack", str(CALM_PACK)],
     "check": ["check", str(PACK_WITH_A_WARNING)],
 }

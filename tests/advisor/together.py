@@ -52,9 +52,9 @@ def change(before, after):
     return {output: net[output] for output in OUTPUTS}
 
 
-def misstated(game, plans):
+def misstated(game, plans, placing=Arrange | Reassign):
     """What is stated and what comes about, wherever the two differ."""
-    first = [plan for plan in plans if isinstance(plan.action, SetRates | Arrange | Reassign)]
+    first = [plan for plan in plans if isinstance(plan.action, SetRates | placing)]
     staged = carried_out(game, first)
     figures = {"rates and placements": (stated(first), change(game, staged))}
     for plan in plans:

@@ -1,0 +1,19 @@
+"""Carried out together, the chosen plans do no harm, and bring what they say."""
+
+import pytest
+
+from freeciv_tms import Advisor, load_game
+from freeciv_tms.facts import Arrange
+from tests.advisor.together import harm, in_order, misstated
+from tests.game.saves import SAVES
+
+
+@pytest.mark.parametrize(
+    "save", [None, *sorted(SAVES.glob("*.sav.xz"))], ids=lambda s: s and s.name
+)
+def test_the_chosen_plans_cause_no_famine_or_disorder_and_their_gains_add_up(save):
+    advisor = Advisor(load_game(save))
+    plans = in_order(advisor, advisor.decide())
+    assert not harm(advisor.game, plans, turns=1)
+    assert not harm(advisor.game, plans, turns=3)
+    assert not misstated(advisor.game, plans, placing=Arrange)
