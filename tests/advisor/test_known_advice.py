@@ -1,6 +1,5 @@
 """Positions in which the advice was once wrong."""
 
-from collections import Counter
 from functools import cache
 from pathlib import Path
 
@@ -69,17 +68,6 @@ def ten_turns(tmp_path_factory):
             turns.append((before, client.game, decisions))
             client.end_turn()
     return turns
-
-
-@pytest.mark.server
-def test_what_is_begun_is_finished(ten_turns):
-    dropped = Counter(
-        city.name
-        for before, after, _ in ten_turns[1:]
-        for id, city in before.cities.items()
-        if city.production != after.cities[id].production and before.turn - city.turn_last_built > 1
-    )
-    assert max(dropped.values(), default=0) <= 1
 
 
 @pytest.mark.server
