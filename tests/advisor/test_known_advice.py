@@ -168,3 +168,9 @@ def test_the_advice_explores_and_expands_from_the_first_turn():
             game = client.game
     assert len(game.map.tiles) > 4 * known
     assert len(game.cities) >= 4
+
+
+def test_no_chance_of_war_is_put_on_a_human():
+    humans = {n: attrs.evolve(rival, is_ai=False) for n, rival in sample().rivals.items()}
+    assert Advisor(sample()).kb.query(facts.WarRisk)
+    assert not Advisor(attrs.evolve(sample(), rivals=humans)).kb.query(facts.WarRisk)

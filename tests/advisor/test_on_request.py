@@ -42,7 +42,9 @@ def test_each_kind_is_whole_when_it_is_asked_for():
     kb = Advisor(sample()).kb
     kinds = {type(fact) for fact in everything()} - {Not}
     public = [kind for kind in kinds if hasattr(facts, kind.__name__)]
-    for kind in sorted(public, key=lambda kind: (kind in GROUPS, kind.__name__)):
+    # JobFor covers the jobs that have been forecast, so it comes last.
+    order = {**dict.fromkeys(GROUPS, 1), facts.JobFor: 2}
+    for kind in sorted(public, key=lambda kind: (order.get(kind, 0), kind.__name__)):
         assert kb.query(kind) == all_of(kind), kind
 
 

@@ -33,7 +33,10 @@ from freeciv_tms.engine import Fact
 from freeciv_tms.game import Rates
 
 FORECASTS = (facts.Gain, facts.KeepsOrder, facts.Loss, facts.WorkTime, facts.YieldChange)
-"""Unless one of these is asked for, they are made only for what a built-in pack may propose."""
+"""Unless one of these is asked for, they are made only for what a built-in pack may propose.
+
+`JobFor` names a worker for every job that has been forecast, and so grows with them.
+"""
 
 ON_REQUEST: frozenset[type[Fact]] = frozenset({
     *FORECASTS, *SURVEYED, *superseded.KINDS, *world_facts.ON_REQUEST, *city_facts.ON_REQUEST,

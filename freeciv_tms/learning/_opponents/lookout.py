@@ -57,10 +57,12 @@ class Lookout:
         }
 
     def __call__(self, game: Game) -> list[Fact]:
-        """The predictions as facts, with what else the defence pack reads."""
+        """The predictions about AIs as facts, with what else the defence pack reads."""
         alarm = ceil(100 * self._model.alarm)
         told: list[Fact] = [facts.WarAlarm(alarm)]
-        for prediction in self.predict(game).values():
+        for rival, prediction in self.predict(game).items():
+            if not game.rivals[rival].is_ai:
+                continue  # The model has seen no human play.
             # Rounding must not carry a risk across the alarm.
             percent = round(100 * prediction.risk)
             percent = max(percent, alarm) if prediction.alarming else min(percent, alarm - 1)
