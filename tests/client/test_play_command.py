@@ -121,3 +121,10 @@ def test_a_full_disk_under_the_log_is_one_message():
     result = small_game("--turns", 2, "--rivals", 0, "--log", "/dev/full")
     assert result.exit_code == 2
     assert result.stderr == "Error: cannot write the log to /dev/full: No space left on device\n"
+
+
+@pytest.mark.server
+@pytest.mark.parametrize("ruleset", ["alien", "multiplayer"])
+def test_a_city_is_founded_under_rulesets_with_armed_settlers_or_for_several_humans(ruleset):
+    result = small_game("--ruleset", ruleset, "--turns", 6, "--rivals", 0, "--log", "-")
+    assert json.loads(result.stdout)["cities"] > 0

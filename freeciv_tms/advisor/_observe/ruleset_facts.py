@@ -67,7 +67,8 @@ def kind_of(building: model.Building) -> Kind:
 
 
 def roles_of(unit_type: model.UnitType) -> Iterator[Role]:
-    if unit_type.is_military and "CanOccupyCity" in unit_type.class_flags and not unit_type.fuel:
+    fights = unit_type.is_military and "Cities" not in unit_type.flags  # Settlers may bear arms.
+    if fights and "CanOccupyCity" in unit_type.class_flags and not unit_type.fuel:
         yield "soldier"
         if unit_type.roles & {"DefendOk", "DefendGood"}:  # Ships and aircraft have these too.
             yield "defender"
