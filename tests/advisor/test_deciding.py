@@ -116,7 +116,7 @@ def test_every_plan_turned_down_has_a_reason():
 def test_a_displaced_plan_names_what_displaced_it():
     advisor = advise()
     winner = production(advisor)
-    why_not = advisor.kb.why_not(Chosen(Build(RIOT, "Coinage")))
+    why_not = advisor.kb.why_not(Chosen(Train(RIOT, "Pikemen")))
     assert Chosen(winner) in grounds(why_not)
     assert "produces one thing at a time" in str(why_not)
 

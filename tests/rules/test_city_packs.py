@@ -114,7 +114,9 @@ def test_a_missing_tech_is_requested_and_named_by_why_not():
 @pytest.mark.parametrize(("government", "law"), [("Monarchy", True), ("Republic", False)])
 def test_martial_law_only_where_the_government_has_it(government, law):
     advisor = advise(with_player(sample(), government=government))
-    calming = [p.action for p in advisor.plans() if "luxury" in p.benefits]
+    # Where soldiers in the field make people unhappy, calling them home calms a city too.
+    plans = [p for p in advisor.plans() if p.pack != "unit_upkeep"]
+    calming = [p.action for p in plans if "luxury" in p.benefits]
     assert any(isinstance(each, Garrison) for each in calming) == law
     assert any(isinstance(each, Train) for each in calming) == law
 
