@@ -47,9 +47,11 @@ class Trial:
         )
         self._findings += _illegal(kb, (plan for plan in plans if plan.pack == pack.name))
         self._try_methods(advisor, [plan for plan in plans if plan.pack == pack.name])
-        if plans and all(plan.worth <= 0 for plan in plans):
+        # Shields lost in a change of production tell of the position, and not of the pack.
+        fair = [plan for plan in plans if "stock" not in plan.costs]
+        if fair and all(plan.worth <= 0 for plan in plans):
             message = (
-                f"none of its plans, such as to {plans[0].action}, is worth its cost, so none can"
+                f"none of its plans, such as to {fair[0].action}, is worth its cost, so none can"
                 " be chosen; conclude a PlanBenefit beside the Plan, and a PlanNeed to add weight"
             )
             self._findings.append(Finding(self._spec, 0, "warning", message))
