@@ -81,6 +81,7 @@ class Beliefs(KnowledgeBase):
     query = _supplied(KnowledgeBase.query, _its_subject)
     truth = _supplied(KnowledgeBase.truth, _its_subject)
     why = _supplied(KnowledgeBase.why, _its_subject)
+    concluded_by = _supplied(KnowledgeBase.concluded_by, _its_subject)
     load = _supplied(KnowledgeBase.load, _what_they_read)
 
     # Whatever a user says may bring out a plan whose figures were not wanted so far.

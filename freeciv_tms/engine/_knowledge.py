@@ -14,6 +14,7 @@ from freeciv_tms.engine import _snapshot
 from freeciv_tms.engine._errors import NotBelieved, UsageError
 from freeciv_tms.engine._explain.contradiction import Handler
 from freeciv_tms.engine._explain.explanation import Explanation
+from freeciv_tms.engine._explain.support import derivations
 from freeciv_tms.engine._explain.why import Prover
 from freeciv_tms.engine._explain.why_not import WhyNotExplainer
 from freeciv_tms.engine._explain.withdrawal import OldProof
@@ -276,6 +277,14 @@ class KnowledgeBase:
             for known in filter(prover.store.relations.believes, (row, negate(row))):
                 return prover.why(known, _amount("depth", depth))
         raise NotBelieved(f"{fact!r} is neither believed nor ruled out; ask why_not")
+
+    def concluded_by(self, fact: Fact) -> tuple[Rule, ...]:
+        """Every rule that now concludes the fact, where `why` shows only one."""
+        row = row_of(fact)
+        with self._session.lock:
+            store = self._session.store()
+            found = derivations(row, store) if store.relations.believes(row) else ()
+            return tuple(dict.fromkeys(each.matcher.rule for each in found))
 
     def why_not(self, pattern: Fact, *, depth: int = 4) -> Explanation:
         """What stands between the beliefs and a fact or pattern, through up to `depth` rules.

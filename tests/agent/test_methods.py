@@ -268,7 +268,7 @@ def test_a_city_celebrates():
 
 
 def test_units_guard_join_and_retire():
-    with town() as t:
+    with town(government="Republic") as t:
         guard = t.create("Warriors", t.line[0])
 
         def stands_guard(action):
@@ -277,7 +277,7 @@ def test_units_guard_join_and_retire():
 
         carry_out(t, facts.Garrison, where=lambda action: action.unit == guard, until=stands_guard)
 
-        idle = t.create("Explorer", t.line[1], home=t.town.id)
+        *_, idle = (t.create("Warriors", t.town.position, home=t.town.id) for _ in range(4))
         carry_out(t, facts.Disband, where=lambda action: action.unit == idle)
         assert idle not in t.game.units
 

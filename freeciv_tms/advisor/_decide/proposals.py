@@ -20,6 +20,7 @@ from freeciv_tms.facts import (
     PlanCost,
     PlanNeed,
     PlanTime,
+    Purpose,
     ResearchRequest,
 )
 
@@ -106,6 +107,9 @@ class Proposals(list[Proposal]):
         return "<table>" + "".join(f"<tr>{cells}</tr>" for cells in rows) + "</table>"
 
 
+_BEGUN = Purpose("progress", 0)
+
+
 def ranked(proposals: Iterable[Proposal]) -> Proposals:
     """Emergencies first, then by worth. Equals keep their order."""
     return Proposals(sorted(proposals, key=lambda each: (not each.urgent, -each.worth)))
@@ -134,6 +138,11 @@ def gather(
             raise _misstated(kb, link, "PlanNeed(action, need), with a fact such as a CityNeed")
         needs[link.action].append(link.need)
     costs, benefits = _sums(kb, kb.query(PlanCost)), _sums(kb, kb.query(PlanBenefit))
+    for action, its_needs in needs.items():
+        # A plan that a pack gives on its word keeps that standing once the work has begun.
+        if its_needs == [_BEGUN] and len(kb.concluded_by(Plan(action))) > 1:
+            its_needs.clear()
+            benefits[action].pop(_BEGUN.resource, None)
     goals, scale = _goals(kb), Scale(kb, settings)
 
     def figures(action: Action) -> Figures:

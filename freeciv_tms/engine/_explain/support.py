@@ -3,7 +3,7 @@
 Following supports never leads in a circle, since the store keeps a well-founded one for each row.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -75,6 +75,13 @@ def support_of(row: Row, given: Given, store: Store) -> Support:
     if literal and literal.support:
         causes = literal.support.causes(literal)
         return Forced(literal.support, tuple(cause.row for cause in causes))
+    for derived in derivations(row, store):
+        return derived
+    raise AssertionError(f"{row} is believed without support; is a @computed function impure?")
+
+
+def derivations(row: Row, store: Store) -> Iterator[Derived]:
+    """For each conclusion of a rule that gives the row, one match."""
     for matcher, head in store.program.writers(row):
         if matcher.working:
             for values in in_order(
@@ -83,8 +90,8 @@ def support_of(row: Row, given: Given, store: Store) -> Support:
                 bindings = dict(zip(matcher.whole[1:], values[1:], strict=True))
                 parts = _parts(matcher, matcher.steps, bindings, row, store)
                 if parts is not None:
-                    return Derived(matcher, bindings, parts)
-    raise AssertionError(f"{row} is believed without support; is a @computed function impure?")
+                    yield Derived(matcher, bindings, parts)
+                    break
 
 
 def _parts(
