@@ -10,7 +10,7 @@ from typing import Any
 from freeciv_tms.client._codebook import Codebook
 from freeciv_tms.client._delta import Packet
 from freeciv_tms.client._state import State
-from freeciv_tms.game import City, ForeignCity, Grid, Position, Tile, TradeRoute, Unit
+from freeciv_tms.game import City, ForeignCity, Grid, Position, Ruleset, Tile, TradeRoute, Unit
 
 MOODS = ("happy", "content", "unhappy", "angry")
 FOUNDED = 1  # how a city was acquired
@@ -32,10 +32,11 @@ class Pieces:
     def position(self, index: int) -> Position:
         return index % self._width, index // self._width
 
-    def tile(self, packet: Packet) -> Tile:
+    def tile(self, packet: Packet, ruleset: Ruleset) -> Tile:
+        terrain = self._book.names["terrain"][packet["terrain"]]
         return Tile(
-            self._book.names["terrain"][packet["terrain"]],
-            self._book.members("extra", packet["extras"]),
+            terrain,
+            ruleset.active_extras(terrain, self._book.members("extra", packet["extras"])),
             owner=self._player(packet["owner"]),
             worked_by=packet["worked"] or None,
             continent=packet["continent"],

@@ -63,7 +63,11 @@ class View:
             if (known == IN_SIGHT) != (position in old.seen):
                 blinked.append(position)
             before = old.tiles.get(position)
-            tile = self.pieces.tile(packet) if packet and known != UNKNOWN else None
+            tile = (
+                self.pieces.tile(packet, self._game.ruleset)
+                if packet and known != UNKNOWN
+                else None
+            )
             if tile != before:
                 changed[position] = tile
                 news["city"].update(self._note_worker(position, before, tile))

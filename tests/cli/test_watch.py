@@ -11,6 +11,7 @@ import signal
 import subprocess
 import sys
 import threading
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -66,7 +67,9 @@ def watching(*arguments):
         *map(str, arguments),
     ]
     pipes = dict.fromkeys(("stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen(command, text=True, **pipes) as process:
+    # A test run in the background inherits an ignored SIGINT.
+    heed = partial(signal.signal, signal.SIGINT, signal.default_int_handler)
+    with subprocess.Popen(command, text=True, preexec_fn=heed, **pipes) as process:
         try:
             yield process, Lines(process.stdout), Lines(process.stderr)
         finally:

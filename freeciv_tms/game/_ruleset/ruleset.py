@@ -304,6 +304,12 @@ class Ruleset:
         """The effects of one type, such as "Output_Bonus"."""
         return self._effects_by_type.get(type.lower(), ())
 
+    def active_extras(self, terrain: str, extras: frozenset[str]) -> frozenset[str]:
+        """These extras, less the resource that a changed terrain keeps in case it changes back."""
+        resources = {name for name in extras if "Resource" in self.extras[name].causes}
+        dormant = resources.difference(self.terrains[terrain].resources)
+        return extras - dormant if dormant else extras
+
     def path_to(self, tech: str) -> tuple[str, ...]:
         """The tech and all that it builds on, each after its own prerequisites."""
         path: dict[str, None] = {}
