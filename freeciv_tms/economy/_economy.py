@@ -50,6 +50,11 @@ class Economy:
         """The highest that the government lets tax, luxury or science be set, in percent."""
         return min(max(self._game.effect("Max_Rates") or 100, 34), 100)
 
+    @property
+    def net_bulbs(self) -> int:
+        """What research gains in a turn: the cities' science, less the upkeep of known techs."""
+        return sum(city.report.surplus.science for city in self) - self._game.tech_upkeep
+
     def city(self, which: int | str) -> CityModel:
         """The model of the city with this id or name. Raises `NotFound`."""
         city = self._game.city(which)

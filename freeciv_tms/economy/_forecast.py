@@ -110,9 +110,11 @@ def _next_turn(game: Game, only: int | None) -> tuple[Game, list[Event]]:
     game, finished = worked_on(game)
     player = game.player
     if (new := player.target_government) and 0 <= player.revolution_finishes <= game.turn:
-        game = _with_player(game, government=new, target_government=None, revolution_finishes=-1)
+        game = _with_player(game, government=new, target_government=None)
         if new != player.government:
             events.append(Event(game.turn, None, "government", f"{new} begins.", new))
+    elif 0 <= player.revolution_finishes < game.turn:
+        game = _with_player(game, revolution_finishes=-1)
     return game, events + finished
 
 

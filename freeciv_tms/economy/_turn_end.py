@@ -14,6 +14,8 @@ from freeciv_tms.economy._rearranging import as_the_server_would
 from freeciv_tms.economy._worklists import can_produce, modernised, moved_on
 from freeciv_tms.game import City, Game, Position, Production, Unit
 
+_PATIENCE = "Revolution_Unhappiness"  # the turns of disorder that a government survives
+
 
 class TurnEnd:
     """A game while its cities end their turn, and the gold, bulbs and events that they yield.
@@ -41,12 +43,25 @@ class TurnEnd:
         self.economy = Economy(self.game.with_tiles(changes))
 
     def run(self, cities: Iterable[int]) -> None:
-        """The server's order is random. Cities that may topple the government are taken last.
+        """The server's order is random. It matters if a city topples the government.
 
-        So the others are assumed to be lucky, and to end their turn before the anarchy begins.
+        With n such cities, another ends its turn before the anarchy once in n + 1 times. So
+        several go first, as is likelier, and a single one, for which it is even, goes last.
         """
-        for id in sorted(cities, key=lambda id: (self.cities[id].anarchy, id)):
+        order = sorted(cities)
+        rebels = [id for id in order if self._topples(id)]
+        others = [id for id in order if id not in rebels]
+        for id in rebels + others if len(rebels) > 1 else others + rebels:
             _CityTurn(self, id).run()
+
+    def _topples(self, id: int) -> bool:
+        """Whether the city would, if it went first. Growth or a new building may yet calm it."""
+        restless = self.cities[id].anarchy
+        if not restless or not 0 < self.economy.city(id).bonus(_PATIENCE) <= restless:
+            return False
+        trial = TurnEnd(self.economy)
+        _CityTurn(trial, id).run()
+        return any(event.kind == "revolt" for event in trial.events)
 
 
 class _CityTurn:
@@ -96,7 +111,17 @@ class _CityTurn:
         while self.model.report.surplus.shield < 0 and (unit := self._dependant("shield")):
             text = f"{self._name} lacks the shields to keep its {unit.type}, which is disbanded."
             self._tell("disbanded", text, unit.type)
+            self._salvage(unit)
             self._lose(unit)
+
+    def _salvage(self, unit: Unit) -> None:
+        """Our city in which a unit is disbanded gets half of its shields, if it needs any."""
+        place, turn = self.game.city_at(unit.position), self._turn
+        if place and (host := turn.cities.get(place.id)) and host.production:
+            cost = turn.economy.city(host.id).build_cost
+            if host.shield_stock < cost(host.production):
+                stock = host.shield_stock + cost(Production("unit", unit.type)) // 2
+                turn.cities[host.id] = attrs.evolve(host, shield_stock=stock)
 
     def _produce(self) -> None:
         surplus = max(0, self.model.report.surplus.shield)
@@ -241,10 +266,11 @@ class _CityTurn:
             return
         self._set(anarchy=self.city.anarchy + 1)
         self._tell("disorder", f"{self._name} is in disorder.")
-        if 0 < self.model.bonus("Revolution_Unhappiness") < self.city.anarchy:
+        if 0 < self.model.bonus(_PATIENCE) < self.city.anarchy:
             government = self.game.player.government
-            self._tell("revolt", f"Disorder in {self._name} topples our {government}.")
-            self._turn.refresh(player=self.game._revolting(government))
+            if (player := self.game._revolting(government)).government != government:
+                self._tell("revolt", f"Disorder in {self._name} topples our {government}.")
+            self._turn.refresh(player=player)
 
     def _dependant(self, output: str) -> Unit | None:
         """The newest of the units that the city keeps with this output, if it pays for any."""

@@ -17,6 +17,7 @@ from freeciv_tms.game._map import Map, Tile
 from freeciv_tms.game._names import choose
 from freeciv_tms.game._pieces import City, ForeignCity, Player, Relation, Rival, TradeRoute, Unit
 from freeciv_tms.game._queries import actions, combat, effects, requirements, research, work
+from freeciv_tms.game._queries.revolution import revolting
 from freeciv_tms.game._queries.target import Target
 from freeciv_tms.game._queries.trade import RouteTerms, route_terms
 from freeciv_tms.game._queries.work import Work
@@ -219,14 +220,7 @@ class Game:
 
     def _revolting(self, government: str) -> Player:
         """The player once a revolution has begun. A random length is taken as a middling one."""
-        most = self.settings.revolen
-        turns = most if self.settings.revolentype == "FIXED" else (most + 1) // 2
-        return attrs.evolve(
-            self.player,
-            government=self.ruleset.parameters.during_revolution,
-            target_government=government,
-            revolution_finishes=self.turn + turns,
-        )
+        return revolting(self, government)
 
     @cached_property
     def _stand_ins(self) -> dict[int, "Game"]:

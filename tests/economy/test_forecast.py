@@ -1,14 +1,18 @@
 """The forecast against the server's own turns, and each step of a turn by itself."""
 
 import json
+import math
 from functools import cache
 from pathlib import Path
 
 import attrs
 import pytest
 
+from freeciv_tms.advisor import Advisor
 from freeciv_tms.economy import Economy, EconomyError, forecast
-from freeciv_tms.game import Production, Rates, load_game, load_games
+from freeciv_tms.engine import ANY
+from freeciv_tms.facts import ResearchTime
+from freeciv_tms.game import Production, Rates, Unit, load_game, load_games
 from tests.advisor.games import knowing, sample, with_city, with_player
 from tests.game.saves import BY_VERSION
 
@@ -133,6 +137,56 @@ def test_lasting_disorder_topples_a_democracy():
     ahead = forecast(with_city(game, "Yekaterinburg", anarchy=0), 3, city="Yekaterinburg")
     assert [each.player.government for each in ahead.games] == [*["Democracy"] * 3, "Anarchy"]
     assert kinds(ahead, "Yekaterinburg")[-1] == "revolt"
+
+
+def rioting(*names, **player):
+    """A democracy in which these cities are in their last turn of disorder before it falls."""
+    game = knowing(sample(), "Democracy")
+    game = with_player(game, government="Democracy", gold=999, rates=Rates(50, 0, 50), **player)
+    for model in Economy(game):
+        assert model.report.disorder or model.city.name not in names
+        game = with_city(game, model.city.name, anarchy=2 * (model.city.name in names))
+    return game
+
+
+def test_other_cities_end_their_turn_in_anarchy_where_that_is_likelier():
+    calm = rioting()
+    first, second, *_ = (m.city.name for m in Economy(calm) if m.report.disorder)
+    bulbs = [
+        forecast(game, 1).game.player.bulbs
+        for game in (calm, rioting(first), rioting(first, second))
+    ]
+    assert bulbs[0] == bulbs[1] != bulbs[2] == calm.player.bulbs
+
+
+def test_no_anarchy_follows_a_revolution_that_has_just_ended_or_a_wonder_that_spares_it():
+    fallen = rioting("Yekaterinburg")
+    statue = with_city(fallen, "Tver", buildings={"Statue of Liberty"})
+    statue = attrs.evolve(statue, wonders={"Statue of Liberty": fallen.player.number})
+    fresh = rioting("Yekaterinburg", revolution_finishes=fallen.turn)
+    after = [forecast(game, 1).game.player.government for game in (fallen, statue, fresh)]
+    assert after == ["Anarchy", "Democracy", "Democracy"]
+    assert forecast(fresh, 2).game.player.government == "Anarchy"
+
+
+def test_a_unit_that_its_city_cannot_keep_leaves_half_its_shields_there():
+    game = with_player(sample(), government="Republic", rates=Rates(20, 80, 0))
+    game = with_city(game, "Bryansk", production=building("Colosseum"), shield_stock=0)
+    home, spare = game.city("Bryansk"), Economy(game).city("Bryansk").report.surplus.shield
+    guard = Unit(id=0, type="Phalanx", owner=home.owner, position=home.position, home=home.id)
+    units = {id: attrs.evolve(guard, id=id) for id in range(9000, 9001 + spare)}
+    ahead = forecast(attrs.evolve(game, units={**game.units, **units}), 1)
+    assert kinds(ahead, "Bryansk")[0] == "disbanded"
+    assert ahead.game.city("Bryansk").shield_stock == game.ruleset.unit_types["Phalanx"].cost // 2
+
+
+def test_the_advisor_times_research_by_the_bulbs_that_upkeep_leaves():
+    game = with_player(sample(), rates=Rates(30, 0, 70), bulbs=0)
+    gross = Economy(game).net_bulbs
+    kept = with_player(game, tech_upkeep=gross - 2)
+    assert Economy(kept).net_bulbs == 2
+    [time] = Advisor(kept).kb.query(ResearchTime("Invention", ANY))
+    assert time.turns == math.ceil(kept.bulbs_to("Invention") / 2)
 
 
 def test_coinage_fills_the_treasury_and_upkeep_empties_it():

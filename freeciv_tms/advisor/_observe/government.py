@@ -102,7 +102,7 @@ def _horizon(game: Game) -> int:
 def _within_reach(economy: Economy) -> set[str]:
     """The techs for governments that could be discovered soon enough to matter."""
     game = economy.game
-    bulbs = _RESEARCH_REACH * max(1, sum(city.report.surplus.science for city in economy))
+    bulbs = _RESEARCH_REACH * max(1, economy.net_bulbs)
     reqs = (req for kind in game.ruleset.governments.values() for req in kind.reqs)
     wanted = {req.name for req in reqs if req.kind == "Tech" and req.present}
     return {

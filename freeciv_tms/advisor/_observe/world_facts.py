@@ -111,8 +111,8 @@ def _knowledge(game: Game) -> Iterator[Fact]:
 
 def _research(view: View) -> Iterator[Section]:
     game, player = view.game, view.game.player
-    science = sum(city.report.surplus.science for city in view.economy)
-    pace = max(1, science, _trade(view) * _USUAL_SCIENCE // 100)
+    usual = _trade(view) * _USUAL_SCIENCE // 100 - game.tech_upkeep
+    pace = max(1, view.economy.net_bulbs, usual)
 
     def times() -> Iterator[Fact]:
         for name in game.ruleset.techs.keys() - player.techs:
