@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import attrs
 
-from freeciv_tms.advisor import city_called, city_names
+from freeciv_tms.advisor import city_names
 from freeciv_tms.client import Sell
 from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, when
 from freeciv_tms.facts import (
@@ -68,7 +68,7 @@ def no_longer_pays(city: City, building: Building, saved: int, steps: int) -> Ru
 
 
 def once_sold(action: Scrap, game: Game) -> Game:
-    city = city_called(game, action.city)
+    city = game.city(action.city)
     price = game.ruleset.buildings[action.building].cost
     player = attrs.evolve(game.player, gold=game.player.gold + price)
     city = attrs.evolve(city, buildings=city.buildings - {action.building}, did_sell=True)
@@ -76,7 +76,7 @@ def once_sold(action: Scrap, game: Game) -> Game:
 
 
 def sell(action: Scrap, game: Game) -> list[Sell]:
-    return [Sell(city_called(game, action.city).id, action.building)]
+    return [Sell(game.city(action.city).id, action.building)]
 
 
 observers = [saleable]

@@ -10,7 +10,7 @@ from freeciv_tms.advisor._loading import load_decider, load_plugin
 from freeciv_tms.advisor._observe.government import GovernmentObserver
 from freeciv_tms.advisor._observe.observers import Observer, standard_observers
 from freeciv_tms.advisor._observe.terrain import TerrainObserver
-from freeciv_tms.advisor._observe.view import city_called, city_names
+from freeciv_tms.advisor._observe.view import city_names
 from freeciv_tms.advisor._plugins import Plugin
 from freeciv_tms.advisor._what_if import WhatIf
 
@@ -31,7 +31,6 @@ __all__ = [
     "best_together",
     "brief",
     "by_need",
-    "city_called",
     "city_names",
     "load_decider",
     "load_plugin",

@@ -10,7 +10,6 @@ import attrs
 
 from freeciv_tms import facts
 from freeciv_tms.advisor._models import outcome_of
-from freeciv_tms.advisor._observe.view import city_called
 from freeciv_tms.advisor._plugins import Model
 from freeciv_tms.economy import Economy
 from freeciv_tms.facts import Action
@@ -29,7 +28,7 @@ def begun(action: Action, game: Game, own: Mapping[type, Model]) -> Game:
             is_building = item in game.ruleset.buildings
             return _bought(game, city, Production("building" if is_building else "unit", item))
         case facts.Worklist(city, buildings):
-            queuing = city_called(game, city)
+            queuing = game.city(city)
             items = (Production("building", name) for name in buildings)
             queue = tuple(item for item in items if item != queuing.production)
             return game.with_city(attrs.evolve(queuing, worklist=queue))
@@ -45,7 +44,7 @@ def begun(action: Action, game: Game, own: Mapping[type, Model]) -> Game:
 
 
 def _producing(game: Game, name: str, item: Production) -> Game:
-    city = city_called(game, name)
+    city = game.city(name)
     stock = Economy(game).city(city.id).shields_towards(item)
     switched = attrs.evolve(city, production=item, shield_stock=stock)
     if city.changed_from in (None, city.production):
@@ -57,7 +56,7 @@ def _producing(game: Game, name: str, item: Production) -> Game:
 
 def _bought(game: Game, name: str, item: Production) -> Game:
     game = _producing(game, name, item)
-    model = Economy(game).city(city_called(game, name).id)
+    model = Economy(game).city(game.city(name).id)
     stock = max(model.city.shield_stock, model.build_cost(item))
     player = attrs.evolve(game.player, gold=game.player.gold - model.buy_cost(item))
     paid = attrs.evolve(game, player=player)

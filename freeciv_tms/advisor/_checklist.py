@@ -11,7 +11,7 @@ from freeciv_tms.advisor._begun import begun
 from freeciv_tms.advisor._decide.proposals import Proposal
 from freeciv_tms.advisor._models import MODELS, outcome_of
 from freeciv_tms.advisor._observe.enemies import enemy_facts
-from freeciv_tms.advisor._observe.view import View, city_called
+from freeciv_tms.advisor._observe.view import View
 from freeciv_tms.advisor._plugins import Model
 from freeciv_tms.economy import Event, forecast
 from freeciv_tms.facts import Action, City
@@ -128,7 +128,7 @@ def _when(turns: int) -> str:
 def _empty_in_danger(view: View, cures: "_Cures") -> Iterator[ChecklistItem]:
     for fact in enemy_facts(view):
         if isinstance(fact, facts.EnemyApproach) and not _is_guarded(view.game, fact.city):
-            name, turns = city_called(view.game, fact.city).name, max(1, fact.turns)
+            name, turns = view.game.city(fact.city).name, max(1, fact.turns)
             yield ChecklistItem(
                 kind="empty in danger",
                 city=fact.city,
@@ -140,9 +140,7 @@ def _empty_in_danger(view: View, cures: "_Cures") -> Iterator[ChecklistItem]:
 
 
 def _is_guarded(game: Game, city: str) -> bool:
-    kinds = (
-        game.ruleset.unit_types[u.type] for u in game.units_at(city_called(game, city).position)
-    )
+    kinds = (game.ruleset.unit_types[u.type] for u in game.units_at(game.city(city).position))
     return any(kind.is_military and kind.defense > 0 for kind in kinds)
 
 

@@ -14,7 +14,6 @@ from freeciv_tms.advisor._observe.city_facts import arranged, posts_of
 from freeciv_tms.advisor._observe.forecasts import difference, signed
 from freeciv_tms.advisor._observe.tile_forecasts import TileJob
 from freeciv_tms.advisor._observe.unit_forecasts import with_route
-from freeciv_tms.advisor._observe.view import city_called
 from freeciv_tms.advisor._plugins import Model, Plugin, blaming
 from freeciv_tms.economy import Arrangement, Economy
 from freeciv_tms.engine import ANY, Fact, KnowledgeBase
@@ -91,11 +90,11 @@ def _touched(before: Economy, new: Game) -> list[int]:
 
 def _build(action: facts.Build, game: Game) -> Game:
     building = _named(game.ruleset.buildings, action.building, "building")
-    return Economy(game).with_building(city_called(game, action.city).id, building).game
+    return Economy(game).with_building(game.city(action.city).id, building).game
 
 
 def _train(action: facts.Train, game: Game) -> Game:
-    home = city_called(game, action.city)
+    home = game.city(action.city)
     kind = _named(game.ruleset.unit_types, action.unit_type, "unit type")
     id = 1 + max([0, *game.units, *game.foreign_units])
     unit = model.Unit(id=id, type=kind, owner=home.owner, position=home.position, home=home.id)
@@ -109,7 +108,7 @@ def _buy(action: facts.Buy, game: Game) -> Game:
 
 
 def _garrison(action: facts.Garrison, game: Game) -> Game:
-    return _changed_unit(game, action.unit, position=city_called(game, action.city).position)
+    return _changed_unit(game, action.unit, position=game.city(action.city).position)
 
 
 def _disband(action: facts.Disband, game: Game) -> Game:
@@ -118,7 +117,7 @@ def _disband(action: facts.Disband, game: Game) -> Game:
 
 
 def _sell(action: facts.Sell, game: Game) -> Game:
-    city = city_called(game, action.city)
+    city = game.city(action.city)
     building = _named(game.ruleset.buildings, action.building, "building")
     if building not in city.buildings:
         raise AdviceError(f"{city.name} has no {building}")
@@ -136,7 +135,7 @@ def _changed_unit(game: Game, id: int, **changes: Any) -> Game:
 def _open_route(action: facts.OpenRoute, game: Game) -> Game:
     if (home := game.cities.get(_own_unit(game, action.unit).home or 0)) is None:
         raise AdviceError(f"unit {action.unit} has no home city to trade from")
-    game = with_route(game, home, city_called(game, action.city))
+    game = with_route(game, home, game.city(action.city))
     return _disband(facts.Disband(action.unit), game)
 
 
@@ -162,7 +161,7 @@ def _change_terrain(action: facts.ChangeTerrain, game: Game) -> Game:
 
 
 def _reassign(action: facts.Reassign, game: Game) -> Game:
-    posts = posts_of(city := city_called(game, action.city))
+    posts = posts_of(city := game.city(action.city))
     if action.old not in posts:
         raise AdviceError(f"{city.name} has no citizen at {action.old}")
     posts[posts.index(action.old)] = action.new
@@ -171,7 +170,7 @@ def _reassign(action: facts.Reassign, game: Game) -> Game:
 
 def _arrange(action: facts.Arrange, game: Game) -> Game:
     arrangement = Arrangement(frozenset(action.tiles), dict(action.specialists))
-    return _placed(game, city_called(game, action.city), arrangement)
+    return _placed(game, game.city(action.city), arrangement)
 
 
 def _research(action: facts.Research, game: Game) -> Game:
@@ -202,7 +201,7 @@ MODELS: Mapping[type, Model] = {
     facts.OpenRoute: _open_route,
     facts.Reassign: _reassign,
     facts.Rehome: lambda action, game: _changed_unit(
-        game, action.unit, home=city_called(game, action.city).id
+        game, action.unit, home=game.city(action.city).id
     ),
     facts.Research: _research,
     facts.Revolution: _revolution,

@@ -5,14 +5,14 @@ each order says how it is sent, and by what the game shows that it has been carr
 """
 
 import abc
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal, Self, cast
+from collections.abc import Sequence
+from typing import Literal, Self, cast
 
 import attrs
 
+from freeciv_tms._as_json import AsJson
 from freeciv_tms._kinds import parts_of
-from freeciv_tms._plain import from_plain, to_tagged
-from freeciv_tms._schema import schema_of
+from freeciv_tms._plain import from_plain
 from freeciv_tms.client._obstacles import to_research, unmet
 from freeciv_tms.client._seat import Refused, Seat, Stale
 from freeciv_tms.game import FUTURE_TECH, Game, Position, ReadError
@@ -24,27 +24,12 @@ def as_position(tile: Sequence[int]) -> Position:
 
 
 @attrs.frozen
-class Order(abc.ABC):
+class Order(AsJson, abc.ABC):
     """Something to tell the server, with `Client.give`.
 
     Units and cities are named by id, tiles by position, and everything else by rule name. A city's
     name will do for its id.
     """
-
-    def to_json(self) -> dict[str, Any]:
-        """The order as JSON data: its class's name under "type", and its fields."""
-        data: dict[str, Any] = to_tagged(self)
-        return data
-
-    @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> Self:
-        """The order, of this class or a subclass, that the data describes. Raises `ReadError`."""
-        return from_plain(cls, data, "order")
-
-    @classmethod
-    def json_schema(cls) -> dict[str, Any]:
-        """The JSON schema of what `to_json` gives, for this class and its subclasses."""
-        return schema_of(cls)
 
     def _checked(self, game: Game) -> Self:
         """The order with ids for names. Raises `Refused` if a field is of the wrong type."""

@@ -36,7 +36,7 @@ class Pieces:
         terrain = self._book.names["terrain"][packet["terrain"]]
         return Tile(
             terrain,
-            ruleset.active_extras(terrain, self._book.members("extra", packet["extras"])),
+            ruleset._active_extras(terrain, self._book.members("extra", packet["extras"])),
             owner=self._player(packet["owner"]),
             worked_by=packet["worked"] or None,
             continent=packet["continent"],

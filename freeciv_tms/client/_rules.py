@@ -78,10 +78,10 @@ def _short_name(title: str) -> str:
     return title.lower().removesuffix(" ruleset")
 
 
-def _aims(rules: Rules, book: Codebook) -> dict[str, game.Aim]:
+def _aims(rules: Rules, book: Codebook) -> dict[str, game.ActionTarget]:
     enabled = {packet["action"] for packet in rules["enabler"]}
     aims = {
-        book.names["action"][p["action"]]: game.Aim(
+        book.names["action"][p["action"]]: game.ActionTarget(
             book.names["target"][p["target"]], p["least"], p["most"] if p["most"] < FAR else None
         )
         for p in rules["action_aim"]

@@ -238,18 +238,26 @@ class KnowledgeBase:
     def query(self, pattern: F | type[F], /) -> list[F]: ...  # type: ignore[overload-overlap]
     @overload
     def query(
-        self, pattern: Callable[..., object], /, *, variables: Sequence[str] | None = None
+        self,
+        pattern: Callable[..., object],
+        /,
+        *,
+        variables: Sequence[str] | None = None,
+        budget: int | None = None,
     ) -> list[dict[str, Any]]: ...
-    def query(self, pattern: Any, /, *, variables: Sequence[str] | None = None) -> list[Any]:
+    def query(
+        self, pattern: Any, /, *, variables: Sequence[str] | None = None, budget: int | None = None
+    ) -> list[Any]:
         """The believed facts of a class or pattern, sorted.
 
         Given `lambda city, n: when(...)`, the distinct values of its variables, as sorted dicts.
-        With `variables`, the function is passed those by keyword.
+        With `variables`, the function is passed those by keyword. With a `budget`, it raises
+        `BudgetError` once it has tried more candidates than that.
         """
         with self._session.lock:
             relations = self._session.store().relations
             if callable(pattern) and not isinstance(pattern, type | Fact):
-                return answers(pattern, variables, relations)
+                return answers(pattern, variables, relations, budget)
             wanted = pattern_of(pattern)
             return decode_all(wanted[0], in_order(relations[wanted[0]].find(wanted)))
 

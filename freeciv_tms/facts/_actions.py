@@ -1,12 +1,8 @@
 """What a plan can propose. `str(action)` is an order in a player's words."""
 
-from collections.abc import Mapping
-from typing import Any, Self
-
 import attrs
 
-from freeciv_tms._plain import from_plain, to_tagged
-from freeciv_tms._schema import schema_of
+from freeciv_tms._as_json import AsJson
 from freeciv_tms.engine import Term, sentence
 from freeciv_tms.facts._fields import (
     Building,
@@ -24,7 +20,7 @@ from freeciv_tms.facts._fields import (
 
 
 @attrs.frozen
-class Action(Term):
+class Action(AsJson, Term):
     """The base of all actions. A subclass's docstring is its wording, with its fields in braces.
 
     An action with a `city` field is listed under that city.
@@ -32,21 +28,6 @@ class Action(Term):
 
     def __str__(self) -> str:
         return sentence(self)
-
-    def to_json(self) -> dict[str, Any]:
-        """The action as JSON data: its class's name under "type", and its fields."""
-        data: dict[str, Any] = to_tagged(self)
-        return data
-
-    @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> Self:
-        """The action, of this class or a subclass, that the data describes. Raises `ReadError`."""
-        return from_plain(cls, data, "action")
-
-    @classmethod
-    def json_schema(cls) -> dict[str, Any]:
-        """The JSON schema of what `to_json` gives, for this class and its subclasses."""
-        return schema_of(cls)
 
 
 @attrs.frozen
@@ -322,3 +303,8 @@ class ProposeTreaty(Action):
     player: Player
     pact: str
     gold: int
+
+
+@attrs.frozen
+class LaunchSpaceship(Action):
+    """launch the spaceship"""

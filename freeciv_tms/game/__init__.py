@@ -22,7 +22,7 @@ from freeciv_tms.game._ruleset.catalogue import load_ruleset
 from freeciv_tms.game._ruleset.keywords import FUTURE_TECH
 from freeciv_tms.game._ruleset.parameters import Goods, Parameters, Settings
 from freeciv_tms.game._ruleset.ruleset import (
-    Aim,
+    ActionTarget,
     Building,
     CombatBonus,
     Effect,
@@ -44,7 +44,7 @@ from freeciv_tms.game._saves.loading import load_game, load_games
 
 __all__ = [
     "FUTURE_TECH",
-    "Aim",
+    "ActionTarget",
     "Building",
     "City",
     "CombatBonus",

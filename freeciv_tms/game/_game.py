@@ -62,9 +62,14 @@ class Game:
         return to_dict(**attrs.asdict(self, recurse=False))
 
     def city(self, which: int | str) -> City:
-        """The player's city with this id or name, in any case. Raises `NotFound`."""
+        """The player's city with this id or name, in any case. Raises `NotFound`.
+
+        As in facts, a name that several share means the oldest, and "Name #id" each of the others.
+        """
         if isinstance(which, int) and which in self.cities:
             return self.cities[which]
+        if isinstance(which, str) and which in self._cities_called:
+            return self._cities_called[which]
         names = {city.id: [city.name] for city in self.cities.values()}
         return self.cities[choose(which, names, f"city of {self.player.name}")]
 
@@ -226,6 +231,13 @@ class Game:
     def _stand_ins(self) -> dict[int, "Game"]:
         """The games that stand in for rivals' own, by player."""
         return {}
+
+    @cached_property
+    def _cities_called(self) -> dict[str, City]:
+        called: dict[str, City] = {}
+        for id, city in sorted(self.cities.items()):
+            called[f"{city.name} #{id}" if city.name in called else city.name] = city
+        return called
 
     @cached_property
     def _cities_at(self) -> dict[Position, City | ForeignCity]:

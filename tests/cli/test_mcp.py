@@ -129,6 +129,8 @@ def test_steering_changes_the_choice(tools):
         ("query", {"pattern": "open('notes.txt')"}, "there is no fact open"),
         ("query", {"pattern": "Turn(n), n == 'a' * 9999999999"}, "arithmetic takes numbers"),
         ("query", {"pattern": "TileTerrain(a, _), TileTerrain(b, _), TileTerrain(c, _)"}, "narrow"),
+        ("query", {"pattern": f"n == count({'TileTerrain(_, _), ' * 4})"}, "narrow"),
+        ("query", {"pattern": ", ".join(f"{v} in {[*range(50)]}" for v in "abcdef")}, "narrow"),
     ],
 )
 def test_a_wrong_argument_gets_the_remedy(tools, tool, arguments, remedy):

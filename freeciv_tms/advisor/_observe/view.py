@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
-from freeciv_tms import game as model
 from freeciv_tms.economy import Economy
 from freeciv_tms.engine import Fact
 from freeciv_tms.facts import Action, City, Goal, Player
@@ -111,15 +110,3 @@ def city_names(game: Game) -> dict[int, City]:
             name = cities[id].name
             names[f"{name} #{id}" if name in names else name] = id
     return {id: City(name) for name, id in names.items()}
-
-
-def city_called(game: Game, name: str) -> model.City:
-    """The city of ours that facts call by this name. Raises `NotFound`."""
-    id = name.rpartition(" #")[2]
-    if id.isdecimal() and city_names(game).get(int(id)) == name:
-        return game.city(int(id))
-    return min(
-        (city for city in game.cities.values() if city.name == name),
-        key=lambda city: city.id,
-        default=None,
-    ) or game.city(name)

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 
 from freeciv_tms import client as orders
 from freeciv_tms import facts
-from freeciv_tms.advisor import city_called
 from freeciv_tms.agent._world import Impossible, Method
 from freeciv_tms.economy import Aims, Economy, place
 from freeciv_tms.game import City, Game, Position, Production
@@ -18,22 +17,22 @@ def _producing(city: City, item: Production) -> list[object]:
 
 
 def build(action: facts.Build, game: Game) -> list[object]:
-    return _producing(city_called(game, action.city), Production("building", action.building))
+    return _producing(game.city(action.city), Production("building", action.building))
 
 
 def train(action: facts.Train, game: Game) -> list[object]:
-    return _producing(city_called(game, action.city), Production("unit", action.unit_type))
+    return _producing(game.city(action.city), Production("unit", action.unit_type))
 
 
 def queue(action: facts.Worklist, game: Game) -> list[object]:
-    city = city_called(game, action.city)
+    city = game.city(action.city)
     items = [Production("building", name) for name in action.buildings]
     later = tuple(item for item in items if item != city.production)
     return [] if city.worklist == later else [orders.SetWorklist(city.id, later)]
 
 
 def buy(action: facts.Buy, game: Game) -> list[object]:
-    city, is_building = city_called(game, action.city), action.item in game.ruleset.buildings
+    city, is_building = game.city(action.city), action.item in game.ruleset.buildings
     item = Production("building" if is_building else "unit", action.item)
     price = Economy(game).city(city.id).buy_cost(item)
     if price > game.player.gold:
@@ -61,11 +60,11 @@ def _arranging(
 
 def arrange(action: facts.Arrange, game: Game) -> list[object]:
     staff = {str(kind): number for kind, number in action.specialists}
-    return _arranging(game, city_called(game, action.city), frozenset(action.tiles), staff)
+    return _arranging(game, game.city(action.city), frozenset(action.tiles), staff)
 
 
 def reassign(action: facts.Reassign, game: Game) -> list[object]:
-    city = city_called(game, action.city)
+    city = game.city(action.city)
     posts = Counter[Position | str]([*city.worked, *Counter(city.specialists).elements()])
     if not posts[action.old]:
         raise Impossible(f"{city.name} has no citizen at {action.old}")
@@ -76,7 +75,7 @@ def reassign(action: facts.Reassign, game: Game) -> list[object]:
 
 
 def _placing(game: Game, name: facts.City, aims: Aims) -> list[object]:
-    city = city_called(game, name)
+    city = game.city(name)
     best = place(Economy(game).city(city.id), aims).arrangement
     return _arranging(game, city, best.worked, best.specialists)
 
@@ -101,9 +100,7 @@ methods: dict[type, Method] = {
     facts.Train: train,
     facts.Worklist: queue,
     facts.Buy: buy,
-    facts.Sell: lambda action, game: [
-        orders.Sell(city_called(game, action.city).id, action.building)
-    ],
+    facts.Sell: lambda action, game: [orders.Sell(game.city(action.city).id, action.building)],
     facts.Arrange: arrange,
     facts.Reassign: reassign,
     facts.Favour: favour,

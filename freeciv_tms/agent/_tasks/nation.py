@@ -1,4 +1,4 @@
-"""The orders for research, rates, revolutions and treaties; none for what is so already."""
+"""The orders for research, rates, revolutions, treaties and the launch; none for what is so."""
 
 from typing import Any
 
@@ -46,7 +46,13 @@ def propose(action: facts.ProposeTreaty, game: Game) -> list[object]:
     return [orders.ProposeTreaty(rival_called(game, action.player), pact, give=gift)]
 
 
+def launch(action: facts.LaunchSpaceship, game: Game) -> list[object]:
+    ship = game.player.spaceship
+    return [] if ship and ship.state != "started" else [orders.LaunchSpaceship()]
+
+
 methods: dict[type, Method] = {
+    facts.LaunchSpaceship: launch,
     facts.ProposeTreaty: propose,
     facts.Research: research,
     facts.SetRates: set_rates,

@@ -12,7 +12,6 @@ import attrs
 
 from freeciv_tms import client as orders
 from freeciv_tms import facts
-from freeciv_tms.advisor import city_called
 from freeciv_tms.agent._world import Alternatives, Impossible, Method, World, own_unit, tomorrow
 from freeciv_tms.game import Game, Position
 from freeciv_tms.planning import DoPlan, State
@@ -114,22 +113,22 @@ def found(task: Found, game: Game) -> list[object]:
 
 def join(action: facts.Join, game: Game) -> list[object]:
     return [
-        Reach(action.unit, city_called(game, action.city).position),
+        Reach(action.unit, game.city(action.city).position),
         orders.JoinCity(action.unit),
     ]
 
 
 def rehome(action: facts.Rehome, game: Game) -> list[object]:
-    return [Reach(action.unit, city_called(game, action.city).position), orders.Rehome(action.unit)]
+    return [Reach(action.unit, game.city(action.city).position), orders.Rehome(action.unit)]
 
 
 def help_wonder(action: facts.HelpWonder, game: Game) -> list[object]:
-    there = city_called(game, action.city).position
+    there = game.city(action.city).position
     return [Reach(action.unit, there), orders.HelpWonder(action.unit)]
 
 
 def open_route(action: facts.OpenRoute, game: Game) -> list[object]:
-    there = city_called(game, action.city).position
+    there = game.city(action.city).position
     return [Reach(action.unit, there), orders.Perform(action.unit, "Establish Trade Route", there)]
 
 
@@ -154,7 +153,7 @@ def conquer(action: facts.Conquer, game: Game) -> list[object]:
 
 
 def garrison(action: facts.Garrison, game: Game) -> list[object]:
-    unit, city = own_unit(game, action.unit), city_called(game, action.city)
+    unit, city = own_unit(game, action.unit), game.city(action.city)
     if unit.position == city.position and unit.activity in ("fortifying", "fortified"):
         return []
     return [Reach(unit.id, city.position), orders.Fortify(unit.id)]

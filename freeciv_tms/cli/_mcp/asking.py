@@ -1,7 +1,6 @@
 """Tools that only ask: about the position, the plans, their reasons and what is to come."""
 
 from freeciv_tms._errors import Error
-from freeciv_tms.advisor import city_called
 from freeciv_tms.cli._mcp.desk import Answer, Desk, few, paged
 from freeciv_tms.cli._repl import questions
 from freeciv_tms.cli._shared.counsel import Entry
@@ -115,7 +114,7 @@ class Asking:
     def forecast(self, turns: int = 5, city: str | int | None = None, start: int = 0) -> Answer:
         """The events of the next 1 to 20 turns if nobody gives an order: all, or one city's."""
         advisor = self._desk.advisor
-        id = None if city is None else city_called(advisor.game, advisor.city(city)).id
+        id = None if city is None else advisor.game.city(advisor.city(city)).id
         ahead = advisor.forecast(turns)
         events = [event for event in ahead.events if id in (None, event.city)]
         return {
@@ -156,13 +155,9 @@ class Asking:
         """
         if not pattern.strip():
             raise Error("give a pattern, such as CitySize(city, n), n > 5")
-        session, pattern = self._desk.session, pattern.strip()
-        if (ways := questions.combinations(session, pattern)) > MOST_COMBINATIONS:
-            raise Error(
-                f"that has about {ways:.0e} combinations to try; narrow it with a name, or have"
-                " its facts share a variable"
-            )
-        _, headings, rows = questions.matches(session, pattern)
+        _, headings, rows = questions.matches(
+            self._desk.session, pattern.strip(), MOST_COMBINATIONS
+        )
         return paged("rows", rows, lambda each: dict(zip(headings, each, strict=True)), start)
 
     def facts(self, word: str = "", start: int = 0) -> Answer:

@@ -1,11 +1,9 @@
 """The answers to questions about beliefs, as data for the REPL or a tool to present."""
 
 import ast
-import contextlib
 import inspect
 from typing import Any, NamedTuple
 
-from freeciv_tms._errors import Error
 from freeciv_tms.advisor import Proposal
 from freeciv_tms.cli._repl.patterns import Reader
 from freeciv_tms.cli._repl.session import ReplError, Result, Session
@@ -25,7 +23,7 @@ class Matches(NamedTuple):
     rows: list[list[Any]]
 
 
-def matches(session: Session, text: str) -> Matches:
+def matches(session: Session, text: str, budget: int | None = None) -> Matches:
     """The values of a pattern's variables, or the facts in words if it has none."""
     reader, kb, words = session.reader(), beliefs_for(session, text), session.words
     parts = reader.parse(text)
@@ -34,7 +32,7 @@ def matches(session: Session, text: str) -> Matches:
         facts = kb.query(_condition(reader, terms[0], {}))
         found = Matches([(f,) for f in facts], ["Fact"], [[words.fact(f)] for f in facts])
     else:
-        answers = _answers(reader, kb, parts)
+        answers = _answers(reader, kb, parts, budget)
         found = Matches(
             [tuple(_condition(reader, term, each) for term in terms) for each in answers],
             list(answers[0]) if answers else [],
@@ -44,26 +42,6 @@ def matches(session: Session, text: str) -> Matches:
         if stray := next(strays(reader.value(term, {}), session.advisor.game), None):
             raise ReplError(stray.message)
     return found
-
-
-def combinations(session: Session, text: str) -> float:
-    """About how many ways there are to match a pattern's facts, before its tests thin them out."""
-    reader, kb, tables = session.reader(), beliefs_for(session, text), []
-    for node in (node for part in reader.parse(text) for node in ast.walk(part)):
-        if isinstance(node, ast.Call) and reader.is_term(node) and reader.variables([node]):
-            with contextlib.suppress(Error):  # It cannot stand alone, so others bind it.
-                tables.append(_answers(reader, kb, [node]))
-    bound, ways = set[str](), 1.0
-
-    def spread(table: list[dict[str, Any]]) -> float:
-        return len(table) / len({tuple(row[v] for v in row if v in bound) for row in table})
-
-    tables = [table for table in tables if table]
-    while tables:
-        tables.sort(key=spread, reverse=True)
-        ways *= spread(tables[-1])
-        bound.update(tables.pop()[0])
-    return ways
 
 
 def kinds(session: Session, word: str) -> dict[str, str]:
@@ -122,11 +100,13 @@ def beliefs_for(session: Session, text: str) -> KnowledgeBase:
     return session.advisor.kb
 
 
-def _answers(reader: Reader, kb: KnowledgeBase, parts: list[ast.expr]) -> list[dict[str, Any]]:
+def _answers(
+    reader: Reader, kb: KnowledgeBase, parts: list[ast.expr], budget: int | None
+) -> list[dict[str, Any]]:
     def conditions(**symbols: Any) -> list[Any]:
         return [_condition(reader, part, symbols) for part in parts]
 
-    return kb.query(conditions, variables=reader.variables(parts))
+    return kb.query(conditions, variables=reader.variables(parts), budget=budget)
 
 
 def _condition(reader: Reader, part: ast.expr, bindings: dict[str, Any]) -> Any:

@@ -12,7 +12,6 @@ from typing import Any
 
 import attrs
 
-from freeciv_tms.advisor import city_called
 from freeciv_tms.cli._words.english import agreeing, capital, counted, listed, with_article
 from freeciv_tms.cli._words.outcomes import RESOURCES
 from freeciv_tms.cli._words.places import Places
@@ -199,7 +198,7 @@ class Words:
                 case Reassign(str(), str() | (_, _) as old, str() | (_, _) as new):
                     return [old], [new]
                 case Arrange(str(name), tuple(tiles), tuple(staff)):
-                    city = city_called(self.game, name)
+                    city = self.game.city(name)
                     now = Counter([*sorted(city.worked), *Counter(city.specialists).elements()])
                     then = Counter([*tiles, *(kind for kind, n in staff for _ in range(n))])
                     return [*(now - then).elements()], [*(then - now).elements()]

@@ -48,6 +48,7 @@ class Workspace(NamedTuple):
     relations: Relations
     records: dict[type, Records]
     crowded: dict["Tally", None]
+    on_try: Callable[[], None] | None = None
 
 
 class Outcome:
@@ -79,6 +80,7 @@ class Joins:
         self.follows, self.outcome = outcome is not None, outcome or Outcome()
         self.unused = frozenset() if every_match else unused_variables(steps, (heads, heads))
         self.effort: list[int] | None = None
+        self.on_try = space.on_try
         self.tallies: dict[Absent | Aggregate, Tally] = {}
         self._solving: dict[tuple[Any, ...], Solving] = {}
 

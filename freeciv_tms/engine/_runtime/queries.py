@@ -1,10 +1,11 @@
 """Queries written as functions, whose parameters are their variables."""
 
+import itertools
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from freeciv_tms.engine._errors import RuleError
+from freeciv_tms.engine._errors import BudgetError, RuleError
 from freeciv_tms.engine._language.language import When
 from freeciv_tms.engine._language.rules import Rule
 from freeciv_tms.engine._language.steps import binds
@@ -20,7 +21,10 @@ from freeciv_tms.engine._terms.rows import decode
 
 
 def answers(
-    function: Callable[..., Any], names: Sequence[str] | None, relations: Relations
+    function: Callable[..., Any],
+    names: Sequence[str] | None,
+    relations: Relations,
+    budget: int | None,
 ) -> list[dict[str, Any]]:
     """Each distinct way to give values to the variables that are not local to an inner scope."""
     written, parameters = trace(function, names)
@@ -37,10 +41,17 @@ def answers(
     faults: list[RuleError] = []
 
     def fail(error: Exception, bindings: Bindings) -> None:
+        if isinstance(error, BudgetError):  # from within an aggregate
+            raise error
         if not faults:
             faults.append(fault_in("the query", steps, error, bindings))
 
-    joins = Joins(Workspace(relations, {}, {}), fail, steps, shown)
+    joins = Joins(
+        Workspace(relations, {}, {}, None if budget is None else _counter(budget)),
+        fail,
+        steps,
+        shown,
+    )
     found = set(joins.solving(NOTHING_KNOWN, steps, shown)([NOTHING_KNOWN]))
     if faults:
         raise faults[0]
@@ -48,3 +59,16 @@ def answers(
         {var.name: decode(value) for var, value in zip(shown, values, strict=True)}
         for values in in_order(found)
     ]
+
+
+def _counter(budget: int) -> Callable[[], None]:
+    tries = itertools.count(1)
+
+    def count() -> None:
+        if next(tries) > budget:
+            raise BudgetError(
+                f"the query has more than {budget:,} combinations to try; narrow it with a name,"
+                " or have its facts share a variable"
+            )
+
+    return count

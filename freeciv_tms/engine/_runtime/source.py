@@ -25,12 +25,16 @@ OnFault = Callable[[Exception, dict[Var, Any]], None]
 
 
 class Context(Protocol):
-    """What a join runs in. `effort`, if it is not None, counts the candidates that are tried."""
+    """What a join runs in. `effort`, if it is not None, counts the candidates that are tried.
+
+    `on_try`, if it is not None, is called in each round of every loop, and may raise to end them.
+    """
 
     relations: Relations
     on_fault: OnFault
     unused: frozenset[Var]
     effort: list[int] | None
+    on_try: Callable[[], None] | None
 
     def ages(self, cls: type) -> dict[Row, list[int]]: ...
     def survey(self, step: Absent | Aggregate) -> Callable[[Row], Any]: ...
@@ -128,6 +132,8 @@ class Function:
     def _loop(self, target: str, source: str) -> None:
         self.emit(f"for {target} in {source}:")
         self._depth += 1
+        if self._context.on_try:
+            self.emit(f"{self.module.constant(self._context.on_try)}()")
 
     @property
     def _skip(self) -> str:

@@ -5,7 +5,7 @@ Freeciv fixes most of that, in common/actions.c. A ruleset may change a few rang
 
 from freeciv_tms.game._files.sections import Section, SectionFile
 from freeciv_tms.game._ruleset.keywords import AIMS, base_name
-from freeciv_tms.game._ruleset.ruleset import Aim, Enabler
+from freeciv_tms.game._ruleset.ruleset import ActionTarget, Enabler
 from freeciv_tms.game._ruleset.spelling import Spelling
 
 _TARGET_KINDS = {kind: kind for kind in ("city", "unit", "stack", "tile", "self")} | {
@@ -28,13 +28,13 @@ def read_enablers(file: SectionFile, spell: Spelling) -> tuple[Enabler, ...]:
 
 def read_aims(
     file: SectionFile, enablers: tuple[Enabler, ...], version: tuple[int, int]
-) -> dict[str, Aim]:
+) -> dict[str, ActionTarget]:
     """The aim of each action that has an enabler, by name."""
     names = sorted({enabler.action for enabler in enablers if base_name(enabler.action) in AIMS})
     return {name: _aim(name, file.section("actions"), version) for name in names}
 
 
-def _aim(action: str, settings: Section, version: tuple[int, int]) -> Aim:
+def _aim(action: str, settings: Section, version: tuple[int, int]) -> ActionTarget:
     target, least, most = AIMS[base_name(action)]
     if action == "Explode Nuclear" and version < (3, 1):
         most = 1
@@ -43,4 +43,4 @@ def _aim(action: str, settings: Section, version: tuple[int, int]) -> Aim:
         unlimited = settings.text(f"{key}_max_range").lower() == "unlimited"
         most = None if unlimited else settings.number(f"{key}_max_range")
     chosen = _TARGET_KINDS.get(settings.text(f"{key}_target_kind", "").lower(), target)
-    return Aim(chosen, settings.number(f"{key}_min_range", least), most)
+    return ActionTarget(chosen, settings.number(f"{key}_min_range", least), most)

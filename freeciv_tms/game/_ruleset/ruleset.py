@@ -80,7 +80,7 @@ class Enabler(NamedTuple):
     target_reqs: Requirements = ()
 
 
-class Aim(NamedTuple):
+class ActionTarget(NamedTuple):
     """What an action is done to, and from how many tiles away. None stands for no limit."""
 
     target: str  # "city", "unit", "stack" (all units on a tile), "tile" or "self"
@@ -294,7 +294,7 @@ class Ruleset:
     effects: tuple[Effect, ...] = ()
     enablers: tuple[Enabler, ...] = ()
     nation_groups: Mapping[str, frozenset[str]] = attrs.Factory(dict)
-    actions: Mapping[str, Aim] = attrs.Factory(dict)  # those that have an enabler
+    actions: Mapping[str, ActionTarget] = attrs.Factory(dict)  # those that have an enabler
     warnings: tuple[str, ...] = ()  # what its files hold that is not understood
 
     def __repr__(self) -> str:
@@ -304,7 +304,7 @@ class Ruleset:
         """The effects of one type, such as "Output_Bonus"."""
         return self._effects_by_type.get(type.lower(), ())
 
-    def active_extras(self, terrain: str, extras: frozenset[str]) -> frozenset[str]:
+    def _active_extras(self, terrain: str, extras: frozenset[str]) -> frozenset[str]:
         """These extras, less the resource that a changed terrain keeps in case it changes back."""
         resources = {name for name in extras if "Resource" in self.extras[name].causes}
         dormant = resources.difference(self.terrains[terrain].resources)

@@ -150,7 +150,7 @@ class SavedMap:
             terrain = self._terrain(ground[0])
             bits = "".join(f"{int(digit, 16):04b}"[::-1] for digit in ground[1:])
             ruleset, extras = self._save.ruleset, self._save.named(bits, self._save.extras)
-            self._decoded[ground] = terrain, ruleset.active_extras(terrain, extras)
+            self._decoded[ground] = terrain, ruleset._active_extras(terrain, extras)
         return self._decoded[ground]
 
     def _terrain(self, identifier: str) -> str:
