@@ -196,22 +196,20 @@ def price(city: City, item: Building | UnitType, gold: int) -> Rule:
 
 
 @pack.rule
-def gain_of_buying(city: City, item: Any, making: Action, resource: Resource, amount: int) -> Rule:
+def gain_of_buying(city: City, item: Any, resource: Resource, amount: int) -> Rule:
     """What is bought gives as much as if it were made."""
     return when(
         CostToBuy(city, item, ANY),
-        either(making == Build(city, item), making == Train(city, item)),
-        Gain(making, resource, amount),
+        either(*(Gain(way(city, item), resource, amount) for way in (Build, Train))),
     ).then(Gain(Buy(city, item), resource, amount))
 
 
 @pack.rule
-def loss_of_buying(city: City, item: Any, making: Action, resource: Resource, amount: int) -> Rule:
+def loss_of_buying(city: City, item: Any, resource: Resource, amount: int) -> Rule:
     """What is bought takes as much as if it were made."""
     return when(
         CostToBuy(city, item, ANY),
-        either(making == Build(city, item), making == Train(city, item)),
-        Loss(making, resource, amount),
+        either(*(Loss(way(city, item), resource, amount) for way in (Build, Train))),
     ).then(Loss(Buy(city, item), resource, amount))
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import attrs
 
 from freeciv_tms import rules
+from freeciv_tms._collector import without_collecting
 from freeciv_tms._hints import did_you_mean
 from freeciv_tms.advisor._begun import begun
 from freeciv_tms.advisor._checklist import ChecklistItem, checklist
@@ -105,7 +106,7 @@ class Advisor:
 
         The last decision is forgotten. Goals, settings, vetoes and pins stay.
         """
-        return self._follower.follow(_a_game(game))
+        return without_collecting(self._follower.follow, _a_game(game))
 
     def load(self, pack: object) -> None:
         """Add a pack or plug-in. It replaces one of the same name, whose vetoes pass on to it."""
@@ -142,7 +143,7 @@ class Advisor:
         """
         if not callable(decider):
             raise AdviceError(f"a decision-maker is a function of (proposals, kb), not {decider!r}")
-        return self._follower.surviving(lambda: self._decide(decider))
+        return self._follower.surviving(lambda: without_collecting(self._decide, decider))
 
     def why(self, plan: Proposal, *, depth: int | None = None) -> Explanation:
         """The proof behind a plan's `reason`, cut off after `depth` levels."""

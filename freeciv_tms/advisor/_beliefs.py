@@ -90,6 +90,7 @@ class Beliefs(KnowledgeBase):
     update = _supplied(KnowledgeBase.update, _unless_instructing)
     assume = _supplied(KnowledgeBase.assume, _unless_deciding)
     constrain = _supplied(KnowledgeBase.constrain, _unless_deciding)
+    constrain_all = _supplied(KnowledgeBase.constrain_all, _unless_deciding)
 
     # Nothing can be supplied later: not inside a what-if, nor to a subscriber in mid-update.
     assuming = _supplied(KnowledgeBase.assuming, _everything)

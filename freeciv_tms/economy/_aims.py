@@ -7,7 +7,8 @@ never falls when a surplus rises, which is what makes pruning by dominance safe.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import attrs
@@ -46,8 +47,8 @@ class Merit(NamedTuple):
         return -(max(0, self.desire - POINT * surplus) ** 2)
 
     def shortfall(self, surplus: int) -> int:
-        floors = [0] * self.is_upkeep + ([] if self.minimum is None else [self.minimum])
-        return max(0, max(floors, default=surplus) - surplus)
+        lacking = -surplus if self.is_upkeep and surplus < 0 else 0
+        return lacking if self.minimum is None else max(lacking, self.minimum - surplus)
 
 
 def _by_output(amounts: Outputs | Mapping[str, float]) -> Mapping[str, float]:
@@ -106,6 +107,12 @@ class Wishes(NamedTuple):
 
 
 def wishes(aims: Aims, spare_citizens: int, *, can_celebrate: bool) -> Wishes:
+    return _wishes(aims, tuple(aims.weights.values()), spare_citizens, can_celebrate)
+
+
+@lru_cache(maxsize=1 << 9)
+def _wishes(aims: Aims, weights: Hashable, spare_citizens: int, can_celebrate: bool) -> Wishes:
+    """The `weights` tell apart in the cache the aims that hash alike."""
     found = []
     for name in Outputs._fields:
         weight = round(POINT * aims.weights.get(name, 0))

@@ -4,7 +4,7 @@ This is where the ruleset's effects become the plain numbers of a `Ledger`. What
 citizens or change a field keep the same circumstances, and so cost almost nothing.
 """
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 
 from freeciv_tms.economy._army import Army, is_hostile
@@ -27,7 +27,8 @@ class Circumstances:
         self.was_celebrating = city.was_happy and city.size >= self.rules.celebrate_size_limit
         tile_bits = self.bits & nation.effects.tile_mask
         self._survey = survey(nation.effects, tile_bits, self.was_celebrating)
-        self.effects = nation.effects.city_sums(self.bits | self.ground(city.position, centre).bits)
+        self.centre_yield, _, centre_bits = self.ground(city.position, centre)
+        self.effects = nation.effects.city_sums(self.bits | centre_bits)
 
     def ground(self, position: Position, tile: Tile) -> Ground:
         index, centre = self.nation.index, position == self.city.position
@@ -39,19 +40,33 @@ class Circumstances:
             ground = self._survey.known[key] = self._survey.price(tile, bits, centre=centre)
         return ground
 
+    @property
+    def tile_prices(self) -> Hashable:
+        """It is equal for circumstances in which each tile of the city yields the same."""
+        return self if self.nation.index.looks_around else self._survey
+
     def _judge(self, subject: Subject, position: Position, tile: Tile) -> int:
         return self.nation.index.judge_tile(subject, self.game, self.city, position, tile)
 
-    def gathered(self, city: City, tiles: Mapping[Position, Tile]) -> Outputs:
+    def gathered(
+        self,
+        worked: Iterable[Position],
+        specialists: Mapping[str, int],
+        tiles: Mapping[Position, Tile],
+    ) -> Outputs:
         """What the citizens bring in, before any bonus or loss. `tiles` stand in for the map's."""
-        known = self.game.map.tiles
-        amounts = [self.ground(city.position, self.centre).yields]
-        for position in city.worked:
+        known, amounts = self.game.map.tiles, [self.centre_yield]
+        for position in worked:
             if tile := tiles.get(position) or known.get(position):
                 amounts.append(self.ground(position, tile).yields)
-        for name, count in city.specialists.items():
+        for name, count in specialists.items():
             amounts += [self.effects.specialist(name)] * count
         return total(amounts)
+
+    @cached_property
+    def professions(self) -> list[str]:
+        """The kinds of specialist on offer. The ruleset's first is always one."""
+        return self.nation.index.professions(self.game, self.city, self.nation.bits | self.bits)
 
     @cached_property
     def ledger(self) -> Ledger:
@@ -119,7 +134,8 @@ class Circumstances:
             # A foreign city's trade is not known. It is taken to equal ours, and `gaps` says so.
             worth, per_trade = 3 * 4, 2 * 3
             if partner := game.cities.get(route.partner):
-                theirs = of_city(self.nation, partner).gathered(partner, {}).trade
+                far = of_city(self.nation, partner)
+                theirs = far.gathered(partner.worked, partner.specialists, {}).trade
                 worth, per_trade = 3 * (theirs + 4), 3
         return Route(worth, per_trade, kind_percent, share, least, bonus)
 

@@ -15,7 +15,9 @@ from freeciv_tms.economy import _prices
 from freeciv_tms.economy._army import Army, is_in_the_field
 from freeciv_tms.economy._circumstances import Circumstances
 from freeciv_tms.economy._errors import EconomyError, look_up
+from freeciv_tms.economy._land import Fields, Land
 from freeciv_tms.economy._nation import Nation
+from freeciv_tms.economy._optimum import settled
 from freeciv_tms.economy._outputs import NOTHING, Outputs
 from freeciv_tms.economy._report import Arrangement, CityReport
 from freeciv_tms.economy._scope import CITY_EFFECTS
@@ -47,8 +49,14 @@ class CityModel:
     @cached_property
     def report(self) -> CityReport:
         """What the city makes, loses and uses in a turn, and how its citizens feel."""
+        return self._report_with(self._city.worked, self._city.specialists)
+
+    def _report_with(
+        self, worked: frozenset[Position], specialists: Mapping[str, int]
+    ) -> CityReport:
         place, city = self._place, self._city
-        figures = place.ledger.settle(place.gathered(city, self._tiles), self._specialists)
+        gathered = place.gathered(worked, specialists, self._tiles)
+        figures = settled(place.ledger, gathered, sum(specialists.values()))
         moods = figures.citizens
         happy = city.size >= place.rules.celebrate_size_limit and moods.are_happy(city.size)
         return CityReport(
@@ -61,7 +69,7 @@ class CityModel:
             waste=figures.waste,
             usage=figures.usage,
             citizens=moods,
-            specialists=city.specialists,
+            specialists=specialists,
             pollution=figures.pollution,
             disorder=moods.balance < 0,
             happy=happy,
@@ -79,12 +87,12 @@ class CityModel:
         return (
             (city.id, city.name, city.position, city.buildings, city.was_happy, city.worked),
             frozenset(city.specialists.items()),
-            tuple([(tile.terrain, tile.extras) for tile in self._reach.values()]),
+            self._land.key,
             self.workable,
             (place.nation.effects.key, place.bits, place.ledger, place.army, game.settings),
             (place.distance_to_seat, place.enemy_citizens),
             place.nation.index.buildings_widen_empire and len(game.cities),
-            place.nation.index.looks_around and tuple(map(self.tile_yield, self._reach)),
+            place.nation.index.looks_around and tuple(map(self.tile_yield, self._land.tiles)),
         )
 
     def bonus(self, effect_type: str) -> int:
@@ -101,11 +109,10 @@ class CityModel:
         """Where the citizens work."""
         return Arrangement(self._city.worked, self._city.specialists)
 
-    @cached_property
+    @property
     def workable(self) -> tuple[Position, ...]:
         """The tiles beside the centre that the city works or could start to work now."""
-        city = self._city
-        return tuple([p for p in self._open if self._reach[p].worked_by in (None, city.id)])
+        return self._fields.workable
 
     def tile_yield(self, position: Position, *, as_if: Tile | None = None) -> Outputs:
         """What a tile gives this city when worked. An unknown tile gives nothing."""
@@ -247,7 +254,7 @@ class CityModel:
         if placed != city.size or min(specialists.values(), default=0) < 0:
             raise EconomyError(f"{city.name} has {city.size} citizens to place, not {placed}")
         if strays := sorted(
-            p for p in worked - city.worked if p not in self._reach or p == city.position
+            p for p in worked - city.worked if p not in self._land.tiles or p == city.position
         ):
             raise EconomyError(f"a citizen of {city.name} cannot be put on the tile {strays[0]}")
         city = attrs.evolve(city, worked=worked, specialists=specialists)
@@ -319,34 +326,21 @@ class CityModel:
     def _specialists(self) -> int:
         return sum(self._city.specialists.values())
 
-    @cached_property
+    @property
     def _professions(self) -> list[str]:
-        """The kinds of specialist on offer. The ruleset's first is always one."""
-        first, *others = self._game.ruleset.specialists.values()
-        return [first.name, *(s.name for s in others if self._game.meets(s.reqs, city=self._city))]
+        return self._place.professions
 
     @cached_property
-    def _reach(self) -> dict[Position, Tile]:
-        city, known = self._city, self._game.map.tiles
-        near = self._game.map.grid.within(city.position, city.radius_sq)
-        return {p: self._tiles.get(p) or known[p] for p in near if p in known}
+    def _land(self) -> Land:
+        nation = self._place.nation
+        if self._tiles:
+            return Land(self._game, self._city, nation.occupied, self._tiles)
+        return nation.land(self._city)
 
     @cached_property
-    def _open(self) -> list[Position]:
-        """The tiles that the city could work if no other city did."""
-        city, game, place = self._city, self._game, self._place
-        return [
-            position
-            for position, tile in self._reach.items()
-            if position in city.worked
-            or (
-                tile.owner in (None, city.owner)
-                and position in game.map.seen
-                and position not in place.nation.occupied
-                and game.city_at(position) is None
-                and place.ground(position, tile).workable
-            )
-        ]
+    def _fields(self) -> Fields:
+        place = self._place
+        return self._land.fields(place.tile_prices, place.ground, self._city.worked)
 
     def _richness(self, position: Position) -> tuple[int, Position]:
         """A rough order of tiles, for what-ifs that move one citizen and know of no aims."""

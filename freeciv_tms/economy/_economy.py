@@ -1,6 +1,6 @@
 """The models of all of one player's cities."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 import attrs
@@ -26,7 +26,7 @@ class Economy:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._models: dict[int, CityModel] = {}
+        self._models: dict[int | str, CityModel] = {}
 
     def __repr__(self) -> str:
         game = self._game
@@ -57,6 +57,8 @@ class Economy:
 
     def city(self, which: int | str) -> CityModel:
         """The model of the city with this id or name. Raises `NotFound`."""
+        if which in self._models:
+            return self._models[which]
         city = self._game.city(which)
         if city.id not in self._models:
             self._models[city.id] = CityModel(of_city(self._nation, city), city, {})
@@ -95,6 +97,10 @@ class Economy:
     ) -> "Economy":
         """Under another government or other rates, or knowing more techs."""
         return _of_nation(self._nation.under(government, rates, frozenset(techs)))
+
+    def _with_cities(self, changed: Mapping[int, City]) -> "Economy":
+        game = attrs.evolve(self._game, cities={**self._game.cities, **changed})
+        return _of_nation(self._nation.becoming(game))
 
     @cached_property
     def _nation(self) -> Nation:

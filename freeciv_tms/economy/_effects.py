@@ -53,6 +53,7 @@ class Sums:
         self._by_item: dict[str, list[Term]] = defaultdict(list)
         # Filled in on demand: the upkeep of a unit type, and that of a whole army.
         self.upkeep: dict[str | tuple[str, ...], Outputs] = {}
+        self._specialists: dict[str, Outputs] = {}
         for term in terms:
             if term.bits & bits == term.bits:
                 if term.item_reqs:
@@ -68,7 +69,9 @@ class Sums:
         return self._sums.get(type, _ZEROS)[:_NO_OUTPUT]
 
     def specialist(self, name: str) -> Outputs:
-        return Outputs(*self.each(f"Specialist_Output {name}"))
+        if name not in self._specialists:
+            self._specialists[name] = Outputs(*self.each(f"Specialist_Output {name}"))
+        return self._specialists[name]
 
     def about(
         self,
@@ -99,10 +102,10 @@ class EffectIndex:
         # show in them, since a what-if may build it. So must the specialists that are on offer.
         for building in ruleset.buildings.values():
             self._bits_of(building.obsolete_by)
-        for specialist in ruleset.specialists.values():
-            self._bits_of(specialist.reqs)
+        self._staff_mask = self._bits_of(r for s in ruleset.specialists.values() for r in s.reqs)
         self._about: dict[Subject, Judged] = defaultdict(list)
         self._of_building: dict[str, Judged] = defaultdict(list)
+        self._professions: dict[int, list[str]] = {}
         self._unbuilt = 0
         for req, bit in self._bits.items():
             self._about[self._subject(req)].append((bit, (req,)))
@@ -150,6 +153,15 @@ class EffectIndex:
             unbuilt = self._unbuilt & sum(bit for bit, _ in reqs)
             verdicts[building] = _judge(reqs, game, host) ^ unbuilt
         return verdicts[building]
+
+    def professions(self, game: Game, city: City, bits: int) -> list[str]:
+        """The kinds of specialist on offer in a city with these bits, its nation's among them."""
+        bits &= self._staff_mask
+        if bits not in self._professions:
+            first, *others = self.ruleset.specialists.values()
+            offered = (each.name for each in others if game.meets(each.reqs, city=city))
+            self._professions[bits] = [first.name, *offered]
+        return self._professions[bits]
 
     def judge_tile(
         self, subject: Subject, game: Game, city: City, position: Position, tile: Tile

@@ -4,8 +4,9 @@ Every city is put through the exact model and its citizens are arranged anew. A 
 under way is left out, since it would not outlast a change; one counts where the aims price it.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from operator import mul
 from typing import NamedTuple
 
@@ -80,12 +81,19 @@ class Appraiser:
         self.game = game = economy.game
         self._aims_of, self._horizon = aims_of, horizon
         sober = {
-            id: attrs.evolve(city, was_happy=False, rapture=0) for id, city in game.cities.items()
+            id: attrs.evolve(city, was_happy=False, rapture=0)
+            for id, city in game.cities.items()
+            if city.was_happy or city.rapture
         }
-        self._economy = Economy(attrs.evolve(game, cities=sober))
+        if sober:
+            economy = economy._with_cities(sober)
+        self._economy = economy
         self._realms: dict[str, _Realm] = {}
-        self.guesses = cache(self._guesses)
-        self._under = cache(lambda government: self._economy.under(government=government))
+        self._guessed: dict[str, dict[Regime, float]] = {}
+
+    def _under(self, government: str) -> Economy:
+        present = government == self.game.player.government
+        return self._economy if present else self._economy.under(government=government)
 
     def rates(self, government: str) -> list[Rates]:
         """The rates that can be set under a government."""
@@ -107,8 +115,13 @@ class Appraiser:
         want = self._want(worth, anarchy)
         return Outlook(regime=regime, surplus=surplus, worth=worth, anarchy=anarchy, want=want)
 
-    def _guesses(self, government: str) -> dict[Regime, float]:
+    def guesses(self, government: str) -> dict[Regime, float]:
         """The want of each of a government's rates, by rule of thumb."""
+        if government not in self._guessed:
+            self._guessed[government] = self._guess(government)
+        return self._guessed[government]
+
+    def _guess(self, government: str) -> dict[Regime, float]:
         realm, choices = self._realm(government), self.rates(government)
         luxuries = tuple(sorted({rates.luxury for rates in choices}))
         towns = [sketches(t.ledger, t.available, t.weights, luxuries) for t in realm.towns]
@@ -170,7 +183,7 @@ class Appraiser:
             for model in self._under(government):
                 aims = self._aims_of(model)
                 placer = CitizenPlacer(model, aims)
-                available, _ = placer.available(self._land[model.city.id] & placer.yields.keys())
+                available, _ = placer.available(self._land[model.city.id])
                 weights = tuple(aims.weights.get(name, 0) for name in Outputs._fields)
                 towns.append(_Town(placer.ledger, available, placer.wishes, weights))
                 upkeep += model.treasury_upkeep
@@ -184,22 +197,23 @@ class Appraiser:
     @cached_property
     def _land(self) -> Mapping[int, set[Position]]:
         """Each city keeps its tiles, and a free tile is counted for the nearest city only."""
-        distance = self.game.map.grid.sq_distance
-        claims: dict[Position, list[tuple[int, Position, int]]] = {}
+        distance, cities = self.game.map.grid.sq_distance, self.game.cities
+        claims = defaultdict[Position, list[int]](list)
         for model in self._economy:
-            centre = model.city.position
             for tile in model.workable:
-                claims.setdefault(tile, []).append((distance(centre, tile), centre, model.city.id))
-        land: dict[int, set[Position]] = {id: set() for id in self.game.cities}
-        for tile, claimants in claims.items():
-            land[min(claimants)[2]].add(tile)
+                claims[tile].append(model.city.id)
+        land: dict[int, set[Position]] = {id: set() for id in cities}
+        for tile, ids in claims.items():
+            if len(ids) > 1:
+                ids.sort(key=lambda id: (distance(cities[id].position, tile), cities[id].position))
+            land[ids[0]].add(tile)
         return land
 
 
 def _city_worth(weights: Sequence[float], surplus: Sequence[float]) -> float:
     """No other city's surplus makes good a deficit in food or shields."""
     dearest = max(weights[FOOD], weights[SHIELD])
-    hunger = dearest * sum(max(0, -surplus[output]) for output in (FOOD, SHIELD))
+    hunger = dearest * (max(0, -surplus[FOOD]) + max(0, -surplus[SHIELD]))
     worth: float = sum(map(mul, weights, surplus))
     return worth - _DEFICIT * hunger
 

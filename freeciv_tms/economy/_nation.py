@@ -1,5 +1,6 @@
 """What all of a player's cities have in common, worked out once for a game."""
 
+import copy
 from collections.abc import Hashable
 from functools import cached_property
 
@@ -8,20 +9,25 @@ import attrs
 from freeciv_tms.economy._army import Army, muster, occupied_tiles
 from freeciv_tms.economy._effects import effect_index, nation_effects
 from freeciv_tms.economy._errors import EconomyError, look_up
+from freeciv_tms.economy._land import Land
 from freeciv_tms.game import City, Game, Position, Rates
 
 
 class Nation:
-    def __init__(self, game: Game, armies: dict[int, Army] | None = None) -> None:
+    def __init__(self, game: Game, origin: "Nation | None" = None) -> None:
         self.game = game
         self.index = effect_index(game.ruleset)
         policies = tuple(
             game.player.policies.get(name, policy.default)
             for name, policy in game.ruleset.multipliers.items()
         )
-        self.effects = nation_effects(self.index, self.index.judge_nation(game), policies)
-        # No what-if moves a unit, so the nations derived from this one share its armies.
-        self._armies = {} if armies is None else armies
+        self.bits = self.index.judge_nation(game)
+        self.effects = nation_effects(self.index, self.bits, policies)
+        # No what-if moves a unit, and few change the map. So a nation shares these with its origin.
+        self._armies: dict[int, Army] = origin._armies if origin else {}
+        same_map = origin and origin.game.map is game.map
+        self._lands: dict[int, Land] = origin._lands if origin and same_map else {}
+        self._regimes: dict[Hashable, Nation] = {}
         self._distances: dict[Position, int | None] = {}
         self._verdicts: dict[Hashable, int] = {}
 
@@ -36,7 +42,7 @@ class Nation:
         return self.effects.tell_apart(bits, bits ^ flips)
 
     def becoming(self, game: Game) -> "Nation":
-        return Nation(game, self._armies)
+        return Nation(game, self)
 
     def with_city(self, city: City) -> "Nation":
         """With one city's buildings changed. A small wonder leaves the city that had it."""
@@ -54,6 +60,14 @@ class Nation:
         return self.becoming(attrs.evolve(game, cities={**cities, city.id: city}, wonders=wonders))
 
     def under(self, government: str | None, rates: Rates | None, techs: frozenset[str]) -> "Nation":
+        key = government, rates and tuple(rates), techs
+        if key not in self._regimes:
+            self._regimes[key] = self._under(government, rates, techs)
+        return self._regimes[key]
+
+    def _under(
+        self, government: str | None, rates: Rates | None, techs: frozenset[str]
+    ) -> "Nation":
         game, player = self.game, self.game.player
         if government is not None:
             look_up(game.ruleset.governments, government, "government")
@@ -67,7 +81,17 @@ class Nation:
             rates=player.rates if rates is None else Rates(*rates),
             techs=player.techs | techs,
         )
-        return self.becoming(attrs.evolve(game, player=player))
+        changed = attrs.evolve(game, player=player)
+        if techs or player.government != game.player.government:
+            return self.becoming(changed)
+        twin = copy.copy(self)  # No requirement speaks of the rates.
+        twin.game, twin._regimes = changed, {}
+        return twin
+
+    def land(self, city: City) -> Land:
+        if city.id not in self._lands:
+            self._lands[city.id] = Land(self.game, city, self.occupied, {})
+        return self._lands[city.id]
 
     def army(self, city: City) -> Army:
         if city.id not in self._armies:
@@ -95,7 +119,7 @@ class Nation:
             if game.effect("Gov_Center", city=city, tile=city.position) > 0
         ]
 
-    @cached_property
+    @property
     def rates(self) -> Rates:
         """The rates in force, which a revolution or the ruleset may dictate."""
         rules, player = self.game.ruleset.parameters, self.game.player

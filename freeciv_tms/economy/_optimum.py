@@ -69,6 +69,10 @@ _FIELD = (1 << _WIDTH) - 1
 _ZERO = 1 << _WIDTH - 1
 
 
+settled = lru_cache(maxsize=1 << 11)(Ledger.settle)
+"""A city is mostly asked about with an arrangement that was searched out, or asked about before."""
+
+
 @lru_cache(maxsize=1 << 12)
 def optimum(ledger: Ledger, available: AvailableJobs, wishes: Wishes) -> Optimum:
     """The staffing of most merit that keeps order."""
@@ -151,7 +155,7 @@ def _conclude(
         harvests.science + desks.science,
     )
     counts = _unpack(staff + desks.staff, len(available.jobs))
-    return Optimum(merit, tuple(counts), ledger.settle(gathered, specialists).surplus)
+    return Optimum(merit, tuple(counts), settled(ledger, gathered, specialists).surplus)
 
 
 @lru_cache(maxsize=1 << 11)

@@ -7,11 +7,12 @@ already worked are kept, so following the advice never makes citizens shuffle fo
 import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 import attrs
 
-from freeciv_tms.economy._aims import DISORDER, POINT, Aims, wishes
+from freeciv_tms.economy._aims import DISORDER, POINT, Aims, Merit, wishes
 from freeciv_tms.economy._city import CityModel
 from freeciv_tms.economy._economy import Economy
 from freeciv_tms.economy._errors import EconomyError
@@ -51,51 +52,47 @@ class CitizenPlacer:
     def __init__(self, model: CityModel, aims: Aims) -> None:
         self.model = model
         self.ledger = model._place.ledger
-        self.yields = {position: model.tile_yield(position) for position in model._open}
-        self._centre = model.tile_yield(model.city.position)
+        self.yields = model._fields.yields
+        self._centre = model._place.centre_yield
         self._by_distance = aims.measure == "distance"
         spare = self._spare_citizens(aims) if self._by_distance else 0
         large = model.city.size >= model._place.rules.celebrate_size_limit
         self.wishes = wishes(aims, spare, can_celebrate=large)
         self.merits = self.wishes.outputs
-        self._desks = tuple(
-            Job(model.specialist_yield(name), model.city.size, specialist=True)
-            for name in model._professions
-        )
+        staff = model._place.effects.specialist
+        self._desks = [Job(staff(name), model.city.size, True) for name in model._professions]
 
+    @cached_property
     def present(self) -> _Choice:
         report = self.model.report
-        merit = sum(merit(n) for merit, n in zip(self.merits, report.surplus, strict=True))
+        merit = sum(map(Merit.__call__, self.merits, report.surplus))
         merit += self._celebration(report) - self.wishes.specialist * self.model._specialists
         return _Choice(merit - DISORDER * report.disorder, self.model.arrangement)
 
     def available(self, tiles: Collection[Position]) -> tuple[AvailableJobs, list[list[Position]]]:
-        """The jobs on offer, and the tiles behind each with those already worked first."""
-        city = self.model.city
-        fields: dict[Outputs, list[Position]] = defaultdict(list)
-        for position in sorted(tiles, key=lambda p: (p not in city.worked, p)):
-            fields[self.yields[position]].append(position)
-        kinds = sorted(fields, reverse=True)
-        jobs = [Job(kind, min(len(fields[kind]), city.size), specialist=False) for kind in kinds]
-        available = AvailableJobs(city.size, self._centre, (*jobs, *self._desks))
-        return available, [fields[kind] for kind in kinds]
+        """The jobs on offer, and the tiles behind each."""
+        size = self.model.city.size
+        jobs, fields = self.model._fields.jobs(tiles, size)
+        return AvailableJobs(size, self._centre, (*jobs, *self._desks)), fields
 
     def best(self, tiles: Collection[Position]) -> _Choice:
         available, fields = self.available(tiles)
         found = optimum(self.ledger, available, self.wishes)
-        if (
-            self.model.city.worked.issubset(tiles)
-            and (present := self.present()).merit >= found.merit
-        ):
-            return present
+        now = self.model.city.worked
+        if now.issubset(tiles) and self.present.merit >= found.merit:
+            return self.present
         workers, specialists = found.staff[: len(fields)], found.staff[len(fields) :]
-        worked = [p for field, count in zip(fields, workers, strict=True) for p in field[:count]]
+        worked = []
+        for field, count in zip(fields, workers, strict=True):
+            if count:
+                worked += sorted(field, key=now.__contains__, reverse=True)[:count]
         staff = dict(zip(self.model._professions, specialists, strict=True))
         return _Choice(found.merit, Arrangement(frozenset(worked), staff))
 
     def placement(self, arrangement: Arrangement) -> Placement:
-        improved = arrangement != self.model.arrangement
-        report = (self.model.with_arrangement(arrangement) if improved else self.model).report
+        model, improved = self.model, arrangement != self.present.arrangement
+        worked, specialists = arrangement.worked, arrangement.specialists
+        report = model._report_with(worked, specialists) if improved else model.report
         missing = zip(Outputs._fields, self.merits, report.surplus, strict=True)
         return Placement(
             arrangement=arrangement,
@@ -106,7 +103,7 @@ class CitizenPlacer:
         )
 
     def _score(self, report: CityReport) -> float:
-        liking = sum(merit.liking(n) for merit, n in zip(self.merits, report.surplus, strict=True))
+        liking = sum(map(Merit.liking, self.merits, report.surplus))
         if self._by_distance:
             return -math.sqrt(-liking) / POINT
         return (liking + self._celebration(report)) / POINT
@@ -157,12 +154,17 @@ class _Commons:
     def __init__(self, placers: Mapping[int, CitizenPlacer]) -> None:
         self._placers = placers
         self._order = sorted(placers, key=lambda id: placers[id].model.city.position)
-        self.choices = {id: placers[id].present() for id in self._order}
+        self.choices = {id: placers[id].present for id in self._order}
         self._holder = {p: id for id in self._order for p in placers[id].model.city.worked}
+        ours = {None, *placers}
         self._reach = {
-            id: {p for p in placer.yields if placer.model._reach[p].worked_by in {None, *placers}}
+            id: {p for p in placer.yields if placer.model._land.tiles[p].worked_by in ours}
             for id, placer in placers.items()
         }
+        self._reaching = defaultdict[Position, list[int]](list)
+        for id, reach in self._reach.items():
+            for position in reach:
+                self._reaching[position].append(id)
 
     def settle(self) -> None:
         """Visit the cities until none can gain, going back only to those near a change."""
@@ -172,7 +174,7 @@ class _Commons:
                 if id in restless:
                     restless.remove(id)
                     if changed := self._rearrange(id) or self._bid(id):
-                        restless |= {other for other in self._order if self._reach[other] & changed}
+                        restless.update(*(self._reaching[position] for position in changed))
                         restless.add(id)
 
     def _available(self, id: int) -> set[Position]:

@@ -22,6 +22,7 @@ def small_town_loss(size: int, *limits: int) -> tuple[int, int]:
     return _NO_LOSS if size >= full else (full - size, full - none)
 
 
+@lru_cache(maxsize=1 << 11)
 def accounts(
     effects: Sums, distance: int | None, map_side: int, size_loss: tuple[int, int], usage: Outputs
 ) -> tuple[Account, ...]:

@@ -9,6 +9,7 @@ from typing import Any, Self, TypeVar, overload
 
 import attrs
 
+from freeciv_tms._collector import without_collecting
 from freeciv_tms._storage import StrPath
 from freeciv_tms.engine import _snapshot
 from freeciv_tms.engine._errors import NotBelieved, UsageError
@@ -21,7 +22,7 @@ from freeciv_tms.engine._explain.withdrawal import OldProof
 from freeciv_tms.engine._language.rules import Pack, Rule, all_rules
 from freeciv_tms.engine._language.steps import readings
 from freeciv_tms.engine._language.tracing import pattern_of, patterns_of
-from freeciv_tms.engine._runtime.changes import Changes, without_collecting
+from freeciv_tms.engine._runtime.changes import Changes
 from freeciv_tms.engine._runtime.demand import sought
 from freeciv_tms.engine._runtime.given import Given, Log, Packs, Reconstrained, Reloaded, Source
 from freeciv_tms.engine._runtime.queries import answers

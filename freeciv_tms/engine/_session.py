@@ -15,12 +15,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
+from freeciv_tms._collector import without_collecting
 from freeciv_tms.engine._errors import UsageError
 from freeciv_tms.engine._explain.contradiction import Contradiction, Handler
 from freeciv_tms.engine._explain.support import blame_conflict, nogood_of
 from freeciv_tms.engine._explain.why import Prover
 from freeciv_tms.engine._language.rules import Rule
-from freeciv_tms.engine._runtime.changes import Changes, Journal, without_collecting
+from freeciv_tms.engine._runtime.changes import Changes, Journal
 from freeciv_tms.engine._runtime.given import Given, Log, Reconstrained, Restated, inverse
 from freeciv_tms.engine._runtime.matching import Meter
 from freeciv_tms.engine._runtime.network import Clause

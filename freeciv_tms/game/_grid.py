@@ -80,7 +80,8 @@ class Grid:
 
     def distance(self, start: Position, end: Position) -> int:
         """The number of steps between two tiles: Freeciv's real distance."""
-        return self._steps(*self.vector(start, end))
+        dx, dy = self.vector(start, end)
+        return self._steps(dx, dy)
 
     def sq_distance(self, start: Position, end: Position) -> int:
         """The squared distance, by which city radii, vision and borders are measured."""
@@ -144,7 +145,8 @@ class Grid:
         # A hexagon lacks one of the two diagonals, and which one depends on its orientation.
         if self.hex and (dx * dy < 0 if self.iso else dx * dy > 0):
             return abs(dx) + abs(dy)
-        return max(abs(dx), abs(dy))
+        dx, dy = abs(dx), abs(dy)
+        return dx if dx > dy else dy
 
     def _squared(self, dx: int, dy: int) -> int:
         return self._steps(dx, dy) ** 2 if self.hex else dx * dx + dy * dy

@@ -114,16 +114,15 @@ class Explorers:
     def _look_around(self, unit: Unit) -> tuple[list[Position], bool]:
         """The tiles searched from the unit outwards, and whether they lead to anything new."""
         map, traveller = self._map, Traveller(self._map, unit, huts=self._style.bold)
-        queue, queued = [unit.position], {unit.position}
-        for done, here in enumerate(queue, 1):
-            for tile, _ in traveller.steps(here):
-                if tile not in queued:
-                    news = map.ground[tile].hut or map.frontier.keys() & self._sight(unit, tile)
-                    if news and self._is_in_its_realm(unit, tile):
-                        return queue[:done], True
-                    queued.add(tile)
-                    queue.append(tile)
-        return queue, False
+        radius = map.game.ruleset.unit_types[unit.type].vision_sq
+        passed, is_dull, within = [], map.frontier.keys().isdisjoint, map.game.map.grid.within
+        for here, ring in traveller.spread():
+            passed.append(here)
+            for tile in ring:
+                news = map.ground[tile].hut or not is_dull(within(tile, radius))
+                if news and self._is_in_its_realm(unit, tile):
+                    return passed, True
+        return passed, False
 
     def _sweep(self, unit: Unit) -> Path | None:
         """It takes what no other explorer is about to see or, failing that, races one."""

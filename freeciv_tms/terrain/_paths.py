@@ -71,6 +71,18 @@ class Traveller:
             if self.can_enter(there) and not (pinned and there in self._controlled):
                 yield there, self._cost(tile, here, there)
 
+    def spread(self) -> Iterator[tuple[Position, list[Position]]]:
+        """Each tile that it can reach, nearest first, with the new ones that this leads to."""
+        queue, tried = [self._unit.position], {self._unit.position}
+        neighbours, controlled = self._grid.neighbours, self._controlled
+        for here in queue:
+            ring = [tile for tile in neighbours(here) if tile not in tried]
+            if here in controlled:
+                ring = [tile for tile in ring if tile not in controlled]
+            tried.update(ring)
+            queue += (ring := [*filter(self.can_enter, ring)])
+            yield here, ring
+
     def turns_to(self, goal: Position) -> float | None:
         """How long the quickest way to a tile takes, or None if no way is known."""
         possible = goal in self._costs or self.can_enter(goal)

@@ -13,7 +13,17 @@ from collections.abc import Callable, Iterable, Sequence
 from freeciv_tms.advisor._decide.proposals import Proposal, Proposals, ranked
 from freeciv_tms.advisor._decide.worth import Need, weight_of
 from freeciv_tms.advisor._errors import AdviceError, AdviceWarning
-from freeciv_tms.engine import Contradiction, Fact, Formula, KnowledgeBase, Not, Pack, at_most_one
+from freeciv_tms.engine import (
+    Contradiction,
+    Fact,
+    Formula,
+    KnowledgeBase,
+    Not,
+    Pack,
+    any_of,
+    at_most_one,
+    implies,
+)
 from freeciv_tms.facts import (
     Action,
     Build,
@@ -133,15 +143,16 @@ class _Decision:
         return self.kb.truth(Chosen(action)) is None
 
     def _state_exclusions(self) -> None:
-        for limit, group in _rivals(self.kb, self.proposals):
-            self._state(limit, at_most_one(*map(Chosen, group)))
+        rivals = _rivals(self.kb, self.proposals)
+        clauses = [(at_most_one(*map(Chosen, group)), limit) for limit, group in rivals]
         for action in self.proposals:
             for other in self.requires.get(action, ()):
                 reason = f"To {action}, we must also {other}."
                 if other in self.proposals:
-                    self._state(reason, Not(Chosen(action)), Chosen(other))
+                    clauses.append((implies(Chosen(action), Chosen(other)), reason))
                 else:
-                    self._state(f"{reason} That is not on offer.", Not(Chosen(action)))
+                    clauses.append((any_of(Not(Chosen(action))), f"{reason} That is not on offer."))
+        self.kb.constrain_all(clauses, source=DECISION)
 
     def _consider(self, action: Action) -> None:
         if others := self._meeting_its_needs(action):

@@ -1,23 +1,18 @@
 """The net effect of an update. Facts are built only for the classes that somebody asks about."""
 
-import gc
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from itertools import chain
-from typing import Any, TypeVar
 
+from freeciv_tms._collector import without_collecting
 from freeciv_tms.engine._errors import UsageError
 from freeciv_tms.engine._terms.facts import Fact
 from freeciv_tms.engine._terms.rows import Row, Terms, decode_all
 
-T = TypeVar("T")
 Batch = tuple[type, Collection[Row], Collection[Row]]
 """A class, the rows of it that ceased to be believed, and those that came to be."""
 
 Journal = list[Batch]
-
-_BULK = 20_000
-"""Whatever leaves this many new objects has made them to stay."""
 
 
 class Changes:
@@ -79,23 +74,6 @@ def _facts(groups: Iterable[tuple[type, Collection[Row]]]) -> tuple[Fact, ...]:
     terms = Terms()
     each = (decode_all(cls, rows, terms) for cls, rows in groups)
     return without_collecting(tuple, chain.from_iterable(each))
-
-
-def without_collecting(build: Callable[..., T], *arguments: Any) -> T:
-    """Pause the cycle collector while so many objects are made, and no garbage.
-
-    Rows never form cycles, but each holds a class and so is tracked, and walking them again and
-    again would take a quarter of an update's time.
-    """
-    collecting = gc.isenabled()
-    try:
-        gc.disable()
-        return build(*arguments)
-    finally:
-        if collecting:
-            gc.enable()
-            if gc.get_count()[0] > _BULK:
-                gc.collect(1)  # One walk over a load's rows, instead of one for each generation.
 
 
 def _abridge(facts: tuple[Fact, ...], most: int = 8) -> str:

@@ -312,6 +312,12 @@ class Ruleset:
 
     def path_to(self, tech: str) -> tuple[str, ...]:
         """The tech and all that it builds on, each after its own prerequisites."""
+        if ("path", tech) not in self._memo:
+            self._memo["path", tech] = self._find_path(tech)
+        path: tuple[str, ...] = self._memo["path", tech]
+        return path
+
+    def _find_path(self, tech: str) -> tuple[str, ...]:
         path: dict[str, None] = {}
         entered = set()
 
@@ -341,5 +347,5 @@ class Ruleset:
 
     @cached_property
     def _memo(self) -> dict[Any, Any]:
-        """What the evaluator has compiled for this ruleset."""
+        """What has been worked out or compiled for this ruleset."""
         return {}

@@ -1,0 +1,85 @@
+"""The tiles in a city's reach. Every what-if that leaves the map alone shares them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Container, Hashable, Mapping
+
+from freeciv_tms.economy._optimum import Job
+from freeciv_tms.economy._outputs import Outputs
+from freeciv_tms.economy._tiles import Ground
+from freeciv_tms.game import City, Game, Position, Tile
+
+
+class Fields:
+    """The tiles that a city could work if no other city did, as one set of effects prices them."""
+
+    def __init__(self, yields: dict[Position, Outputs], unclaimed: Container[Position]) -> None:
+        self.yields = yields
+        self.workable = tuple([position for position in yields if position in unclaimed])
+        alike = defaultdict[Outputs, list[Position]](list)
+        for position in sorted(yields):
+            alike[yields[position]].append(position)
+        self._alike = sorted(alike.items(), reverse=True)
+        self._jobs: dict[Hashable, tuple[tuple[Job, ...], list[list[Position]]]] = {}
+
+    def jobs(
+        self, tiles: Collection[Position], citizens: int
+    ) -> tuple[tuple[Job, ...], list[list[Position]]]:
+        """A job for each yield among these tiles, and the tiles behind each job."""
+        offered = frozenset(tiles)
+        if (offered, citizens) not in self._jobs:
+            jobs, behind = [], []
+            for output, alike in self._alike:
+                if field := [position for position in alike if position in offered]:
+                    jobs.append(Job(output, min(len(field), citizens), False))
+                    behind.append(field)
+            self._jobs[offered, citizens] = tuple(jobs), behind
+        return self._jobs[offered, citizens]
+
+
+class Land:
+    """`changed` tiles stand in for the map's. Enemies keep citizens off the `occupied` ones."""
+
+    def __init__(
+        self,
+        game: Game,
+        city: City,
+        occupied: Container[Position],
+        changed: Mapping[Position, Tile],
+    ) -> None:
+        known, seen = game.map.tiles, game.map.seen
+        near = game.map.grid.within(city.position, city.radius_sq)
+        self.tiles = {p: changed.get(p) or known[p] for p in near if p in known}
+        self.key = tuple([(tile.terrain, tile.extras) for tile in self.tiles.values()])
+        self._unclaimed = {p for p, tile in self.tiles.items() if tile.worked_by in (None, city.id)}
+        self._free = {
+            position
+            for position, tile in self.tiles.items()
+            if tile.owner in (None, city.owner)
+            and position in seen
+            and position not in occupied
+            and game.city_at(position) is None
+        }
+        self._fields: dict[Hashable, Fields] = {}
+
+    def fields(
+        self,
+        prices: Hashable,
+        ground: Callable[[Position, Tile], Ground],
+        worked: frozenset[Position],
+    ) -> Fields:
+        """The free tiles and those `worked`. Equal `prices` stand for an equal `ground`."""
+        if prices not in self._fields:
+            self._fields[prices] = self._priced(ground, ())
+        found = self._fields[prices]
+        return found if found.yields.keys() >= worked else self._priced(ground, worked)
+
+    def _priced(
+        self, ground: Callable[[Position, Tile], Ground], worked: Container[Position]
+    ) -> Fields:
+        yields = {}
+        for position, tile in self.tiles.items():
+            if position in self._free or position in worked:
+                found = ground(position, tile)
+                if found.workable or position in worked:
+                    yields[position] = found.yields
+        return Fields(yields, self._unclaimed)
