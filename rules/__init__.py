@@ -13,13 +13,14 @@ from freeciv_tms.rules._sites import pack as sites
 from freeciv_tms.rules._statecraft import pack as statecraft
 from freeciv_tms.rules._tiles import pack as tiles
 from freeciv_tms.rules._unit_upkeep import pack as unit_upkeep
+from freeciv_tms.rules._voyages import pack as voyages
 from freeciv_tms.rules._wonders import pack as wonders
 from freeciv_tms.rules._workers import pack as workers
 from freeciv_tms.rules._worklist import pack as worklist
 
 ALL = (
     basics, government, statecraft, citizens, happiness, expansion, sites, growth, worklist,
-    wonders, production, tiles, army, defence, unit_upkeep,
+    wonders, production, tiles, army, defence, unit_upkeep, voyages,
 )  # fmt: skip
 """The packs that an `Advisor` or an `Agent` loads unless told otherwise."""
 
@@ -38,6 +39,7 @@ __all__ = [
     "statecraft",
     "tiles",
     "unit_upkeep",
+    "voyages",
     "wonders",
     "workers",
     "worklist",

@@ -11,8 +11,10 @@ from freeciv_tms.facts import (
     Government,
     GovernmentTrait,
     Join,
+    Landing,
     NearestCity,
     OwnUnit,
+    Pickup,
     RuledBy,
     SettlerWait,
     SiteAwaits,
@@ -103,5 +105,7 @@ def join(unit: Unit, unit_type: UnitType, city: City) -> Rule:
         OwnUnit(unit, unit_type),
         UnitRole(unit_type, "settler"),
         absent(SiteFor(unit, ANY, ANY, ANY)),
+        absent(Pickup(unit, ANY, ANY, ANY, ANY)),
+        absent(Landing(unit, ANY, ANY, ANY, ANY)),
         NearestCity(unit, city, ANY),
     ).then(*empire_plan(Join(city, unit), "citizens", 2))

@@ -221,6 +221,7 @@ def _is_news(old: Game, new: Game) -> bool:
         old.cities.keys() != new.cities.keys()
         or (not new.cities and len(old.map.tiles) != len(new.map.tiles))  # the capital's site
         or old.units.keys() != new.units.keys()
+        or any(u.transported_by and not old.units[id].transported_by for id, u in new.units.items())
         or old.foreign_cities.keys() != new.foreign_cities.keys()
         or old.foreign_units.keys() != new.foreign_units.keys()
         or (old.player.techs, old.player.government) != (new.player.techs, new.player.government)

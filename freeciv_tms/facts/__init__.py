@@ -11,6 +11,7 @@ from freeciv_tms.facts._actions import (
     Clean,
     Conquer,
     Disband,
+    Embark,
     Explore,
     Favour,
     Garrison,
@@ -29,6 +30,7 @@ from freeciv_tms.facts._actions import (
     Rehome,
     Research,
     Revolution,
+    Sail,
     Sell,
     SetRates,
     Settle,
@@ -201,6 +203,7 @@ from freeciv_tms.facts._threats import (
     WarRisk,
     WarSigns,
 )
+from freeciv_tms.facts._voyages import Aboard, Landing, Pickup, RoomAtHome, Seaway
 from freeciv_tms.facts._world import (
     Contender,
     EnemyNear,
@@ -240,6 +243,7 @@ from freeciv_tms.facts._world import (
 )
 
 __all__ = [
+    "Aboard",
     "Action",
     "Adjoins",
     "AnarchyBefore",
@@ -287,6 +291,7 @@ __all__ = [
     "DependsOn",
     "Disband",
     "Disorder",
+    "Embark",
     "EmpireNeed",
     "Employs",
     "EnemyApproach",
@@ -329,6 +334,7 @@ __all__ = [
     "Join",
     "KeepsOrder",
     "Knows",
+    "Landing",
     "LaunchSpaceship",
     "Levy",
     "Links",
@@ -349,6 +355,7 @@ __all__ = [
     "OpenRegime",
     "OpenRoute",
     "OwnUnit",
+    "Pickup",
     "Pinned",
     "Plan",
     "PlanBenefit",
@@ -388,7 +395,10 @@ __all__ = [
     "RivalCity",
     "RivalDistance",
     "RivalUnit",
+    "RoomAtHome",
     "RuledBy",
+    "Sail",
+    "Seaway",
     "Seen",
     "Sell",
     "SetRates",

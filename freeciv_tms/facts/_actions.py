@@ -308,3 +308,20 @@ class ProposeTreaty(Action):
 @attrs.frozen
 class LaunchSpaceship(Action):
     """launch the spaceship"""
+
+
+@attrs.frozen
+class Sail(Action):
+    """sail unit {unit} to {tile}"""
+
+    unit: Unit
+    tile: Tile
+
+
+@attrs.frozen
+class Embark(Action):
+    """take unit {unit} to {tile} and aboard unit {ship}"""
+
+    unit: Unit
+    ship: Unit
+    tile: Tile

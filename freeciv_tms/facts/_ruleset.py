@@ -28,7 +28,7 @@ class UnitRole(Fact):
     """{unit_type} can serve as {role}."""
 
     unit_type: UnitType
-    role: Literal["defender", "soldier", "settler", "worker", "explorer", "caravan"]
+    role: Literal["defender", "soldier", "settler", "worker", "explorer", "caravan", "ferry"]
 
 
 @attrs.frozen

@@ -29,6 +29,8 @@ class Traveller:
         kind, rules = game.ruleset.unit_types[unit.type], game.ruleset.parameters
         self._unit, self._game, self._ground, self._grid = unit, game, map.ground, game.map.grid
         self._class = kind.unit_class
+        self._ports = {city.position for city in game.cities.values()} if kind.capacity else set()
+        self._hugs_coast = bool(kind.flags & {"Coast", "CoastStrict"})
         self._whole = rules.move_fragments
         self._rate = max(kind.moves * rules.move_fragments, 1)
         self._slowed = "TerrainSpeed" in kind.class_flags
@@ -58,7 +60,8 @@ class Traveller:
         ground = self._ground.get(tile)
         return (
             ground is not None
-            and self._class in ground.terrain.native_to
+            and (self._class in ground.terrain.native_to or tile in self._ports)
+            and not (self._hugs_coast and self._is_offshore(tile))
             and tile not in self._barred
             and (self._huts or not ground.hut)
             and not (self._closed and self._game.map.tiles[tile].owner in self._closed)
@@ -107,6 +110,10 @@ class Traveller:
                 return path[:taken]
             here, left = there, left - self._cost(here, self._ground[here], there)
         return path
+
+    def _is_offshore(self, tile: Position) -> bool:
+        around = map(self._ground.get, (tile, *self._grid.neighbours(tile)))
+        return all("UnsafeCoast" in each.terrain.flags for each in around if each)
 
     def _search(self) -> Iterator[Position]:
         """Dijkstra's search, resumed where it stopped. It yields each tile as its cost is fixed."""

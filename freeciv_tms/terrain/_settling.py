@@ -6,7 +6,7 @@ because every step makes that site worth more to it.
 """
 
 import heapq
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import combinations
 
@@ -31,6 +31,9 @@ class Settling:
     A new city lies `nearest` to `furthest` steps from the closest of ours, and never closer than
     the server allows; `nearest=1` is small-pox. Each turn until a site is settled takes `turn_cost`
     from its score, and no settler walks for more than `longest_walk` turns.
+
+    With `in_turn`, settlers choose one after another, so that a newcomer never takes an earlier
+    one's site.
     """
 
     scorer: Scorer = attrs.Factory(PaperScorer)
@@ -38,6 +41,7 @@ class Settling:
     furthest: int = 7
     turn_cost: float = 1
     longest_walk: int = 15
+    in_turn: bool = False
 
     def __attrs_post_init__(self) -> None:
         if not 1 <= self.nearest <= self.furthest:
@@ -71,6 +75,9 @@ class Site:
     score: float
     settler: Settler | None = None
     walk: float = 0
+
+
+BySea = Callable[[Settler, Position, Sequence[Site]], float | None]
 
 
 class Sites:
@@ -118,52 +125,67 @@ class Sites:
                 market.take(tile)
         return sites
 
-    def assign(self, settlers: Sequence[Settler]) -> list[Site]:
+    def assign(self, settlers: Sequence[Settler], *, by_sea: BySea | None = None) -> list[Site]:
         """A site for as many of the settlers as can have one, those not yet built included.
 
         The best pairs are taken first; then settlers swap sites wherever that saves walking.
+        `by_sea(settler, site, assigned)` gives the turns to a site on other land, or None.
         """
         if not settlers:
             return []
         # Hopes are reckoned as the crow flies and before any claims. A pair is taken only once
         # its true worth still leads the queue.
         market, sites = self._market(), dict[int, Site]()
-        queue = [hope for n, s in enumerate(settlers) for hope in self._hopes(n, s, market.scores)]
-        heapq.heapify(queue)
-        while queue and market.scores and len(sites) < len(settlers):
-            hope, number, tile = heapq.heappop(queue)
-            if number in sites or tile not in market.scores:
-                continue
-            settler = settlers[number]
-            if (score := market.score(tile)) is None or (walk := self._walk(settler, tile)) is None:
-                continue
-            loss = self._style.turn_cost * (settler.ready + walk) - score
-            if loss > hope:
-                heapq.heappush(queue, (loss, number, tile))
-            elif settler.ready or self._game.can_found_city(tile, unit=settler.unit):
-                sites[number] = Site(tile, score, settler, walk)
-                market.take(tile)
-        return self._swapped([sites[number] for number in sorted(sites)])
+        numbers = range(len(settlers))
+        for group in [[number] for number in numbers] if self._style.in_turn else [numbers]:
+            queue = [h for n in group for h in self._hopes(n, settlers[n], market, by_sea)]
+            heapq.heapify(queue)
+            wanted = len(sites) + len(group)
+            while queue and market.scores and len(sites) < wanted:
+                hope, number, tile = heapq.heappop(queue)
+                if number in sites or (score := market.score(tile)) is None:
+                    continue
+                settler = settlers[number]
+                if self._is_ashore(settler, tile):
+                    walk = self._walk(settler, tile)
+                else:
+                    walk = by_sea(settler, tile, list(sites.values())) if by_sea else None
+                if walk is None:
+                    continue
+                loss = self._style.turn_cost * (settler.ready + walk) - score
+                if loss > hope:
+                    heapq.heappush(queue, (loss, number, tile))
+                elif settler.ready or self._game.can_found_city(tile, unit=settler.unit):
+                    sites[number] = Site(tile, score, settler, walk)
+                    market.take(tile)
+        assigned = [sites[number] for number in sorted(sites)]
+        return assigned if self._style.in_turn else self._swapped(assigned)
 
     def _market(self) -> "_Market":
         return _Market(Survey(self._map), self._style.scorer, self._apart, self.candidates())
 
     def _hopes(
-        self, number: int, settler: Settler, scores: dict[Position, float]
+        self, number: int, settler: Settler, market: "_Market", by_sea: BySea | None
     ) -> Iterable[tuple[float, int, Position]]:
         tiles, style = self._game.map.tiles, self._style
         home = tiles[settler.position].continent
         steps = _steps_from(self._game.map.grid, settler.position)
-        return [
-            (style.turn_cost * (settler.ready + steps[tile]) - score, number, tile)
-            for tile, score in scores.items()
-            if steps[tile] <= style.longest_walk and tiles[tile].continent == home
-        ]
+        for tile, score in market.scores.items():
+            if tiles[tile].continent == home and settler.unit.transported_by is None:
+                if steps[tile] <= style.longest_walk:
+                    yield style.turn_cost * (settler.ready + steps[tile]) - score, number, tile
+            elif by_sea:
+                yield style.turn_cost * settler.ready - score, number, tile
+
+    def _is_ashore(self, settler: Settler, tile: Position) -> bool:
+        """Whether the settler stands on the same land as the tile."""
+        tiles = self._game.map.tiles
+        same = tiles[tile].continent == tiles[settler.position].continent
+        return same and settler.unit.transported_by is None
 
     def _walk(self, settler: Settler, tile: Position) -> float | None:
         """The turns on the way. For a settler yet to be built, a guess will do."""
-        tiles = self._game.map.tiles
-        if tiles[tile].continent != tiles[settler.position].continent:
+        if not self._is_ashore(settler, tile):
             return None
         if settler.ready:
             return _steps_from(self._game.map.grid, settler.position)[tile]
@@ -198,7 +220,7 @@ class _Market:
         self.scores = {s: score for s in sites if (score := scorer(survey, s)) is not None}
 
     def score(self, site: Position) -> float | None:
-        if site in self._doubtful:
+        if site in self._doubtful and site in self.scores:
             self._doubtful.remove(site)
             if (score := self._scorer(self._survey, site)) is None:
                 del self.scores[site]

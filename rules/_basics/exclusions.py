@@ -40,6 +40,7 @@ from freeciv_tms.facts import (
     Rehome,
     Research,
     Revolution,
+    Sail,
     Sell,
     SetRates,
     Settle,
@@ -236,9 +237,9 @@ def one_task_a_unit(action: Action, unit: Unit) -> Rule:
 
 @pack.rule
 def soldiers_go_first(action: Action) -> Rule:
-    """What soldiers and scouts do bears on what cities must produce, and where settlers go."""
+    """What soldiers, scouts and ships do bears on what cities must produce, and where settlers go."""
     return when(
-        Plan(action), is_a(action, (Attack, Conquer, Explore, Garrison, Rehome, Upgrade))
+        Plan(action), is_a(action, (Attack, Conquer, Explore, Garrison, Rehome, Sail, Upgrade))
     ).then(Stage(action, SOLDIERS))
 
 

@@ -37,7 +37,7 @@ from freeciv_tms.facts import (
 )
 from freeciv_tms.game import Game, Requirement, Ruleset
 
-Role = Literal["defender", "soldier", "settler", "worker", "explorer"]
+Role = Literal["defender", "soldier", "settler", "worker", "explorer", "ferry"]
 Kind = Literal["improvement", "small wonder", "great wonder", "coinage", "special"]
 Trait = Literal["full yields", "extra trade", "rapture"]
 Item = Building | UnitType
@@ -78,6 +78,8 @@ def roles_of(unit_type: model.UnitType) -> Iterator[Role]:
         yield "worker"
     if "Explorer" in unit_type.roles or "Diplomat" in unit_type.flags:
         yield "explorer"
+    if "FerryBoat" in unit_type.roles and unit_type.capacity:
+        yield "ferry"
 
 
 def trainable(ruleset: Ruleset) -> list[model.UnitType]:

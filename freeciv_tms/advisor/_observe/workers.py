@@ -71,6 +71,7 @@ def assignments(view: View, jobs: Sequence[Job]) -> Iterator[Fact]:
 def _workers(view: View) -> list[Unit]:
     """Our workers on land, but for settlers that have a site to go to."""
     game, settling = view.game, {fact.unit for fact in view.seen(facts.SiteFor)}
+    settling |= {fact.unit for fact in view.seen(facts.Pickup)}
     return [
         unit
         for id, unit in sorted(game.units.items())

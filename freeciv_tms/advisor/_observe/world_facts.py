@@ -10,6 +10,7 @@ from freeciv_tms.advisor._observe.terrain import SURVEYED
 from freeciv_tms.advisor._observe.view import Section, View, plain
 from freeciv_tms.engine import Fact
 from freeciv_tms.facts import (
+    Aboard,
     Building,
     Contender,
     Extra,
@@ -137,6 +138,9 @@ def _units(view: View) -> Iterator[Fact]:
             yield WorkingOn(id, tile, Extra(unit.activity_target))
         if unit.activity in ("fortifying", "fortified"):
             yield Fortified(id)
+        if ship := view.game.units.get(unit.transported_by or 0):
+            load = sum(each.transported_by == ship.id for each in view.game.units_at(ship.position))
+            yield Aboard(id, Unit(ship.id), view.game.ruleset.unit_types[ship.type].capacity - load)
 
 
 def _unit_states(game: Game) -> Iterator[Fact]:

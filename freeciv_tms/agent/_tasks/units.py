@@ -45,6 +45,14 @@ class Found:
 
 
 @attrs.frozen
+class GoAboard:
+    """Wait for a ship, and board it."""
+
+    unit: int
+    ship: int
+
+
+@attrs.frozen
 class AssignedJob:
     """A job on the land, and the worker that is to do it."""
 
@@ -109,6 +117,19 @@ def found(task: Found, game: Game) -> list[object]:
     if not game.can_found_city(unit.position, unit=unit):
         raise Impossible(f"no city may be founded at {unit.position}")
     return [orders.FoundCity(unit.id)]
+
+
+def embark(action: facts.Embark, game: Game) -> list[object]:
+    return [Reach(action.unit, action.tile), DoPlan(GoAboard(action.unit, action.ship))]
+
+
+def go_aboard(task: GoAboard, game: Game) -> list[object]:
+    unit, ship = own_unit(game, task.unit), own_unit(game, task.ship)
+    load = sum(each.transported_by == ship.id for each in game.units_at(ship.position))
+    full = load >= game.ruleset.unit_types[ship.type].capacity
+    if full or game.map.grid.distance(unit.position, ship.position) > 1:
+        return tomorrow(game, task)
+    return [orders.Board(unit.id, ship.id)]
 
 
 def join(action: facts.Join, game: Game) -> list[object]:
@@ -195,6 +216,8 @@ methods: dict[type, Method] = {
     facts.Explore: explore,
     facts.Settle: settle,
     facts.Join: join,
+    facts.Sail: lambda action, game: [Reach(action.unit, action.tile)],
+    facts.Embark: embark,
     facts.Garrison: garrison,
     facts.Attack: attack,
     facts.Conquer: conquer,
@@ -204,6 +227,7 @@ methods: dict[type, Method] = {
     facts.Upgrade: lambda action, game: [orders.Perform(action.unit, "Upgrade Unit")],
     facts.Disband: lambda action, game: [orders.Disband(action.unit)],
     Found: found,
+    GoAboard: go_aboard,
     AssignedJob: do_job,
     WorkUntilDone: work_until_done,
 }

@@ -1,0 +1,230 @@
+"""Ferries: the shores that they reach, whom they could fetch, and where they could land them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from freeciv_tms import facts
+from freeciv_tms.advisor._observe.ruleset_facts import roles_of, trainable
+from freeciv_tms.advisor._observe.view import city_names
+from freeciv_tms.engine import Fact
+from freeciv_tms.game import Game, Position, Unit, UnitType
+from freeciv_tms.terrain import QualitativeMap, Settler, Site, Traveller
+
+_INLAND_SQ = 10  # a site is reached from shores within this squared distance
+_HANDLING = 2  # turns, to board and to land
+_WINDING = 1.3  # how much longer than the crow's flight a crossing is taken to be
+_LONGEST = 16  # turns of a voyage
+
+
+class _Berth(NamedTuple):
+    """Where a ship lies to serve a shore, and how far off that is."""
+
+    steps: int
+    tile: Position
+
+
+class Waters:
+    """All that one ship can reach."""
+
+    def __init__(self, map: QualitativeMap, ship: Unit) -> None:
+        self._map, self.ship = map, ship
+        self.kind = map.game.ruleset.unit_types[ship.type]
+        traveller, queue = Traveller(map, ship), [ship.position]
+        self.steps = {ship.position: 0}
+        for here in queue:
+            for tile, _ in traveller.steps(here):
+                if tile not in self.steps:
+                    self.steps[tile] = self.steps[here] + 1
+                    queue.append(tile)
+
+    @cached_property
+    def shores(self) -> dict[Position, _Berth]:
+        """The land beside these waters. A port is its own berth."""
+        ground, neighbours = self._map.ground, self._map.game.map.grid.neighbours
+        found: dict[Position, _Berth] = {}
+        for tile, steps in self.steps.items():
+            afloat = ground[tile].kind == "ocean"
+            for shore in neighbours(tile) if afloat else [tile]:
+                if shore in ground and ground[shore].kind != "ocean":
+                    found.setdefault(shore, _Berth(steps, tile))
+        return found
+
+    @cached_property
+    def unknown(self) -> int:
+        """How many unknown tiles lie beside them."""
+        frontier, neighbours = self._map.frontier, self._map.game.map.grid.neighbours
+        return sum(not self.steps.keys().isdisjoint(neighbours(tile)) for tile in frontier)
+
+    def shores_near(self, site: Position) -> list[Position]:
+        map = self._map.game.map
+        return [
+            shore
+            for shore in map.grid.within(site, _INLAND_SQ)
+            if shore in self.shores and map.tiles[shore].continent == map.tiles[site].continent
+        ]
+
+    def turns(self, steps: float) -> float:
+        return steps / max(1, self.kind.moves)
+
+
+class _Passage(NamedTuple):
+    turns: float
+    ship: int
+    shore: Position  # where the passenger boards or, if aboard, lands
+
+
+class Ferries:
+    """Our ferries, as a way to sites overseas. Each takes bookings for two loads."""
+
+    def __init__(self, map: QualitativeMap) -> None:
+        self._map, self._game, self._grid = map, map.game, map.game.map.grid
+        self._waters = {
+            id: Waters(map, unit)
+            for id, unit in sorted(self._game.units.items())
+            if _is_ferry(self._game.ruleset.unit_types[unit.type]) and unit.position in map.ground
+        }
+        self._piers: dict[tuple[Settler, int], Position | None] = {}
+        self._offered: dict[tuple[Settler, Position], _Passage] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._waters)
+
+    def turns(self, settler: Settler, site: Position, assigned: Sequence[Site]) -> float | None:
+        """How long a settler's way to a site is by ship, once these others have their sites."""
+        if (ship := settler.unit.transported_by) is not None:
+            ways = self._landings(self._waters[ship], site) if ship in self._waters else []
+        else:
+            booked = [way.ship for each in assigned if (way := self._passage(each))]
+            ways = [
+                way
+                for id, waters in self._waters.items()
+                for way in self._crossings(settler, waters, site, booked.count(id))
+            ]
+        if not ways or min(ways).turns > _LONGEST:
+            return None
+        self._offered[settler, site] = min(ways)
+        return min(ways).turns
+
+    def leg(self, site: Site) -> facts.Pickup | facts.Landing | None:
+        """What a ship must do next for a site's settler. None if it can walk."""
+        if not (site.settler and (way := self._passage(site))):
+            return None
+        unit, waters = site.settler.unit, self._waters[way.ship]
+        steps, berth = waters.shores[way.shore]
+        afloat = facts.Unit(unit.id), facts.Unit(way.ship), facts.Tile(berth)
+        today = waters.ship.moves_left // self._game.ruleset.parameters.move_fragments
+        turns = max(0, math.ceil(waters.turns(steps - today)))
+        if unit.transported_by is None:
+            walk = self._grid.distance(unit.position, way.shore)
+            return facts.Pickup(*afloat, facts.Tile(way.shore), max(turns, walk))
+        return facts.Landing(*afloat, facts.Tile(site.position), turns) if steps else None
+
+    def outlook(self, sites: Sequence[Position]) -> Iterator[Fact]:
+        """The room that is left on our own land, and what ships and ports could reach beyond."""
+        game, tiles = self._game, self._game.map.tiles
+        ours = {tiles[city.position].continent for city in game.cities.values()}
+        abroad = [site for site in sites if tiles[site].continent not in ours]
+
+        def overseas(waters: Waters) -> int:
+            return _room_among(game, [site for site in abroad if waters.shores_near(site)])
+
+        yield facts.RoomAtHome(
+            _room_among(game, [site for site in sites if tiles[site].continent in ours])
+        )
+        names = city_names(game)
+        for id, waters in self._waters.items():
+            ports = [
+                (waters.steps[city.position], city.position)
+                for city in game.cities.values()
+                if city.position in waters.steps
+            ]
+            if ports and (steps := min(ports)[0]):
+                home = facts.Sail(facts.Unit(id), facts.Tile(min(ports)[1]))
+                yield facts.TravelTime(home, round(waters.turns(steps)))
+        if (kind := _next_ferry(game)) is None:
+            return
+        seas: list[tuple[Waters, int]] = []
+        for id, city in sorted(game.cities.items()):
+            sea = next((each for each in seas if city.position in each[0].steps), None)
+            if sea is None:
+                ship = Unit(id=0, type=kind.name, owner=city.owner, position=city.position)
+                waters = Waters(self._map, ship)
+                seas.append(sea := (waters, overseas(waters)))
+            waters, room_there = sea
+            if len(waters.steps) > 1:
+                ships = sum(city.position in each.steps for each in self._waters.values())
+                yield facts.Seaway(
+                    names[id], facts.UnitType(kind.name), waters.unknown, room_there, ships
+                )
+
+    def _passage(self, site: Site) -> _Passage | None:
+        return self._offered.get((site.settler, site.position)) if site.settler else None
+
+    def _landings(self, waters: Waters, site: Position) -> list[_Passage]:
+        return [
+            _Passage(
+                waters.turns(waters.shores[shore].steps) + 1 + self._grid.distance(shore, site),
+                waters.ship.id,
+                shore,
+            )
+            for shore in waters.shores_near(site)
+        ]
+
+    def _crossings(
+        self, settler: Settler, waters: Waters, site: Position, booked: int
+    ) -> Iterator[_Passage]:
+        kind, distance = self._game.ruleset.unit_types[settler.unit.type], self._grid.distance
+        loads = booked // waters.kind.capacity
+        if loads > 1 or kind.unit_class not in waters.kind.cargo:
+            return
+        if (pier := self._pier(settler, waters)) is None:
+            return
+        coming = waters.turns(waters.shores[pier].steps) - settler.ready
+        met = max(distance(settler.position, pier), coming)
+        for shore in waters.shores_near(site):
+            crossing = _HANDLING + waters.turns(_WINDING * distance(pier, shore))
+            turns = met + (1 + loads) * crossing + distance(shore, site)
+            yield _Passage(turns, waters.ship.id, pier)
+
+    def _pier(self, settler: Settler, waters: Waters) -> Position | None:
+        """The nearest shore, wherever the ship is, so that the settler need not chase it."""
+        key, here, tiles = (settler, waters.ship.id), settler.position, self._game.map.tiles
+        if key not in self._piers:
+            shores = sorted(
+                (self._grid.distance(here, shore), shore)
+                for shore in waters.shores
+                if tiles[shore].continent == tiles[here].continent
+            )
+            walker = None if settler.ready else Traveller(self._map, settler.unit)
+            within_reach = (s for _, s in shores if not walker or walker.turns_to(s) is not None)
+            self._piers[key] = next(within_reach, None)
+        return self._piers[key]
+
+
+def _is_ferry(kind: UnitType) -> bool:
+    return "ferry" in roles_of(kind)
+
+
+def _next_ferry(game: Game) -> UnitType | None:
+    """The best kind of ferry that we could train or, failing that, the one nearest in research."""
+
+    def discoveries(kind: UnitType) -> int:
+        techs = (req.name for req in kind.reqs if req.kind == "Tech")
+        return len({step for t in techs for step in game.ruleset.path_to(t)} - game.player.techs)
+
+    kinds = filter(_is_ferry, trainable(game.ruleset))
+    return min(kinds, key=lambda kind: (discoveries(kind), -kind.capacity), default=None)
+
+
+def _room_among(game: Game, sites: Sequence[Position]) -> int:
+    """About how many of these sites could all be settled."""
+    apart, grid, left = game.settings.citymindist, game.map.grid, set(sites)
+    number = 0
+    for site in sites:
+        if site in left:
+            near = grid.within(site, 2 * (apart - 1) ** 2)
+            left.difference_update(tile for tile in near if grid.distance(site, tile) < apart)
+            number += 1
+    return number
