@@ -61,6 +61,7 @@ UNKNOWN = pack.setting(
 )
 ODDS = pack.setting("odds", 50, 1, 1000, "The chance in percent, times the enemies, for a sally.")
 POST = pack.setting("post", 3, 0, 50, "How many soldiers an exposed city keeps from any march.")
+CROWD = pack.setting("crowd", 4, 1, 100, "No idle soldier goes to a city that has this many.")
 pack.setting("longest_march", 10, 0, 50, "No soldier is called from more steps away than this.")
 
 
@@ -152,10 +153,14 @@ def scout(unit: Unit, tiles: int, steps: int, older: Unit) -> Rule:
 
 
 @pack.rule
-def stand_guard(unit: Unit, city: City, steps: int) -> Rule:
+def stand_guard(unit: Unit, city: City, steps: int, other: Unit, its_steps: int) -> Rule:
     """A soldier with nothing else to do guards the nearest city, {city}."""
+    nearer = (its_steps < steps) | ((its_steps == steps) & (other < unit))
+    before = count(NearestCity(other, city, its_steps), Soldier(other), nearer)
     return when(
-        Soldier(unit), NearestCity(unit, city, steps), either(steps > 0, absent(Fortified(unit)))
+        Soldier(unit),
+        NearestCity(unit, city, steps),
+        either(when(steps > 0, before < CROWD), when(steps == 0, absent(Fortified(unit)))),
     ).then(*empire_plan(Garrison(city, unit), "defence", 1))
 
 

@@ -4,21 +4,24 @@ from typing import Any
 
 import attrs
 
-from freeciv_tms.engine import ANY, Fact, Not, Pack, Rule, absent, computed, either, when
+from freeciv_tms.engine import ANY, Fact, Not, Pack, Rule, absent, computed, count, either, when
 from freeciv_tms.facts import (
     Action,
     Build,
     Building,
     BuildingKind,
+    BuildRate,
     Buy,
     CanBuild,
     CanTrain,
+    Caveat,
     Chosen,
     CitizenCost,
     City,
     CityBuildNeed,
     CostToBuy,
     DefenceBonus,
+    FreshStart,
     Gain,
     Hastens,
     Invested,
@@ -72,6 +75,7 @@ def finish_unit(city: City, unit_type: UnitType, shields: int, stock: int) -> Ru
         ShieldCost(unit_type, shields),
         Invested(city, stock),
         2 * stock >= shields,
+        absent(FreshStart(city)),
     ).then(*empire_plan(Train(city, unit_type), "progress", 0, stock))
 
 
@@ -81,7 +85,9 @@ def under_way(city: City, item: Any, making: Action) -> Rule:
     return when(
         Producing(city, item),
         absent(BuildingKind(item, "coinage")),
-        either(making == Build(city, item), making == Train(city, item)),
+        either(
+            making == Build(city, item), when(making == Train(city, item), absent(FreshStart(city)))
+        ),
         Plan(making),
     ).then(UnderWay(making))
 
@@ -128,6 +134,67 @@ def lost_to_a_unit(city: City, unit_type: UnitType, stock: int, left: int) -> Ru
     ).then(PlanCost(action, stock - left, "stock"))
 
 
+@computed
+def with_the_loss(stock: int, left: int) -> str:
+    return "which carry over" if left >= stock else f"and loses {stock - left} of them"
+
+
+@pack.rule
+def say_what_is_dropped(
+    city: City,
+    item: Any,
+    stock: int,
+    action: Action,
+    new: Any,
+    kind: Any,
+    left: int,
+    plain: int,
+    wonder: int,
+    fate: str,
+) -> Rule:
+    """It drops {item} at {stock} shields, {fate}."""
+    return when(
+        Producing(city, item),
+        Invested(city, stock),
+        stock > WASTE,
+        either(
+            when(
+                Plan(Train(city, new)), action == Train(city, new), ShieldStock(city, "unit", left)
+            ),
+            when(
+                Plan(Build(city, new)),
+                action == Build(city, new),
+                BuildingKind(new, kind),
+                ShieldStock(city, "building", plain),
+                ShieldStock(city, "wonder", wonder),
+                left == kept(kind, plain, wonder),
+            ),
+        ),
+        new != item,
+        (left < stock) | (count(FreshStart(city)) == 0),
+        fate == with_the_loss(stock, left),
+    ).then(Caveat(action))
+
+
+@pack.rule
+def keep_the_stock(
+    city: City, kind: UnitType, stock: int, shields: int, rate: int, coinage: Building
+) -> Rule:
+    """It would throw away the {stock} shields in {kind}, for which a use may yet turn up."""
+    action = Build(city, coinage)
+    return when(
+        Producing(city, kind),
+        CanTrain(city, kind),
+        Invested(city, stock),
+        stock > WASTE,
+        ShieldCost(kind, shields),
+        BuildRate(city, rate),
+        stock + rate < shields,
+        BuildingKind(coinage, "coinage"),
+        Plan(action),
+    ).then(Not(Chosen(action)))
+
+
 @pack.rule
 def waste_nothing(action: Action, lost: int, need: Fact) -> Rule:
     """It would throw away {lost} shields, and there is no emergency."""
@@ -162,12 +229,30 @@ def may_buy(city: City, item: Any, gold: int, making: Action, turns: int, wait: 
 
 
 @pack.rule
-def buy(city: City, item: Building | UnitType, gold: int, making: Action, turns: int) -> Rule:
+def buy(
+    city: City, item: Building | UnitType, gold: int, making: Action, turns: int, rate: int
+) -> Rule:
     """For {gold} gold {city} has {item} next turn, not in {turns} turns."""
     action = Buy(city, item)
-    return when(MayBuy(city, item, gold, making, turns)).then(
-        Plan(action), Hastens(action, making, turns - 1), PlanNeed(action, Purpose("treasury", 1))
+    return when(MayBuy(city, item, gold, making, turns), BuildRate(city, rate)).then(
+        Plan(action),
+        Hastens(action, making, turns - 1, (turns - 1) * rate),
+        PlanNeed(action, Purpose("treasury", 1)),
     )
+
+
+@pack.rule
+def buy_tomorrow(city: City, item: Any, rate: int, need: Fact) -> Rule:
+    """With nothing in stock the price is double, so {city} does better to buy next turn."""
+    action = Buy(city, item)
+    return when(
+        Plan(action),
+        ShieldStock(city, "unit", 0),
+        ShieldStock(city, "building", 0),
+        BuildRate(city, rate),
+        rate > 0,
+        absent(PlanNeed(action, need), is_grave(need)),
+    ).then(Not(Chosen(action)))
 
 
 @pack.rule

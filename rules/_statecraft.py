@@ -17,6 +17,7 @@ from freeciv_tms.engine import (
     when,
 )
 from freeciv_tms.facts import (
+    Caveat,
     CityAt,
     Government,
     GovernmentTrait,
@@ -32,6 +33,7 @@ from freeciv_tms.facts import (
     Purpose,
     RefuseTreaty,
     Research,
+    Researching,
     ResearchTime,
     RuledBy,
     SignTreaty,
@@ -40,6 +42,7 @@ from freeciv_tms.facts import (
     TechsAway,
     Treasury,
     TreatyPrice,
+    UnderWay,
     UnlockedBy,
 )
 from freeciv_tms.rules._shapes import empire_plan
@@ -48,6 +51,7 @@ pack = Pack("statecraft")
 
 NEAR = pack.setting("near", 9, 0, 100, "No government more discoveries away than this is sought.")
 pack.setting("zeal", 2.4, 1, 10, "How much dearer bulbs are while a better government is near.")
+pack.setting("discovery", 40, 0, 10000, "The points of any discovery for each city, once.")
 GROWTH = pack.setting("growth_trait", 300, 0, 10000, "The progress, a city, of food or rapture.")
 TRADE = pack.setting("trade_trait", 25, 0, 10000, "The progress, a city, of a government's trade.")
 
@@ -98,7 +102,7 @@ def better_government(government: Government, tech: Tech, steps: int) -> Rule:
 def research_government(
     government: Government, tech: Tech, turns: int, away: int, other: Government, steps: int
 ) -> Rule:
-    """{tech} allows {government}, the nearest better government; discoveries to go: {away}."""
+    """It leads to {government}, the nearest better government; discoveries to go: {away}."""
     trade = count(WouldBring(government, "extra trade"))
     progress = TRADE * trade + GROWTH * (count(WouldBring(government, ANY)) - trade)
     action, cities = Research(tech), count(CityAt(ANY, ANY))
@@ -112,13 +116,29 @@ def research_government(
 
 @pack.rule
 def research_cheapest(tech: Tech, bulbs: int, turns: int, other: Tech, cost: int) -> Rule:
-    """No discovery that is open to us takes less than the {bulbs} bulbs of {tech}."""
+    """No other discovery that is open to us takes less than the {bulbs} bulbs of {tech}."""
     action = Research(tech)
     return when(
-        tech == best(other, -cost, TechCost(other, cost)),
+        tech == best(other, -cost, TechCost(other, cost), absent(Researching(other))),
         TechCost(tech, bulbs),
         ResearchTime(tech, turns),
     ).then(Plan(action), PlanNeed(action, Purpose("score", 1)), PlanTime(action, turns))
+
+
+@pack.rule
+def keep_to_the_goal(tech: Tech, turns: int) -> Rule:
+    """{tech} is our goal already."""
+    action = Research(tech)
+    return when(UnderWay(action), ResearchTime(tech, turns)).then(
+        Plan(action), PlanNeed(action, Purpose("score", 0)), PlanTime(action, turns)
+    )
+
+
+@pack.rule
+def finish_first(tech: Tech, other: Tech) -> Rule:
+    """Set it as the goal, and let {other} finish first: a change would lose its bulbs."""
+    action = Research(tech)
+    return when(Plan(action), Researching(other), other != tech).then(Caveat(action))
 
 
 @pack.rule

@@ -6,32 +6,34 @@ is legal where (`WorkTime`), and the model what each would yield (`Gain`, `Prosp
 
 from typing import Any
 
-from freeciv_tms.engine import ANY, Pack, Rule, absent, count, when
+from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, computed, when
 from freeciv_tms.facts import (
     Action,
     CanTrain,
     ChangeTerrain,
     CitizenCost,
     City,
-    CityAt,
+    CityBuildNeed,
     CityNeed,
     Clean,
-    EmpireNeed,
     EnemyNear,
     Extra,
     FreeTile,
+    FreshStart,
     Gain,
     Improve,
     ImproveAndMove,
     ImproveTwice,
     JobFor,
     Links,
-    OwnUnit,
+    OnLandOf,
     Plan,
     PlanBenefit,
     PlanNeed,
     PlanTime,
+    Producing,
     Prospect,
+    Purpose,
     Resource,
     Terrain,
     Tile,
@@ -42,6 +44,7 @@ from freeciv_tms.facts import (
     UnitRole,
     UnitType,
     WorkerNeed,
+    Workforce,
     Works,
     WorkTime,
     YieldChange,
@@ -54,10 +57,13 @@ pack.setting("road_link", 2.0, 0, 100, "The points of a tile of road between two
 RESHAPE = pack.setting("reshape", 10.0, 0, 1000, "The least points for which terrain is changed.")
 WORKERS = pack.setting("workers", 1.0, 0, 5, "How many workers are wanted for each city.")
 EXTRA = pack.setting("extra_workers", 1, -10, 20, "How many workers are wanted beyond that.")
-JOBS = pack.setting(
-    "jobs", 2, 0, 20, "A further worker is wanted only with this many jobs for each."
-)
+JOBS = pack.setting("jobs", 2.0, 0.1, 20, "At most one worker is wanted for this many tiles' jobs.")
 LATE = pack.setting("late", 12, 0, 100, "With fewer turns than this left, no worker is trained.")
+
+
+@computed
+def fewer(one: int, other: int) -> int:
+    return min(one, other)
 
 
 def worth_doing(action: Action, tile: Tile, turns: int, *also: Any) -> Rule:
@@ -140,22 +146,42 @@ def carry_on(action: Action) -> Rule:
 
 
 @pack.rule
-def too_few_workers(left: int, kind: UnitType, lacking: int) -> Rule:
-    """There is land to improve, and we are {lacking} short of workers."""
-    workers = count(OwnUnit(ANY, kind), UnitRole(kind, "worker"), absent(UnitRole(kind, "settler")))
+def too_few_workers(
+    oldest: City, cities: int, workers: int, jobs: int, left: int, lacking: int
+) -> Rule:
+    """The land of {oldest} has {jobs} tiles to improve, and is {lacking} short of workers."""
     return when(
         TurnsLeft(left),
         left >= LATE,
-        lacking == round(WORKERS * count(CityAt(ANY, ANY))) + EXTRA - workers,
+        Workforce(oldest, cities, workers, jobs),
+        lacking == fewer(round(WORKERS * cities) + EXTRA, round(jobs / JOBS)) - workers,
         lacking > 0,
-        count(WorkerNeed(ANY, ANY)) > JOBS * workers,
-    ).then(EmpireNeed("work", lacking, 5))
+    ).then(CityBuildNeed(oldest, "work", lacking, 5))
+
+
+def can_train_worker(city: City, kind: UnitType) -> tuple[Fact, ...]:
+    return UnitRole(kind, "worker"), CitizenCost(kind, 0), CanTrain(city, kind)
 
 
 @pack.rule
-def train_worker(city: City, unit_type: UnitType, lacking: int, weight: int) -> Rule:
-    """There is land to improve, and we are {lacking} short of workers."""
-    need, action = EmpireNeed("work", lacking, weight), Train(city, unit_type)
+def train_worker(city: City, unit_type: UnitType, oldest: City, lacking: int, weight: int) -> Rule:
+    """There is land to improve, and we are {lacking} short of workers on it."""
+    need, action = CityBuildNeed(oldest, "work", lacking, weight), Train(city, unit_type)
+    return when(need, OnLandOf(city, oldest), *can_train_worker(city, unit_type)).then(
+        Plan(action), PlanNeed(action, need)
+    )
+
+
+@pack.rule
+def finish_worker(city: City, unit_type: UnitType, oldest: City, workers: int, jobs: int) -> Rule:
+    """{city} has begun {unit_type}, and there are {jobs} tiles to improve."""
+    action = Train(city, unit_type)
     return when(
-        need, UnitRole(unit_type, "worker"), CitizenCost(unit_type, 0), CanTrain(city, unit_type)
-    ).then(Plan(action), PlanNeed(action, need))
+        Producing(city, unit_type),
+        absent(FreshStart(city)),
+        *can_train_worker(city, unit_type),
+        OnLandOf(city, oldest),
+        Workforce(oldest, ANY, workers, jobs),
+        jobs > workers,
+        absent(CityBuildNeed(oldest, "work", ANY, ANY)),
+    ).then(Plan(action), PlanNeed(action, Purpose("work", 4)))

@@ -4,12 +4,14 @@ from typing import Any
 
 from freeciv_tms.engine import ANY, Pack, Rule, absent, count, either, when
 from freeciv_tms.facts import (
+    Aboard,
     Action,
     BuildRate,
     City,
     CityAt,
     DefenceStrength,
     Disband,
+    Explore,
     Exposed,
     Gain,
     Garrison,
@@ -18,6 +20,7 @@ from freeciv_tms.facts import (
     Missed,
     NearestCity,
     OwnUnit,
+    Pickup,
     Plan,
     PlanNeed,
     Player,
@@ -27,6 +30,7 @@ from freeciv_tms.facts import (
     Raided,
     Rehome,
     Resource,
+    Seaway,
     Threat,
     Unexplored,
     Unit,
@@ -63,13 +67,15 @@ def spare_soldier(
     stronger: int,
     rival: Player,
     danger: int,
+    steps: int,
 ) -> Rule:
     """{city} is safe and holds {stronger} soldiers as good as this {kind}, which costs upkeep."""
     comrades = NearestCity(other, city, 0), OwnUnit(other, its_kind), UnitRole(its_kind, "soldier")
-    better = (more > strength) | ((more == strength) & (other < unit))
+    better = (more > strength) | ((more == strength) & ((other < unit) | (steps > 0)))
     return disbanding(
         unit,
-        NearestCity(unit, city, 0),
+        NearestCity(unit, city, steps),
+        either(steps == 0, when(absent(Plan(Garrison(ANY, unit))), absent(Plan(Explore(unit))))),
         OwnUnit(unit, kind),
         UnitRole(kind, "soldier"),
         DefenceStrength(kind, strength),
@@ -107,6 +113,37 @@ def spare_explorer(unit: Unit, kind: UnitType) -> Rule:
         UnitRole(kind, "explorer"),
         absent(UnitRole(kind, "soldier")),
         absent(Unexplored(unit, ANY)),
+        NearestCity(unit, ANY, 0),
+    )
+
+
+@pack.rule
+def explorer_comes_home(unit: Unit, kind: UnitType, city: City, steps: int) -> Rule:
+    """This {kind} has nothing left to explore."""
+    return when(
+        OwnUnit(unit, kind),
+        UnitRole(kind, "explorer"),
+        absent(UnitRole(kind, "soldier")),
+        absent(Unexplored(unit, ANY)),
+        NearestCity(unit, city, steps),
+        steps > 0,
+    ).then(*empire_plan(Garrison(city, unit), "defence", 1))
+
+
+@pack.rule
+def spare_ship(unit: Unit, kind: UnitType, city: City, sites: int, ships: int, older: Unit) -> Rule:
+    """This {kind} costs upkeep, and has nothing to explore and nobody to carry."""
+    first = count(NearestCity(older, city, 0), OwnUnit(older, kind), older < unit) == 0
+    return disbanding(
+        unit,
+        OwnUnit(unit, kind),
+        UnitRole(kind, "ferry"),
+        NearestCity(unit, city, 0),
+        absent(Unexplored(unit, ANY)),
+        absent(Pickup(ANY, unit, ANY, ANY, ANY)),
+        absent(Aboard(ANY, unit, ANY)),
+        Seaway(city, ANY, ANY, sites, ships),
+        (sites == 0) | ((ships > sites) & first),
     )
 
 

@@ -45,7 +45,7 @@ CRAMPED = pack.setting(
 UNKNOWN = pack.setting("unknown", 8, 0, 1000, "A shorter frontier than this is worth no ship.")
 SITES = pack.setting("sites", 4, 1, 100, "One more ship is wanted for this many sites overseas.")
 FLEET = pack.setting("fleet", 3, 0, 50, "The most ferries that are wanted on one sea.")
-URGE = pack.setting("urge", 150, 0, 10000, "The progress, a city, of the first ship's tech.")
+URGE = pack.setting("urge", 150, 0, 10000, "The progress, a city, of ships with two sites left.")
 
 
 @attrs.frozen
@@ -86,12 +86,18 @@ def train_ship(city: City, kind: UnitType) -> Rule:
 
 
 @pack.rule
-def research_ships(kind: UnitType, tech: Tech, turns: int) -> Rule:
+def research_ships(kind: UnitType, tech: Tech, turns: int, room: int) -> Rule:
     """Our own land is filling up, and {kind} to reach more needs {tech}."""
     action, cities = Research(tech), count(CityAt(ANY, ANY))
     return when(
-        WantsShips(ANY, kind, ANY), MissingTech(kind, tech), ResearchTime(tech, turns)
-    ).then(*empire_plan(action, "progress", 5, URGE * (cities + 3)), PlanTime(action, turns))
+        WantsShips(ANY, kind, ANY),
+        RoomAtHome(room),
+        MissingTech(kind, tech),
+        ResearchTime(tech, turns),
+    ).then(
+        *empire_plan(action, "progress", 5, URGE * (cities + 3) * 3 // (room + 1)),
+        PlanTime(action, turns),
+    )
 
 
 @pack.rule

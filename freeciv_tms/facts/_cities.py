@@ -227,3 +227,29 @@ class WonderNear(Fact):
     city: City
     host: City
     steps: int
+
+
+@attrs.frozen
+class FreshStart(Fact):
+    """{city} is new, or has just finished something."""
+
+    city: City
+
+
+@attrs.frozen
+class OnLandOf(Fact):
+    """{city} stands on the same land as {oldest}, our oldest city there."""
+
+    city: City
+    oldest: City
+
+
+@attrs.frozen
+class Workforce(Fact):
+    """On the land of {oldest} we have {cities} cities, {workers} workers, and {jobs} tiles that
+    are worth improving."""
+
+    oldest: City
+    cities: int
+    workers: int
+    jobs: int

@@ -131,7 +131,8 @@ class Pinned(Fact):
 class Purpose(Fact):
     """It serves the empire's {resource} (weight {weight}).
 
-    This is a need that no other plan can meet in its place.
+    This is a need that no other plan can meet in its place. With a weight of 0 it is a
+    fallback, which counts only for a plan that no other rule proposes.
     """
 
     resource: Resource
@@ -170,11 +171,33 @@ class Stage(Fact):
 
 @attrs.frozen
 class Hastens(Fact):
-    """To {action} lets us {other} {turns} turns sooner."""
+    """To {action} lets us {other} {turns} turns sooner, and frees {shields} shields."""
 
     action: Action
     other: Action
     turns: int
+    shields: int
+
+
+@attrs.frozen
+class Occupies(Fact):
+    """To {action} takes {turns} turns in all, those already put in included.
+
+    Shields in stock serve whatever is finished first, so builds are compared by this time.
+    """
+
+    action: Action
+    turns: int
+
+
+@attrs.frozen
+class Caveat(Fact):
+    """There is something to be said against the plan to {action}.
+
+    The sentence of the rule that concludes this is added to the plan's reason.
+    """
+
+    action: Action
 
 
 @attrs.frozen

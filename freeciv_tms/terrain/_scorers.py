@@ -12,6 +12,8 @@ from freeciv_tms.game import Position, Yields
 from freeciv_tms.terrain._map import QualitativeMap
 from freeciv_tms.terrain._survey import Survey
 
+_BRISK = 2  # food to spare
+
 GUESSED_TILES = 3
 """How many of a coastal site's unknown tiles are taken to be like the known ones."""
 
@@ -67,7 +69,8 @@ class GrowthScorer:
     """What a city would make in its first years: its centre, and its best few free tiles.
 
     `workers` weighs the best tile, the second best and so on. A tile keeps the share `shared` of
-    its worth for each other city that reaches it.
+    its worth for each other city that reaches it. A site loses `stunting` for each food by which
+    its first citizens would fall short of growing briskly.
     """
 
     name: ClassVar[str] = "growth"
@@ -76,17 +79,19 @@ class GrowthScorer:
     trade: float = 1
     workers: tuple[float, ...] = (1, 0.7, 0.3, 0.1)
     shared: float = 0.9
+    stunting: float = 0
 
     def __call__(self, survey: Survey, site: Position) -> float | None:
         def worth(yields: Yields) -> float:
             return self.food * yields.food + self.shield * yields.shield + self.trade * yields.trade
 
-        tiles = [
-            worth(survey.yields(tile)) * self.shared ** survey.claims(tile)
-            for tile in survey.free(site)
-        ]
+        free, centre = survey.free(site), survey.yields(site, centre=True)
+        tiles = [worth(survey.yields(tile)) * self.shared ** survey.claims(tile) for tile in free]
         best = zip(self.workers, sorted(tiles, reverse=True), strict=False)
-        return worth(survey.yields(site, centre=True)) + sum(part * tile for part, tile in best)
+        fields = sorted((survey.yields(tile).food for tile in free), reverse=True)
+        ration = survey.game.ruleset.parameters.food_cost
+        short = sum(max(0, _BRISK + n * ration - centre.food - sum(fields[:n])) for n in (1, 2))
+        return worth(centre) + sum(part * tile for part, tile in best) - self.stunting * short
 
 
 class PackScorer:

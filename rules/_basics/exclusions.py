@@ -237,7 +237,7 @@ def one_task_a_unit(action: Action, unit: Unit) -> Rule:
 
 @pack.rule
 def soldiers_go_first(action: Action) -> Rule:
-    """What soldiers, scouts and ships do bears on what cities must produce, and where settlers go."""
+    """What soldiers, scouts and ships do bears on production, and on where settlers go."""
     return when(
         Plan(action), is_a(action, (Attack, Conquer, Explore, Garrison, Rehome, Sail, Upgrade))
     ).then(Stage(action, SOLDIERS))

@@ -7,7 +7,7 @@ them, so that none is counted twice.
 import math
 from typing import Any, Literal
 
-from freeciv_tms.engine import ANY, Rule, computed, count, total, when
+from freeciv_tms.engine import ANY, Fact, Rule, computed, count, total, when
 from freeciv_tms.facts import (
     Action,
     Build,
@@ -18,6 +18,7 @@ from freeciv_tms.facts import (
     CityAt,
     Gain,
     Loss,
+    Occupies,
     Plan,
     PlanBenefit,
     PlanCost,
@@ -65,6 +66,11 @@ def turns_to_make(shields: int, stock: int, rate: int) -> int:
     return max(1, math.ceil((shields - stock) / max(1, rate)))
 
 
+def making(action: Action, shields: int, stock: int, rate: int) -> tuple[Fact, ...]:
+    left, whole = turns_to_make(shields, stock, rate), turns_to_make(shields, 0, rate)
+    return PlanTime(action, left), Occupies(action, whole)
+
+
 @computed
 def category(kind: str) -> Literal["building", "wonder"]:
     """Shields keep their worth only within one category of production."""
@@ -83,7 +89,7 @@ def build_time(
         ShieldCost(building, shields),
         ShieldStock(city, category(kind), stock),
         BuildRate(city, rate),
-    ).then(PlanTime(Build(city, building), turns_to_make(shields, stock, rate)))
+    ).then(*making(Build(city, building), shields, stock, rate))
 
 
 @pack.rule
@@ -94,7 +100,7 @@ def train_time(city: City, unit_type: UnitType, shields: int, stock: int, rate: 
         ShieldCost(unit_type, shields),
         ShieldStock(city, "unit", stock),
         BuildRate(city, rate),
-    ).then(PlanTime(Train(city, unit_type), turns_to_make(shields, stock, rate)))
+    ).then(*making(Train(city, unit_type), shields, stock, rate))
 
 
 @pack.rule

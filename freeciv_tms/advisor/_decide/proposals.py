@@ -12,6 +12,7 @@ from freeciv_tms.advisor._errors import AdviceError
 from freeciv_tms.engine import Explanation, Fact, KnowledgeBase, sentence
 from freeciv_tms.facts import (
     Action,
+    Caveat,
     City,
     CityGoal,
     Goal,
@@ -107,9 +108,6 @@ class Proposals(list[Proposal]):
         return "<table>" + "".join(f"<tr>{cells}</tr>" for cells in rows) + "</table>"
 
 
-_BEGUN = Purpose("progress", 0)
-
-
 def ranked(proposals: Iterable[Proposal]) -> Proposals:
     """Emergencies first, then by worth. Equals keep their order."""
     return Proposals(sorted(proposals, key=lambda each: (not each.urgent, -each.worth)))
@@ -139,10 +137,11 @@ def gather(
         needs[link.action].append(link.need)
     costs, benefits = _sums(kb, kb.query(PlanCost)), _sums(kb, kb.query(PlanBenefit))
     for action, its_needs in needs.items():
-        # A plan that a pack gives on its word keeps that standing once the work has begun.
-        if its_needs == [_BEGUN] and len(kb.concluded_by(Plan(action))) > 1:
+        fallbacks = [each for each in its_needs if isinstance(each, Purpose) and not each.weight]
+        if fallbacks == its_needs and len(kb.concluded_by(Plan(action))) > len(fallbacks):
             its_needs.clear()
-            benefits[action].pop(_BEGUN.resource, None)
+            for each in fallbacks:
+                benefits[action].pop(each.resource, None)
     goals, scale = _goals(kb), Scale(kb, settings)
 
     def figures(action: Action) -> Figures:
@@ -172,11 +171,15 @@ def gather(
 
 def explained(kb: KnowledgeBase, proposals: Iterable[Proposal]) -> Proposals:
     """The proposals with their packs and reasons."""
+    doubtful = {fact.action: fact for fact in kb.query(Caveat)}
 
     def whole(proposal: Proposal) -> Proposal:
         step = grounds(kb, proposal, depth=1)
         pack = step.rule.pack if step.rule else ""
-        return attrs.evolve(proposal, pack=pack, reason=step.reason or step.sentence)
+        reason = step.reason or step.sentence
+        if caveat := doubtful.get(proposal.action):
+            reason += f" {kb.why(caveat, depth=1).reason}"
+        return attrs.evolve(proposal, pack=pack, reason=reason)
 
     return Proposals(map(whole, proposals))
 

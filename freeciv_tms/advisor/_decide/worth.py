@@ -12,6 +12,7 @@ from freeciv_tms.facts import (
     EmpireNeed,
     Goal,
     Hastens,
+    Occupies,
     Price,
     Prospect,
     Purpose,
@@ -20,6 +21,9 @@ from freeciv_tms.facts import (
 
 EMERGENCY = 10
 """The weight of a need whose plans come before all others."""
+
+GRAVE = 9
+"""The weight from which a need cannot wait its turn."""
 
 ORDINARY = 5
 """The weight at which a resource that no goal covers has its plain price."""
@@ -59,6 +63,7 @@ class Scale:
         self._prices: dict[str, float] = {fact.resource: fact.points for fact in kb.query(Price)}
         self._prospects = {fact.action: fact.points for fact in kb.query(Prospect)}
         self._hastened = {fact.action: fact for fact in kb.query(Hastens)}
+        self._spans = {fact.action: fact.turns for fact in kb.query(Occupies)}
         self._under_way = {fact.action for fact in kb.query(UnderWay)}
 
     def worth(self, action: Action, figures_of: Callable[[Action], Figures]) -> float:
@@ -66,9 +71,12 @@ class Scale:
         settings, figures = self._settings, figures_of(action)
         if hastens := self._hastened.get(action):
             sooner = self._value(figures_of(hastens.other)) * hastens.turns
+            sooner += self._price("shield", figures) * hastens.shields
             paid = self._price("price", figures) * figures.costs.get("price", 0)
             return sooner / settings["basics.horizon"] - paid
-        worth = self._value(figures) / (1 + max(0, figures.turns) / settings["basics.patience"])
+        pressing = any(weight_of(need) >= GRAVE for need in figures.needs)
+        turns = figures.turns if pressing else self._spans.get(action, figures.turns)
+        worth = self._value(figures) / (1 + max(0, turns) / settings["basics.patience"])
         if action in self._under_way and worth > 0:
             worth *= 1 + settings["basics.inertia"]
         return worth - self._price("stock", figures) * figures.costs.get("stock", 0)

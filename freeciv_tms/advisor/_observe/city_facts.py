@@ -25,6 +25,7 @@ from freeciv_tms.facts import (
     Entertained,
     FoodStock,
     FreeTile,
+    FreshStart,
     GranarySize,
     HasBuilding,
     Invested,
@@ -188,6 +189,8 @@ def _stocks(town: Town) -> Iterator[Fact]:
     yield from (Queued(name, item_of(item)) for item in city.worklist)
     if city.did_buy:
         yield Bought(name)
+    if town.game.turn - max(city.turn_last_built, city.turn_founded) <= 1:
+        yield FreshStart(name)
 
 
 def item_of(production: Production) -> Building | UnitType:

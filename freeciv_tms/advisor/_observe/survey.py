@@ -28,7 +28,7 @@ from freeciv_tms.advisor._observe.enemies import enemy_facts
 from freeciv_tms.advisor._observe.terrain import SURVEYED
 from freeciv_tms.advisor._observe.treaties import treaty_prices
 from freeciv_tms.advisor._observe.view import Section, View, plain
-from freeciv_tms.advisor._observe.workers import assignments
+from freeciv_tms.advisor._observe.workers import assignments, workforces
 from freeciv_tms.engine import Fact
 from freeciv_tms.game import Rates
 
@@ -166,3 +166,4 @@ def _land(course: Course) -> Iterator[Section]:
         yield Section(f"the model of the land of {town.name}", (fields.key, everything), made)
         jobs += [job for job in fields.jobs() if job.points > 0 or everything]
     yield plain("the jobs of our workers", assignments(view, jobs))
+    yield plain("the workers on each land", workforces(view, jobs))

@@ -38,7 +38,12 @@ from freeciv_tms.terrain import (
 )
 
 SMALL_POX = Settling(
-    scorer=GrowthScorer(), nearest=1, furthest=8, turn_cost=1.6, longest_walk=10, in_turn=True
+    scorer=GrowthScorer(stunting=4),
+    nearest=1,
+    furthest=8,
+    turn_cost=1.6,
+    longest_walk=10,
+    in_turn=True,
 )
 """How settlers are sent unless told otherwise: close by, to where a city grows fastest."""
 

@@ -100,14 +100,17 @@ class Fields:
     def _find_jobs(self) -> list[Job]:
         jobs, free = list[Job](), list[Job]()
         staying = self._town.city.worked & self._worked
-        poorest = min(staying, key=lambda p: (self._worth(p), p), default=None)
+        movable = sorted(staying, key=lambda p: (self._worth(p), p))
         spare = sorted((self._worth(p) for p in self._tiles if p not in self._worked), reverse=True)
         next_best = min(spare[:_FREE_TILES], default=0)
-        for position in self._tiles:
+        for position in sorted(self._tiles, key=lambda p: -self._worth(p)):
             if position in self._worked:
                 jobs += self._on_worked(position)
-            else:
-                free += self._on_free(position, poorest, next_best)
+                continue
+            found = list(self._on_free(position, next(iter(movable), None), next_best))
+            if any(isinstance(job.action, ImproveAndMove) for job in found):
+                del movable[0]  # A citizen moves to one tile only.
+            free += found
         link = self._view.setting("tiles.road_link")
         jobs, free = (
             [

@@ -4,6 +4,7 @@ Food has no price of its own. It is worth the share of a citizen that it fills t
 it counts for much in a village, for less in a large city, and for nothing in one that cannot grow.
 """
 
+import math
 from collections import Counter
 from functools import cached_property
 
@@ -16,6 +17,9 @@ from freeciv_tms.game import Rates
 
 _DEFICIT = 3
 """A deficit of food or shields costs citizens or units: this many times its price on top."""
+
+_BULB_SHARES = (0.4, 0.65, 1)
+_AS_CITIES = 15  # a discovery's score is worth as much as its use to this many cities
 
 _MOST_KEPT = 90  # percent of a granary; at 100, growth would need no food at all
 _FEEDING = Aims(weights={"food": 1})
@@ -30,8 +34,8 @@ class Valuation:
         self._citizen, self._shield, self._gold, self._science = (
             settings[f"basics.{name}_price"] for name in ("citizen", "shield", "gold", "science")
         )
-        if _awaits_government(view):
-            self._science *= settings["statecraft.zeal"]
+        zeal = settings["statecraft.zeal"] if _awaits_government(view) else 0
+        self._science *= max(zeal, _bulb_share(view))
         if view.turns_left <= view.setting("basics.last_turns"):
             self._science = 0
 
@@ -75,7 +79,21 @@ class Valuation:
     def potential(self, model: CityModel) -> float:
         """The points that a city would make a turn, at lasting prices and placed at its best."""
         aims = self.lasting_aims(model)
-        return self.points(model, place(model, aims).report, aims)
+        return self.points(model, place(model, aims).report, aims) + self._room(model)
+
+    def _room(self, model: CityModel) -> float:
+        """The points of the sizes that the city's land could feed, and its limit allows, soon."""
+        city, view = model.city, self._view
+        soon = view.setting("basics.sizes_soon") * (2 if self._rapturous else 1)
+        most = int(min(city.size + soon, model.size_limit or math.inf))
+        ration = view.game.ruleset.parameters.food_cost
+        fields = sorted((model.tile_yield(tile).food for tile in model.workable), reverse=True)
+        upkeep = model.report.usage.food - ration * city.size
+        spare = model.tile_yield(city.position).food - upkeep
+        fed = (size for size in range(most + 1) if spare + sum(fields[:size]) >= ration * size)
+        return (
+            max(fed, default=0) * view.setting("basics.room_price") * self._share(city.id, "growth")
+        )
 
     def points(self, model: CityModel, report: CityReport, aims: Aims) -> float:
         """What a turn with these figures is worth, net of what the treasury pays for the city."""
@@ -149,6 +167,27 @@ class Valuation:
 
 def has_room(model: CityModel) -> bool:
     return model.size_limit is None or model.city.size < model.size_limit
+
+
+def _bulb_share(view: View) -> float:
+    """What a bulb is worth for its usual price: less as discoveries grow dear for our size.
+
+    It moves in steps, so that what has been valued at it need seldom be valued again.
+    """
+    game, ruleset = view.game, view.game.ruleset
+    unknown = ruleset.techs.keys() - game.player.techs - {game.player.researching}
+    at_hand = [
+        name for name in unknown if game.player.techs.issuperset(ruleset.techs[name].parents)
+    ]
+    if not at_hand:
+        return 1
+    worth = view.setting("statecraft.discovery") * (len(game.cities) + _AS_CITIES)
+    share = (
+        worth
+        / max(1, min(map(game.bulbs_to, at_hand)))
+        / (view.setting("basics.science_price") or 1)
+    )
+    return min(_BULB_SHARES, key=lambda step: abs(step - share))
 
 
 def _awaits_government(view: View) -> bool:

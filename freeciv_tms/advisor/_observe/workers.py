@@ -5,6 +5,7 @@ one of its own. Every other job falls to its nearest worker. A job grows more at
 worker nears it, which keeps workers on their way although nothing is remembered.
 """
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -66,6 +67,20 @@ def assignments(view: View, jobs: Sequence[Job]) -> Iterator[Fact]:
         yield facts.JobFor(facts.Unit(found.unit.id), job.action, found.turns)
         if found.begun:
             yield facts.UnderWay(job.action)
+
+
+def workforces(view: View, jobs: Sequence[Job]) -> Iterator[Fact]:
+    """Workers do not cross the sea, so each land has its own account."""
+    game, tiles, kinds = view.game, view.game.map.tiles, view.game.ruleset.unit_types
+    lands = defaultdict[int, list[facts.City]](list)
+    for id, city in sorted(game.cities.items()):
+        lands[tiles[city.position].continent].append(view.names[id])
+    hands = (unit for unit in _workers(view) if "settler" not in roles_of(kinds[unit.type]))
+    workers = Counter(tiles[unit.position].continent for unit in hands)
+    work = Counter(tiles[t].continent for t in {job.action.tile for job in jobs if job.points > 0})
+    for land, cities in lands.items():
+        yield from (facts.OnLandOf(city, cities[0]) for city in cities)
+        yield facts.Workforce(cities[0], len(cities), workers[land], work[land])
 
 
 def _workers(view: View) -> list[Unit]:

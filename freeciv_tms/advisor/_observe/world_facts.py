@@ -27,6 +27,7 @@ from freeciv_tms.facts import (
     Player,
     Rates,
     Relation,
+    Research,
     Researching,
     ResearchTime,
     RivalCity,
@@ -44,6 +45,7 @@ from freeciv_tms.facts import (
     Treasury,
     Turn,
     TurnsLeft,
+    UnderWay,
     Unit,
     UnitAt,
     UnitHealth,
@@ -93,6 +95,8 @@ def _empire(view: View) -> Iterator[Fact]:
     yield RuledBy(Government(player.government))
     if player.researching:
         yield Researching(Tech(player.researching))
+    if player.research_goal and player.research_goal not in player.techs:
+        yield UnderWay(Research(Tech(player.research_goal)))
     ours = {name for city in game.cities.values() for name in city.buildings}
     small = {name for name in ours if game.ruleset.buildings[name].is_wonder}
     for name in sorted({*small, *game.wonders, *game.destroyed_wonders}):

@@ -177,7 +177,8 @@ def garrison(action: facts.Garrison, game: Game) -> list[object]:
     unit, city = own_unit(game, action.unit), game.city(action.city)
     if unit.position == city.position and unit.activity in ("fortifying", "fortified"):
         return []
-    return [Reach(unit.id, city.position), orders.Fortify(unit.id)]
+    digs_in = game.ruleset.unit_types[unit.type].is_military
+    return [Reach(unit.id, city.position), *[orders.Fortify(unit.id)] * digs_in]
 
 
 def attack(action: facts.Attack, game: Game) -> list[object]:
