@@ -4,13 +4,17 @@ Absolute effects (a Temple) and percentage ones (a Marketplace) need no separate
 forecasts both as the luxury that they stand for.
 """
 
-from freeciv_tms.engine import ANY, Pack, Rule, absent, when
+from freeciv_tms.engine import ANY, Not, Pack, Rule, absent, when
 from freeciv_tms.facts import (
+    Action,
+    Arrange,
     Build,
     Building,
     BuildingKind,
     CanBuild,
+    Caveat,
     CheapestSoldier,
+    Chosen,
     City,
     CityBuildNeed,
     CityNeed,
@@ -21,6 +25,7 @@ from freeciv_tms.facts import (
     Gain,
     Garrison,
     KeepsOrder,
+    Loss,
     MaxSize,
     MissingTech,
     OwnUnit,
@@ -30,6 +35,7 @@ from freeciv_tms.facts import (
     Prospect,
     Reassign,
     ResearchRequest,
+    SetRates,
     Specialist,
     Suits,
     Surplus,
@@ -103,6 +109,27 @@ def release_entertainer(city: City, entertainer: Specialist, new: Tile | Special
     return when(Entertains(entertainer), KeepsOrder(action), absent(Disorder(city, ANY))).then(
         Plan(action), PlanTime(action, 0)
     )
+
+
+@pack.rule
+def placed_for_the_new_rates(city: City, old: Tile | Specialist, new: Tile | Specialist) -> Rule:
+    """It is reckoned at the old rates, and {city} is placed for those that are advised."""
+    action = Reassign(city, old, new)
+    return when(Plan(action), Prospect(action, ANY), Chosen(SetRates(ANY, ANY, ANY))).then(
+        Not(Chosen(action))
+    )
+
+
+@pack.rule
+def calm_at_any_price(city: City, action: Action, food: int, loss: int) -> Rule:
+    """{city} will then go hungry, but no placement both feeds it and keeps order."""
+    return when(
+        PlanNeed(action, CityNeed(city, "luxury", ANY, 10)),
+        action == Arrange(city, ANY, ANY),
+        Loss(action, "food", loss),
+        Surplus(city, "food", food),
+        loss > food,
+    ).then(Caveat(action))
 
 
 @pack.rule

@@ -102,35 +102,46 @@ def kept(kind: str, building: int, wonder: int) -> int:
     return 0 if kind == "coinage" else wonder if kind.endswith("wonder") else building
 
 
+@attrs.frozen
+class Keeps(Fact):
+    """In changing so as to {action}, {city} would keep {left} of its {stock} shields."""
+
+    city: City
+    action: Action
+    left: int
+    stock: int
+
+
 @pack.rule
-def lost_to_a_building(
-    city: City, building: Building, kind: Any, stock: int, plain: int, wonder: int, lost: int
+def kept_for_a_building(
+    city: City, building: Building, kind: Any, stock: int, plain: int, wonder: int
 ) -> Rule:
-    """{city} would lose {lost} of its {stock} shields by changing to {building}."""
+    """Half of the stock is lost in a change between units, buildings and wonders."""
     action = Build(city, building)
     return when(
         Plan(action),
-        absent(Producing(city, building)),
-        either(UnderWay(Build(city, ANY)), UnderWay(Train(city, ANY))),
-        BuildingKind(building, kind),
         Invested(city, stock),
+        stock > 0,
+        BuildingKind(building, kind),
         ShieldStock(city, "building", plain),
         ShieldStock(city, "wonder", wonder),
-        lost == stock - kept(kind, plain, wonder),
-        lost > 0,
-    ).then(PlanCost(action, lost, "stock"))
+    ).then(Keeps(city, action, kept(kind, plain, wonder), stock))
 
 
 @pack.rule
-def lost_to_a_unit(city: City, unit_type: UnitType, stock: int, left: int) -> Rule:
-    """Of its {stock} shields, {city} would keep {left} in changing to {unit_type}."""
+def kept_for_a_unit(city: City, unit_type: UnitType, stock: int, left: int) -> Rule:
+    """Half of the stock is lost in a change between units, buildings and wonders."""
     action = Train(city, unit_type)
     return when(
-        Plan(action),
-        UnderWay(Build(city, ANY)),
-        Invested(city, stock),
-        ShieldStock(city, "unit", left),
-        left < stock,
+        Plan(action), Invested(city, stock), stock > 0, ShieldStock(city, "unit", left)
+    ).then(Keeps(city, action, left, stock))
+
+
+@pack.rule
+def lost_in_a_change(city: City, action: Action, left: int, stock: int, most: int) -> Rule:
+    """{city} would keep only {left} of its {stock} shields, and has a plan that keeps them all."""
+    return when(
+        Keeps(city, action, left, stock), left < stock, Keeps(city, ANY, most, stock), most >= stock
     ).then(PlanCost(action, stock - left, "stock"))
 
 
@@ -141,36 +152,15 @@ def with_the_loss(stock: int, left: int) -> str:
 
 @pack.rule
 def say_what_is_dropped(
-    city: City,
-    item: Any,
-    stock: int,
-    action: Action,
-    new: Any,
-    kind: Any,
-    left: int,
-    plain: int,
-    wonder: int,
-    fate: str,
+    city: City, item: Any, stock: int, action: Action, left: int, fate: str
 ) -> Rule:
     """It drops {item} at {stock} shields, {fate}."""
     return when(
-        Producing(city, item),
-        Invested(city, stock),
+        Keeps(city, action, left, stock),
         stock > WASTE,
-        either(
-            when(
-                Plan(Train(city, new)), action == Train(city, new), ShieldStock(city, "unit", left)
-            ),
-            when(
-                Plan(Build(city, new)),
-                action == Build(city, new),
-                BuildingKind(new, kind),
-                ShieldStock(city, "building", plain),
-                ShieldStock(city, "wonder", wonder),
-                left == kept(kind, plain, wonder),
-            ),
-        ),
-        new != item,
+        Producing(city, item),
+        action != Build(city, item),
+        action != Train(city, item),
         (left < stock) | (count(FreshStart(city)) == 0),
         fate == with_the_loss(stock, left),
     ).then(Caveat(action))

@@ -9,9 +9,11 @@ from freeciv_tms.facts import (
     BuildingKind,
     BuildRate,
     CanBuild,
+    CitizenCost,
     City,
     CityBuildNeed,
     CityGoal,
+    DependsOn,
     Gain,
     Invested,
     Loss,
@@ -26,9 +28,12 @@ from freeciv_tms.facts import (
     ResearchRequest,
     Resource,
     ShieldCost,
+    ShieldStock,
     Suits,
     Tech,
     TechsAway,
+    Train,
+    UnitType,
     Worklist,
 )
 from freeciv_tms.rules._shapes import empire_plan
@@ -38,6 +43,9 @@ pack = Pack("worklist")
 NEAR = pack.setting("near", 4, 0, 20, "Research is asked for up to this many discoveries ahead.")
 NOTICE = pack.setting(
     "notice", 2, 0, 100, "A queue is proposed this many turns before it is needed."
+)
+UNATTENDED = pack.setting(
+    "unattended", 8, 0, 100, "No city is left to train settlers twice within this many turns."
 )
 
 
@@ -189,3 +197,36 @@ def queue(
         absent(Queued(city, ANY)),
         count(Priority(city, ANY, ANY)) > 1,
     ).then(*empire_plan(action, "progress", 1), PlanTime(action, 0))
+
+
+@computed
+def or_else(buildings: tuple[Building, ...], last_resort: Building) -> tuple[Building, ...]:
+    return buildings or (last_resort,)
+
+
+@pack.rule
+def queue_after_settlers(
+    city: City,
+    kind: UnitType,
+    citizens: int,
+    shields: int,
+    stock: int,
+    rate: int,
+    coinage: Building,
+    building: Building,
+    worth: float,
+) -> Rule:
+    """With nothing queued, {city} would train {kind} again and again, until it starved."""
+    best = first_three(collect((-worth, building), Priority(city, building, worth)))
+    training, action = Train(city, kind), Worklist(city, or_else(best, coinage))
+    return when(
+        Plan(training),
+        CitizenCost(kind, citizens),
+        citizens > 0,
+        ShieldCost(kind, shields),
+        ShieldStock(city, "unit", stock),
+        BuildRate(city, rate),
+        stock + UNATTENDED * rate >= 2 * shields,
+        absent(Queued(city, ANY)),
+        BuildingKind(coinage, "coinage"),
+    ).then(*empire_plan(action, "progress", 1), PlanTime(action, 0), DependsOn(action, training))

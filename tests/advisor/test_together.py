@@ -3,7 +3,6 @@
 import pytest
 
 from freeciv_tms import Advisor, load_game
-from freeciv_tms.facts import Arrange
 from tests.advisor.together import harm, in_order, misstated
 from tests.game.saves import SAVES
 
@@ -16,4 +15,4 @@ def test_the_chosen_plans_cause_no_famine_or_disorder_and_their_gains_add_up(sav
     plans = in_order(advisor, advisor.decide())
     assert not harm(advisor.game, plans, turns=1)
     assert not harm(advisor.game, plans, turns=3)
-    assert not misstated(advisor.game, plans, placing=Arrange)
+    assert not misstated(advisor.game, plans)

@@ -52,9 +52,9 @@ def change(before, after):
     return {output: net[output] for output in OUTPUTS}
 
 
-def misstated(game, plans, placing=Arrange | Reassign):
+def misstated(game, plans):
     """What is stated and what comes about, wherever the two differ."""
-    first = [plan for plan in plans if isinstance(plan.action, SetRates | placing)]
+    first = [plan for plan in plans if isinstance(plan.action, SetRates | Arrange | Reassign)]
     staged = carried_out(game, first)
     figures = {"rates and placements": (stated(first), change(game, staged))}
     for plan in plans:

@@ -9,6 +9,7 @@ from freeciv_tms.engine import ANY, KnowledgeBase
 from freeciv_tms.facts import (
     BestDefender,
     Build,
+    BuildRate,
     Buy,
     CanBuild,
     CanTrain,
@@ -220,7 +221,7 @@ def test_a_settler_is_not_bought_before_the_city_can_spare_the_citizens():
     def buys(wait):
         kb, train = KnowledgeBase(rules.basics, rules.production), Train("Ur", "Settlers")
         kb.tell(Plan(train), PlanTime(train, 6), CostToBuy("Ur", "Settlers", 20))
-        kb.tell(SettlerWait("Ur", "Settlers", wait, 0))
+        kb.tell(SettlerWait("Ur", "Settlers", wait, 0), BuildRate("Ur", 2))
         return Plan(Buy("Ur", "Settlers")) in kb
 
     assert buys(0) and not buys(5)

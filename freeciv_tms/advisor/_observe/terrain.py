@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
+import attrs
+
 from freeciv_tms import game as model
 from freeciv_tms.advisor._observe.ruleset_facts import roles_of
 from freeciv_tms.advisor._observe.settlers import settler_facts
@@ -47,6 +49,9 @@ SMALL_POX = Settling(
 )
 """How settlers are sent unless told otherwise: close by, to where a city grows fastest."""
 
+_CAPITAL = attrs.evolve(SMALL_POX, scorer=GrowthScorer(stunting=10), turn_cost=1.2)
+"""A first city that cannot grow loses the game, so a good site is worth a longer walk."""
+
 SURVEYED = (
     Adjoins, Blob, BlobEdge, CandidateSite, ChokePoint, Frontier, GoodTile, InBlob, InCorridor,
     OnRiver, RawYield, SiteScore, Wall,
@@ -79,7 +84,8 @@ class TerrainObserver:
 
     def _for_units(self, economy: Economy) -> Iterator[Fact]:
         map = self.map_of(economy.game)
-        yield from settler_facts(economy, map, self.settling)
+        style = self._settling or (SMALL_POX if economy.game.cities else _CAPITAL)
+        yield from settler_facts(economy, map, style)
         yield from _unexplored(map)
 
     def _surveyed(self, game: Game) -> Iterator[Fact]:

@@ -59,6 +59,7 @@ class Fields:
         self._town, self._worker, self._view = town, worker, course.view
         self._model, self._name, game = town.model, town.name, town.game
         self._worked = course.worked(town) | {town.city.position}
+        self._worked_now = game.cities[town.city.id].worked
         # A tile that a neighbour is about to take is the neighbour's to improve.
         self._tiles = sorted(self._worked | set(self._model.workable) - course.claimed)
         self._begun = {
@@ -79,7 +80,14 @@ class Fields:
         self._neighbour, self._way = _way_to_neighbour(town)
         self.key = (
             (self._neighbour, self._way),
-            (self._model.key, self._worked, self._tiles, self._begun, self._prices),
+            (
+                self._model.key,
+                self._worked,
+                self._worked_now,
+                self._tiles,
+                self._begun,
+                self._prices,
+            ),
             (_era(game, worker), course.view.wishes),
             [tile and (tile.terrain, tile.extras, tile.owner) for tile in around],
         )
@@ -99,7 +107,7 @@ class Fields:
 
     def _find_jobs(self) -> list[Job]:
         jobs, free = list[Job](), list[Job]()
-        staying = self._town.city.worked & self._worked
+        staying = self._town.city.worked & self._worked & self._worked_now
         movable = sorted(staying, key=lambda p: (self._worth(p), p))
         spare = sorted((self._worth(p) for p in self._tiles if p not in self._worked), reverse=True)
         next_best = min(spare[:_FREE_TILES], default=0)
@@ -176,7 +184,7 @@ class Fields:
             elif (
                 poorest
                 and promise - max(bar, now) > max(later, 0)
-                and position not in self._town.city.worked
+                and position not in self._town.city.worked | self._worked_now
             ):
                 moving = ImproveAndMove(name, tile, Extra(work.extra), Tile(poorest))
                 yield Job(moving, (work,), round(promise - max(bar, now), 1))
