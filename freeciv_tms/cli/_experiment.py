@@ -15,7 +15,13 @@ from rich.table import Table
 from rich.text import Text
 
 from freeciv_tms.cli._shared.setup import tuning
+from freeciv_tms.cli._shared.table import setting
 from freeciv_tms.lab import Experiment, Report, experiments, run_experiment
+
+_PAIRS: dict[Any, Callable[[str], object]] = {
+    tuple[str, float]: tuning,
+    tuple[str, int | str]: setting,
+}
 
 
 def subcommand(kind: type[Experiment]) -> click.Command:
@@ -78,15 +84,15 @@ def _flag(field: "attrs.Attribute[Any]", hint: Any) -> click.Option:
     many = get_origin(hint) is tuple
     if many or get_origin(hint) in (Union, types.UnionType):
         hint = get_args(hint)[0]
-    is_tuning = hint == tuple[str, float]
+    pair = _PAIRS.get(hint)
     if get_origin(hint) is Literal:
         hint = click.Choice(get_args(hint))
     elif hint is Path:
         hint = click.Path(path_type=Path)
     return click.Option(
         [f"--{name}/--no-{name}" if hint is bool else f"--{name}"],
-        type=tuning if is_tuning else hint,
-        metavar="NAME=VALUE" if is_tuning else None,
+        type=pair or hint,
+        metavar="NAME=VALUE" if pair else None,
         multiple=many,
         default=field.default,
         help=field.metadata["help"],

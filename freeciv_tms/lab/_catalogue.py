@@ -16,6 +16,7 @@ SHIPPED: list[tuple[str, str]] = [
     ("_opponent_model", "OpponentStudy"),
     ("_placement", "PlacementStudy"),
     ("_transfer", "Transfer"),
+    ("_whole_games", "WholeGames"),
 ]
 
 

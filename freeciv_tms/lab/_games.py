@@ -12,19 +12,27 @@ Seat = Callable[[Client], Agent] | None
 """Makes the agent that plays our nation. With None, Freeciv's hard AI plays it."""
 
 
-def positions(
+def sittings(
     hosting: AbstractContextManager[Server], seat: Seat, turns: int, player: int | None = None
-) -> Iterator[Game]:
-    """The game after our orders in each of so many turns and, if it ends sooner, as it ended."""
+) -> Iterator[tuple[Server, Client]]:
+    """Both ends, after our orders in each of so many turns and, if it ends sooner, as it ended."""
     with hosting as server, connect(server.port) as client:
         if seat is None:
             server.hand_over(client.user, "hard")
         client.start(player=player)
         last = client.game.turn + turns - 1
         for _ in seat(client).play(last) if seat else client.turns(last):
-            yield (game := client.game)
-        if game.turn < last:
-            yield client.game
+            turn = client.game.turn
+            yield server, client
+        if turn < last:
+            yield server, client
+
+
+def positions(
+    hosting: AbstractContextManager[Server], seat: Seat, turns: int, player: int | None = None
+) -> Iterator[Game]:
+    """Our game at each of the `sittings`."""
+    return (client.game for _, client in sittings(hosting, seat, turns, player))
 
 
 def final(games: Iterable[Game]) -> Game:

@@ -1,7 +1,7 @@
-"""Estimates with 95% confidence intervals, from Student's t over independent games."""
+"""Estimates with 95% confidence intervals, over independent games. Means use Student's t."""
 
 from collections.abc import Sequence
-from math import sqrt
+from math import inf, sqrt
 from statistics import fmean, stdev
 
 import attrs
@@ -22,12 +22,27 @@ class Estimate:
             return format(self.value, spec)
         return f"{self.value:{spec}} [{self.low:{spec}}, {self.high:{spec}}]"
 
+    def within(self, least: float, most: float = inf) -> "Estimate":
+        """With the interval cut to the values that are possible."""
+        if self.low is None or self.high is None:
+            return self
+        return Estimate(self.value, max(self.low, least), min(self.high, most))
+
     def json(self) -> dict[str, float | None]:
         return attrs.asdict(self)
 
 
 def mean(sample: Sequence[float]) -> Estimate:
     return _around(fmean(sample), sample)
+
+
+def share(outcomes: Sequence[bool]) -> Estimate:
+    """How often it is so, with Wilson's interval, which stays honest at none and at all."""
+    from scipy.stats import binomtest
+
+    found = binomtest(sum(outcomes), len(outcomes))
+    low, high = found.proportion_ci(CONFIDENCE, method="wilson")
+    return Estimate(fmean(outcomes), float(low), float(high))
 
 
 def difference(ours: Sequence[float], theirs: Sequence[float]) -> Estimate:

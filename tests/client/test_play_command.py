@@ -11,7 +11,8 @@ from click.testing import CliRunner
 from freeciv_tms.cli import main
 from freeciv_tms.client import private_server
 from freeciv_tms.game import load_game
-from tests.servers import program
+from tests.client.tables import stage
+from tests.servers import every_version, program
 
 
 def play(*arguments):
@@ -36,6 +37,10 @@ def test_a_game_is_played_logged_saved_and_played_on(tmp_path):
         "citizens": sum(city.size for city in game.cities.values()),
         "techs": len(game.player.techs),
         "score": game.player.score,
+        "alive": True,
+        "over": False,
+        "won": False,
+        "winners": [],
     }
     decisions = [json.loads(line) for line in log.read_text().splitlines()]
     assert decisions[0]["turn"] == 1
@@ -62,6 +67,77 @@ def test_freeciv_s_own_ai_takes_our_seat_on_the_same_map(tmp_path):
     assert theirs.cities
     shared = ours.map.tiles.keys() & theirs.map.tiles.keys()
     assert {ours.map.tiles[at].terrain == theirs.map.tiles[at].terrain for at in shared} == {True}
+
+
+LAUNCHING = """
+from freeciv_tms.engine import ANY, Pack, when
+from freeciv_tms.facts import LaunchSpaceship, Plan, PlanBenefit, Turn
+pack = Pack("launching")
+@pack.rule
+def launch():
+    "The ship is ready."
+    action = LaunchSpaceship()
+    return when(Turn(ANY)).then(Plan(action), PlanBenefit(action, 100, "gold"))
+"""
+GIVING_UP = """
+from freeciv_tms.client import Disband
+from freeciv_tms.engine import Pack
+from freeciv_tms.facts import Settle
+pack = Pack("giving_up")
+methods = {Settle: lambda action, game: [Disband(unit) for unit in game.units]}
+"""
+
+
+@every_version
+def test_it_plays_until_a_spaceship_wins(version, tmp_path):
+    save, end, log, pack = (tmp_path / name for name in ("a.sav.gz", "z.sav", "log.jsonl", "p.py"))
+    pack.write_text(LAUNCHING)
+    with stage(version, still=False) as t:
+        t.found()
+        with t.edit() as scene:
+            scene.spaceship(0)
+        t.server.save(save)
+        leader = t.game.player.name
+    game = "--server", program(version), "--load", save, "--pack", pack, "--until-won"
+    result = json.loads(play(*game, "--json", "--log", log, "--save", end).stdout)
+    assert (result["won"], result["winners"]) == (True, [{"player": 0, "leader": leader}])
+    *decisions, last = map(json.loads, log.read_text().splitlines())
+    assert [each["type"] for each in decisions].count("LaunchSpaceship") == 1
+    assert last == {"type": "Result", **result}
+    assert load_game(end, 0).player.spaceship.state == "arrived"
+
+
+@pytest.mark.server
+def test_it_names_the_rival_whose_spaceship_wins(tmp_path):
+    with stage(still=False) as t:
+        t.city(t.row(1)[0], owner=1)
+        with t.edit() as scene:
+            scene.spaceship(1)
+            scene.set(1, "spaceship.state", 2)
+            scene.set(1, "spaceship.launch_year", -4100)
+        save, rival = t.server.save(tmp_path / "a.sav.gz"), t.game.rivals[1]
+    result = play("--server", program(), "--load", save, "--log", "-")
+    assert result.stdout.endswith(f"The game is won by {rival.name} ({rival.nation}).\n")
+
+
+@every_version
+@pytest.mark.parametrize("rivals", [1, 2])
+def test_it_says_when_we_are_destroyed(version, rivals, tmp_path):
+    (pack := tmp_path / "p.py").write_text(GIVING_UP)
+    game = "--server", program(version), "--set", "size=1", "--rivals", rivals, "--pack", pack
+    result = play(*game, "--log", "-", "--patience", 20)
+    assert result.exit_code == 0, result.stderr
+    assert "Our nation was destroyed." in result.stdout
+    assert (") is left." in result.stdout) == (rivals == 1)
+
+
+@pytest.mark.server
+def test_it_says_when_nobody_has_won():
+    game = "--server", program(), "--set", "size=1", "--rivals", 1, "--log", "-"
+    assert "is over, and nobody has won." in play(*game, "--set", "endturn=2").stdout
+    cut_short = play(*game, "--until-won", "--turns", 2)
+    assert cut_short.stdout.endswith("Nobody has won yet.\n")
+    assert cut_short.stderr.endswith("turn 2: Nobody has won yet.\n")
 
 
 @pytest.mark.server

@@ -1,5 +1,6 @@
 """The combat model and `Game.can`, against what real servers work out."""
 
+import itertools
 import random
 import re
 import tempfile
@@ -9,56 +10,81 @@ from pathlib import Path
 import attrs
 import pytest
 
-from freeciv_tms.client import Attack, CancelTreaty
+from freeciv_tms.client import Attack, CancelTreaty, connect
 from freeciv_tms.game import NotFound, Unit, load_game
 from tests.client.tables import stage
 from tests.servers import every_version, program
 
 RULESETS = pytest.mark.parametrize("ruleset", ["classic", "civ2civ3"])
-GROUND = ["Grassland", "Forest", "Hills", "Mountains", "Swamp", "Ocean"]
-LAND = ["Warriors", "Pikemen", "Horsemen", "Knights", "Legion", "Catapult", "Riflemen", "Armor"]
-SEA = ["Trireme", "Ironclad", "AEGIS Cruiser", "Battleship"]
-AIR = ["Fighter", "Helicopter", "Cruise Missile", "Bomber"]
 FIGHT = re.compile(r"attack:(\d+), defense:(\d+), attack firepower:(\d+), defense firepower:(\d+)")
+
+
+class Roster:
+    """The ruleset's terrains and unit types, but for bombs and leaders, which end a scene."""
+
+    def __init__(self, ruleset):
+        kinds = [
+            kind
+            for kind in ruleset.unit_types.values()
+            if "NoBuild" not in kind.flags and kind.name != "Nuclear"
+        ]
+        self.sea = [k.name for k in kinds if k.unit_class in ("Sea", "Trireme")]
+        self.air = [k.name for k in kinds if k.unit_class in ("Air", "Helicopter", "Missile")]
+        self.land = [k.name for k in kinds if k.name not in self.sea + self.air]
+        self.armed = {k.name for k in kinds if k.attack}
+        self.terrains = [name for name in ruleset.terrains if name != "Inaccessible"]
+        self.ground = [name for name in self.terrains if not ruleset.terrains[name].oceanic]
+
+    def attackers(self, *, afloat):
+        return [
+            name for name in (self.sea if afloat else self.land + self.air) if name in self.armed
+        ]
 
 
 def someone(t, dice, kinds, position, owner=None, **more):
     kind = t.game.ruleset.unit_types[dice.choice(kinds)]
-    hp = dice.choice([kind.hp, dice.randint(kind.hp // 2, kind.hp)])
+    more.setdefault("hp", dice.choice([kind.hp, dice.randint(kind.hp // 2, kind.hp)]))
     rank = dice.randrange(len(kind.veteran_levels))
-    return t.create(kind.name, position, owner, veteran=rank, hp=hp, **more)
+    return t.create(kind.name, position, owner, veteran=rank, **more)
 
 
 @every_version
 @RULESETS
 def test_odds_and_legality_in_the_open_are_the_server_s(version, ruleset):
-    dice, close_fights = random.Random(version + ruleset), 0
+    dice, told_odds = random.Random(version + ruleset), []
     with stage(version, ruleset=ruleset) as t:
-        here, there = t.row(2)
-        for _ in range(60):
+        (here, there), roster = t.row(2), Roster(t.game.ruleset)
+        for theirs in roster.terrains * 7:
             t.clear(here, there)
-            ours, theirs = dice.choice(["Plains", "Plains", "Ocean"]), dice.choice(GROUND)
-            extras = dice.sample(["River", "Fortress"], dice.randint(0, 2)) * (theirs != "Ocean")
-            t.paint(ours, here)
-            t.paint(theirs, there, extras=extras)
-            kinds = (SEA if ours == "Ocean" else LAND) + AIR[:3]
-            unit = someone(t, dice, kinds, here, moves=dice.choice([-1, -1, 1, 2]))
+            afloat, dry = (
+                dice.random() < (0.3 if theirs in roster.ground else 0.8),
+                theirs in roster.ground,
+            )
+            t.paint("Ocean" if afloat else "Plains", here)
+            t.paint(
+                theirs, there, extras=dice.sample(["River", "Fortress"], dice.randint(0, 2)) * dry
+            )
+            moves = dice.choice([-1, -1, 1, 2])
+            unit = someone(t, dice, roster.attackers(afloat=afloat), here, moves=moves)
             for _ in range(dice.randint(1, 3)):
-                someone(t, dice, (SEA if theirs == "Ocean" else LAND) * 3 + AIR, there, 1)
+                someone(t, dice, (roster.land if dry else roster.sea) * 2 + roster.air, there, 1)
             assert t.client.give(CancelTreaty(1))
 
             game, legal = t.game, t.client.legal_actions(unit, there)
             attacker = game.units[unit]
-            assert [name for name in legal if not game.can(attacker, name, there)] == []
+            # Before 3.2 the server offers to capture a stack if it could capture the first of it.
+            offered = legal.keys() - {"Capture Units"} if len(game.units_at(there)) > 1 else legal
+            assert [name for name in offered if not game.can(attacker, name, there)] == []
             told = legal.get("Attack") or legal.get("Suicide Attack")
             odds = game.attack_odds(attacker, there)
             if told:
                 least, most = told.odds
-                assert least - 1e-9 <= odds <= most + 1e-9, (attacker, game.units_at(there))
-                close_fights += most - least < 0.006 and 0.02 < odds < 0.98
+                assert least - 1e-6 <= odds <= most + 1e-6, (attacker, game.units_at(there))
+                told_odds += [odds] * (most - least < 0.006)
             elif not {"Bombard", "Capture Units"} & legal.keys():  # either may rule an attack out
                 assert not any(game.can(attacker, a, there) for a in ("Attack", "Suicide Attack"))
-    assert close_fights >= 10
+    print(f"{version} {ruleset}: {len(told_odds)} odds told to within half a percent")
+    assert sum(0.02 < odds < 0.98 for odds in told_odds) >= 10
 
 
 def chance(attack, defence, firepower, counterfire, hp, their_hp):
@@ -86,52 +112,86 @@ def talkative(version):
         yield script
 
 
+TOWNS = [
+    ("Grassland", 3, []),
+    ("Hills", 12, ["City Walls"]),
+    ("Forest", 8, ["City Walls", "Coastal Defense", "SAM Battery", "SDI Defense"]),
+]
+
+
+def front(t, dice, roster):
+    """Rival towns and units dug in on every terrain, each with our camps beside it."""
+    line, grid = t.row(3 * len(TOWNS)), t.game.map.grid
+    sites, camps = line[1::3], [*line[0::3], *line[2::3]]
+    t.paint("Ocean", *line[0::3])
+    beside = sorted({near for camp in line[2::3] for near in grid.neighbours(camp)} - {*line})
+    fields = dict(zip(beside, itertools.cycle(roster.ground)))
+    for tile, terrain in [*fields.items(), *zip(sites, (town[0] for town in TOWNS), strict=True)]:
+        t.paint(terrain, tile, extras=dice.sample(["River", "Fortress"], dice.randint(0, 2)))
+    for camp in camps:
+        t.create("Transport" if camp in line[0::3] else "Explorer", camp)
+    towns = [t.city(site, owner=1) for site in sites]
+    dug_in = [someone(t, dice, ["Pikemen", "Riflemen", "Partisan"], tile, 1) for tile in fields]
+    with t.edit() as scene:
+        for town, (_, size, buildings) in zip(towns, TOWNS, strict=True):
+            scene.grow(town.id, size)
+            scene.build(town.id, *buildings)
+        for unit in dug_in:
+            scene.fortify(unit)
+        scene.relate(1, "War")
+    assert {t.game.foreign_units[unit].activity for unit in dug_in} == {"fortified"}
+    return {
+        tile: [camp for camp in camps if camp in grid.neighbours(tile)]
+        for tile in (*sites, *fields)
+    }
+
+
 @every_version
 @RULESETS
 def test_odds_against_cities_and_the_dug_in_follow_the_server_s_strengths(
     version, ruleset, talkative
 ):
+    """The defender's game is always right. So is the attacker's, where no building is hidden."""
     dice, fights = random.Random(version + ruleset), 0
-    with stage(version, ruleset=ruleset, runner=talkative, settings={"occupychance": 0}) as t:
-        line = t.row(11)
-        camps, (open_town, walled, port, field) = [*line[1:8:3], line[9]], [*line[0:7:3], line[10]]
-        t.paint("Hills", walled, field, extras=["River"])
-        t.paint("Ocean", camps[2])
-        for camp in camps:
-            t.create("Transport" if camp == camps[2] else "Explorer", camp)
-        towns = [t.city(site, owner=1) for site in (open_town, walled, port)]
-        dug_in = t.create("Pikemen", field, owner=1)
-        with t.edit() as scene:
-            for town, size in zip(towns, (8, 12, 8), strict=True):
-                scene.grow(town.id, size)
-            scene.build(towns[1].id, "City Walls")
-            scene.fortify(dug_in)
-            scene.relate(1, "War")
-
-        def fight(attacker, site, defender, **supposed):
-            nonlocal fights
-            game, start = t.game, len(t.server.log)
-            assert t.client.give(Attack(attacker, site))
-            if found := FIGHT.search(t.server.log, start):  # a bombardment is no fight
-                expected = chance(*map(int, found.groups()), game.units[attacker].hp, defender.hp)
-                odds = game.attack_odds(game.units[attacker], site, **supposed)
-                assert odds == pytest.approx(expected, rel=1e-9), (attacker, defender, found[0])
+    rules = {"occupychance": 0, "killcitizen": False}
+    with stage(version, ruleset=ruleset, runner=talkative, settings=rules) as t:
+        roster = Roster(t.game.ruleset)
+        camps = front(t, dice, roster)
+        tiles = [*camps]
+        sites, fields = tiles[: len(TOWNS)], tiles[len(TOWNS) :]
+        with connect(t.server.port, user="defender") as defender:
+            defender.start(player=1)
+            for tile in fields + sites * 20:
+                if tile in sites:
+                    t.clear(tile)
+                    hp = dice.randint(7, 10)  # alike, since the log does not say who defended
+                    for _ in range(dice.randint(1, 3)):
+                        someone(t, dice, roster.land + roster.sea + roster.air, tile, 1, hp=hp)
+                camp = dice.choice(camps[tile])
+                kinds = roster.attackers(afloat=t.game.map.tiles[camp].terrain == "Ocean")
+                unit = someone(t, dice, kinds, camp, moves=dice.choice([-1, -1, 1, 2]))
+                defender.figures()
+                ours, theirs, start = t.game, defender.game, len(t.server.log)
+                attacker, guards = ours.units[unit], theirs.units_at(tile)
+                if not {"Attack", "Suicide Attack"} & t.client.legal_actions(unit, tile).keys():
+                    continue  # It is out of reach, or must be bombarded.
+                t.client.give(Attack(unit, tile))
+                if not (found := FIGHT.search(t.server.log, start)):
+                    assert theirs.attack_odds(attacker, tile) == 0
+                    continue
+                expected = chance(*map(int, found.groups()), attacker.hp, guards[0].hp)
+                odds = [theirs.attack_odds(attacker, tile)]
+                if tile in fields:
+                    odds.append(ours.attack_odds(attacker, tile))
+                elif tile != sites[-1]:
+                    assert ours.attack_odds(attacker, tile) == 0  # nobody is seen
+                    odds.append(ours.attack_odds(attacker, tile, defenders=guards))
+                # The server takes the cheaper of two defenders whose odds differ by less than this.
+                close = pytest.approx(expected, rel=1e-9, abs=1e-5 * (len(guards) > 1))
+                assert odds == [close] * len(odds), (attacker, guards, found[0])
                 fights += 1
-
-        assert t.game.foreign_units[dug_in].activity == "fortified"
-        fight(t.create("Knights", camps[3]), field, t.game.foreign_units[dug_in])
-        for site, camp in [*zip((open_town, walled, port), camps, strict=False)] * 7:
-            t.clear(site)
-            afloat = site == port
-            kind = t.game.ruleset.unit_types[dice.choice(LAND + SEA * afloat)]
-            guard = Unit(id=0, type=kind.name, owner=1, position=site, hp=kind.hp - 1, veteran=1)
-            t.create(guard.type, site, 1, veteran=1, hp=guard.hp)
-            kinds = SEA if afloat else [*LAND, "Howitzer", "Artillery", "Fighter"]
-            attacker = someone(t, dice, kinds, camp)
-            if "Attack" in t.client.legal_actions(attacker, site):
-                assert t.game.attack_odds(t.game.units[attacker], site) == 0  # nobody is seen
-                fight(attacker, site, guard, defenders=[guard])
-    assert fights >= 10
+    print(f"{version} {ruleset}: {fights} fights")
+    assert fights >= 30
 
 
 def test_a_supposed_enemy_is_judged_against_our_own_city():

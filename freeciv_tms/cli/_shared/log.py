@@ -6,7 +6,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Self, TextIO
+from typing import Any, Self, TextIO
 
 import click
 
@@ -58,11 +58,17 @@ class Log:
         return decisions
 
     def write(self, decisions: Iterable[Decision], say: Callable[[Decision], str] = str) -> None:
+        self._add(json.dumps(d.to_json()) if self._is_data else say(d) for d in decisions)
+
+    def conclude(self, result: dict[str, Any], words: str) -> None:
+        """Write down how the game stands at the end."""
+        self._add([json.dumps({"type": "Result", **result}) if self._is_data else words])
+
+    def _add(self, lines: Iterable[str]) -> None:
         if self._path is None:
             with tempfile.NamedTemporaryFile(prefix="tms-", suffix=".log", delete=False) as fresh:
                 self._path = fresh.name
-        lines = (json.dumps(d.to_json()) if self._is_data else printable(say(d)) for d in decisions)
-        text = "".join(f"{line}\n" for line in lines)
+        text = "".join(f"{printable(line)}\n" for line in lines)
         with self._writing():
             if not self._begun and self._path != "-" and Path(self._path).is_file():
                 if self._file:

@@ -19,14 +19,12 @@ MEANINGLESS = {
 }
 
 
-def _settings(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[str, Any]:
-    settings: dict[str, int | str] = {}
-    for text in given:
-        name, equals, value = (part.strip() for part in text.partition("="))
-        if not equals:
-            raise click.BadParameter(f"{text!r} is not like generator=ISLAND")
-        settings[name] = int(value) if value.removeprefix("-").isdecimal() else value
-    return settings
+def setting(text: str) -> tuple[str, int | str]:
+    """A server setting, as it is given on the command line."""
+    name, equals, value = (part.strip() for part in text.partition("="))
+    if not equals:
+        raise click.BadParameter(f"{text!r} is not like generator=ISLAND")
+    return name, int(value) if value.removeprefix("-").isdecimal() else value
 
 
 _OPTIONS = (
@@ -41,7 +39,7 @@ _OPTIONS = (
         "settings",
         metavar="NAME=VALUE",
         multiple=True,
-        callback=_settings,
+        callback=lambda ctx, param, given: dict(map(setting, given)),
         help="Change a server setting, such as generator=ISLAND.",
     ),
     click.option("--load", metavar="SAVE", help="Play on from a saved game."),
