@@ -6,6 +6,7 @@ read from the server's saves, which the agent never sees.
 
 import tempfile
 from collections.abc import Mapping, Sequence
+from math import ceil, sqrt
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 POINTS = 20  # about so many times in a game, the scores are noted for the plot
-ENDINGS = {"won": "*", "lost": "v", "destroyed": "X", "undecided": "o"}  # with their markers
 COLUMNS = "turn", "ending", "rank", "score", "best_rival", "cities", "cities_lost"
 
 
@@ -103,18 +103,21 @@ class WholeGames(Experiment):
         )
 
     def plot(self, results: Sequence[Result], report: Report, figure: "Figure") -> None:
-        axes = figure.add_subplot()
-        for game in (result.figures for result in results if not result.error):
+        games = [result for result in results if not result.error]
+        columns = ceil(sqrt(len(games)))
+        rows = ceil(len(games) / columns)
+        figure.set_size_inches(max(6, 3 * columns), 2.4 * rows + 1)
+        first = None
+        for place, result in enumerate(games, start=1):
+            axes = figure.add_subplot(rows, columns, place, sharex=first, sharey=first)
+            first, game = first or axes, result.figures
             turns, ours, theirs = zip(*game["scores"], strict=True)
-            axes.plot(turns, ours, color="C0", alpha=0.7, label="the agent")
-            axes.plot(turns, theirs, "--", color="C1", alpha=0.7, label="the best rival")
-            marker = ENDINGS[game["ending"]]
-            axes.plot(turns[-1], ours[-1], marker, color="C0", markersize=8, label=game["ending"])
-        lines, labels = axes.get_legend_handles_labels()
-        legend = dict(zip(labels, lines, strict=True))
-        axes.legend(legend.values(), legend.keys(), frameon=False)
-        axes.set(xlabel="turn", ylabel="score", ylim=0, title="a pair of lines for each game")
-        axes.locator_params(integer=True)
+            axes.plot(turns, ours, "-", turns, theirs, "--")
+            axes.set_title(f"{result.trial}: rank {game['rank']}, {game['ending']}", size=10)
+            axes.locator_params(integer=True, nbins=5)
+        figure.axes[0].legend(["the agent", "the best rival"], frameon=False)
+        figure.supxlabel("turn")
+        figure.supylabel("score")
 
     def _place(self, server: Server, us: int) -> dict[str, int]:
         """Our rank and score, and the best rival's. The living rank above the dead."""
