@@ -52,7 +52,7 @@ PART_OF_NAME = {
     "Core": "connect private_server Client Server ServerError load_games load_ruleset",
     "Research": "bounded_search GrowthScorer PackScorer PaperScorer",
     "Appendix": """city_names site_facts Ground Settler Skolem Goods VeteranLevel Multiplier
-        GovernmentObserver RouteTerms""",
+        GovernmentObserver""",
 }
 
 

@@ -52,7 +52,8 @@ def handed_fields(cls: type) -> list[str]:
     """The public fields of a class whose signature does not show them."""
     if cls.__name__ not in HANDED_OUT:
         return []
-    names = attrs.fields_dict(cls) if attrs.has(cls) else getattr(cls, "_fields", ())
+    of_tuple = getattr(cls, "_fields", ()) if issubclass(cls, tuple) else ()
+    names = attrs.fields_dict(cls) if attrs.has(cls) else of_tuple
     return [name for name in names if not name.startswith("_")]
 
 

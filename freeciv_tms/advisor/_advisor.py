@@ -110,7 +110,7 @@ class Advisor:
 
     def load(self, pack: object) -> None:
         """Add a pack or plug-in. It replaces one of the same name, whose vetoes pass on to it."""
-        plugin, loaded = Plugin.of(pack), self._follower.plugins()
+        plugin, loaded = Plugin._of(pack), self._follower.plugins()
         if old := loaded.get(plugin.pack.name):
             warn_of_replacing(old.pack, plugin.pack)
         self._follower.use({**loaded, plugin.pack.name: plugin})

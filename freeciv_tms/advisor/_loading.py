@@ -29,10 +29,10 @@ def load_plugin(spec: str) -> Plugin:
     """
     module, found = _load(spec, "pack", PACKS)
     if isinstance(found, Pack):
-        return Plugin.of(module if found is getattr(module, "pack", None) else found)
+        return Plugin._of(module if found is getattr(module, "pack", None) else found)
     if not isinstance(getattr(found, "pack", None), Pack):
         raise PluginError(f'{spec}: its `pack` is {found!r}; write `pack = Pack("name")`')
-    return Plugin.of(found)
+    return Plugin._of(found)
 
 
 def load_decider(spec: str | None) -> Decider:

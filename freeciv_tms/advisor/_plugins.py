@@ -45,7 +45,7 @@ class Plugin:
     methods: Mapping[type, Method] = attrs.Factory(dict)
 
     @classmethod
-    def of(cls, source: object) -> Self:
+    def _of(cls, source: object) -> Self:
         """The plug-in that a pack or a module stands for. Raises `AdviceError`."""
         if isinstance(source, Pack):
             return cls(source)
@@ -63,7 +63,7 @@ class Plugin:
                 del parts[name]
         return cls(pack, **parts)
 
-    def call(self, function: Callable[..., Any], *arguments: object) -> Any:
+    def _call(self, function: Callable[..., Any], *arguments: object) -> Any:
         """Run one of its functions, a generator to its end. What it raises is a `PluginError`."""
         with blaming(function):
             answer = function(*arguments)
@@ -125,7 +125,7 @@ def by_name(sources: Iterable[object]) -> dict[str, Plugin]:
     if isinstance(sources, Pack) or not isinstance(sources, Iterable):
         raise AdviceError("packs is a list; to add to the built-in ones, give [*rules.ALL, pack]")
     plugins = {rules.basics.name: Plugin(rules.basics)}
-    for plugin in map(Plugin.of, sources):
+    for plugin in map(Plugin._of, sources):
         if old := plugins.get(plugin.pack.name):
             warn_of_replacing(old.pack, plugin.pack)
         plugins[plugin.pack.name] = plugin

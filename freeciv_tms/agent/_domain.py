@@ -53,7 +53,7 @@ def _listing(method: Callable[[Any, Game], object], tasks: Collection[type]) -> 
 
 def _run(plugin: Plugin, method: Method, task: object, game: Game) -> list[object]:
     try:
-        return list(plugin.call(method, task, game))
+        return list(plugin._call(method, task, game))
     except PluginError as error:  # The action fails, and the game goes on.
         warnings.warn(str(error), AdviceWarning, stacklevel=1)
         raise

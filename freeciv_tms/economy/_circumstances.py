@@ -128,7 +128,7 @@ class Circumstances:
         bonus = 100 + self.effects("Trade_Route_Pct") + self.effects("Traderoute_Pct")
         if route.value is not None and not self._knows_partner(route):
             return Route(0, 0, 0, 0, route.value, bonus)
-        worth, kind_percent, share, least = game.route_terms(self.city, route)
+        worth, kind_percent, share, least = game._route_terms(self.city, route)
         per_trade = 0
         if game.settings.trade_revenue_style == "SIMPLE":
             # A foreign city's trade is not known. It is taken to equal ours, and `gaps` says so.
@@ -147,7 +147,7 @@ class Circumstances:
         if game.settings.trade_revenue_style == "SIMPLE" or not route.size:
             return False
         return (
-            game.route_terms(game.cities.get(self.city.id, self.city), route).value == route.value
+            game._route_terms(game.cities.get(self.city.id, self.city), route).value == route.value
         )
 
     # Mood

@@ -58,7 +58,7 @@ class CityModel:
         gathered = place.gathered(worked, specialists, self._tiles)
         figures = settled(place.ledger, gathered, sum(specialists.values()))
         moods = figures.citizens
-        happy = city.size >= place.rules.celebrate_size_limit and moods.are_happy(city.size)
+        happy = city.size >= place.rules.celebrate_size_limit and moods._are_happy(city.size)
         return CityReport(
             id=city.id,
             name=city.name,

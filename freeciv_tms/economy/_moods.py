@@ -24,7 +24,7 @@ class Moods(NamedTuple):
         """Steps up the ladder that the city has to spare. Below zero it is in disorder."""
         return self.happy - self.unhappy - 2 * self.angry
 
-    def are_happy(self, size: int) -> bool:
+    def _are_happy(self, size: int) -> bool:
         """Whether they are cheerful enough for a city of this size to celebrate."""
         return self.unhappy + self.angry == 0 and 2 * self.happy >= size
 

@@ -130,7 +130,7 @@ def _best(
             elif number > 0:
                 made = luxury_made(own_luxury + desks.luxury, luxury_tax)
                 felt = moods(made, placed + unplaced)
-                if felt.are_happy(available.citizens) if happy else felt.balance >= 0:
+                if felt._are_happy(available.citizens) if happy else felt.balance >= 0:
                     to_beat = merit
                     best = (merit, index, placed + unplaced, harvests, desks)
     return _conclude(ledger, available, *best) if best else None

@@ -16,7 +16,6 @@ from freeciv_tms.game._pieces import (
     TradeRoute,
     Unit,
 )
-from freeciv_tms.game._queries.trade import RouteTerms
 from freeciv_tms.game._queries.work import Work
 from freeciv_tms.game._ruleset.catalogue import load_ruleset
 from freeciv_tms.game._ruleset.keywords import FUTURE_TECH
@@ -68,7 +67,6 @@ __all__ = [
     "Requirement",
     "Rival",
     "Road",
-    "RouteTerms",
     "Ruleset",
     "Settings",
     "Spaceship",

@@ -101,7 +101,7 @@ class Game:
         told = self.player.tech_upkeep
         return research.upkeep(self) if told is None else told
 
-    def route_terms(self, city: City, route: TradeRoute) -> RouteTerms:
+    def _route_terms(self, city: City, route: TradeRoute) -> RouteTerms:
         """What decides a trade route's value to a city, which may be a changed copy."""
         return route_terms(self, city, route)
 

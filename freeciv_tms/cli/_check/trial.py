@@ -79,7 +79,7 @@ class Trial:
         for plan in plans:
             if method := self._plugin.methods.get(type(plan.action)):
                 with self._warning_if_it_fails("a method"):
-                    self._plugin.call(method, plan.action, advisor.game)
+                    self._plugin._call(method, plan.action, advisor.game)
         known = {kind for plugin in advisor.plugins for kind in plugin.methods}
         for rule in self._pack.rules:
             for kind in (type(each.action) for each in rule.concludes if isinstance(each, Plan)):

@@ -264,7 +264,7 @@ def _with_routes_as_told(game: Game, city: City) -> City:
         if route.owner == city.owner:
             return route
         by_size = game.settings.trade_revenue_style != "SIMPLE"
-        value = game.route_terms(city, route).value if by_size else None
+        value = game._route_terms(city, route).value if by_size else None
         partner = game.foreign_cities.get(route.partner)
         if partner is None:
             here, land = city.position, game.map.tiles[city.position].continent
