@@ -307,6 +307,22 @@ def test_an_enemy_is_attacked_and_treaties_are_refused_and_signed():
         assert t.game.relation(1) == "Cease-fire"
 
 
+def test_a_users_pack_launches_the_spaceship():
+    pack = Pack("launching")
+
+    @pack.rule
+    def launch():
+        """The ship is ready."""
+        return when(facts.Turn(ANY)).then(facts.Plan(facts.LaunchSpaceship()))
+
+    with stage() as t:
+        t.found()
+        with t.edit() as scene:
+            scene.spaceship(0)
+        carry_out(t, facts.LaunchSpaceship, packs=[pack])
+        assert t.game.player.spaceship.state == "launched"
+
+
 def test_a_town_sells_upgrades_rehomes_and_helps_its_wonder():
     with town() as t:
         name, here = t.town.name, t.town.position
