@@ -14,7 +14,7 @@ from freeciv_tms.advisor._decide.decider import DECISION, Decider, best_together
 from freeciv_tms.advisor._decide.proposals import Proposal, Proposals, explained, gather, grounds
 from freeciv_tms.advisor._decide.worth import DEFAULT_GOALS
 from freeciv_tms.advisor._errors import AdviceError, PluginError
-from freeciv_tms.advisor._follower import Follower
+from freeciv_tms.advisor._follower import Follower, Goals
 from freeciv_tms.advisor._models import outcome_of, own_models
 from freeciv_tms.advisor._observe.observers import Observer, by_source, standard_observers
 from freeciv_tms.advisor._plugins import Plugin, by_name, leaving_out, warn_of_replacing
@@ -60,11 +60,9 @@ class Advisor:
         )
         self._kb = follower.kb
         wishes = {**DEFAULT_GOALS, **(goals or {})}
-        follower.follow(
-            _a_game(game),
-            goals={(None, goal): _checked(goal, n) for goal, n in wishes.items()},
-            tuned={self._setting(name): value for name, value in (tune or {}).items()},
-        )
+        weights: Goals = {(None, goal): _checked(goal, n) for goal, n in wishes.items()}
+        tuned = {self._setting(name): value for name, value in (tune or {}).items()}
+        without_collecting(lambda: follower.follow(_a_game(game), goals=weights, tuned=tuned))
 
     def __repr__(self) -> str:
         game, plans = self.game, len(self._kb.query(Plan))
@@ -155,13 +153,7 @@ class Advisor:
 
     def checklist(self) -> list[ChecklistItem]:
         """What to see to before ending the turn, most urgent first. Decide first, for the cures."""
-        chosen = {fact.action for fact in self._kb.query(Chosen)}
-        plans = [p for p in self._gathered(reasons=False) if p.action in chosen] if chosen else []
-        items = checklist(self._follower.view, plans, own_models(self.plugins))
-        return [
-            attrs.evolve(item, cure=explained(self._kb, [item.cure])[0]) if item.cure else item
-            for item in items
-        ]
+        return self._checklist(self._gathered(reasons=False) if self._kb.query(Chosen) else [])
 
     def what_if(self, action: Action, *, turns: int | None = None) -> WhatIf:
         """What would change once an action is complete, in the model and in the plans.
@@ -222,16 +214,16 @@ class Advisor:
     def to_json(self, *, city: int | str | None = None) -> dict[str, Any]:
         """Every plan, or one city's, in the form of `freeciv-tms advise --json`. Decide first."""
         game, chosen = self.game, {fact.action for fact in self._kb.query(Chosen)}
+        plans = self.plans(city)
+        items = self._checklist(plans) if city is None else self.checklist()
         return {
             "turn": game.turn,
             "player": game.player.number,
             "leader": game.player.name,
             "exact": game.exact and not self.warnings,
-            "plans": [{**p.to_json(), "chosen": p.action in chosen} for p in self.plans(city)],
+            "plans": [{**p.to_json(), "chosen": p.action in chosen} for p in plans],
             "checklist": [
-                item.to_json()
-                for item in self.checklist()
-                if city is None or item.city == self.city(city)
+                item.to_json() for item in items if city is None or item.city == self.city(city)
             ],
         }
 
@@ -247,6 +239,14 @@ class Advisor:
         except BaseException:
             kb.replace(DECISION, ())
             raise
+
+    def _checklist(self, plans: Iterable[Proposal]) -> list[ChecklistItem]:
+        chosen = {fact.action for fact in self._kb.query(Chosen)}
+        taken = [plan for plan in plans if plan.action in chosen]
+        return [
+            attrs.evolve(item, cure=explained(self._kb, [item.cure])[0]) if item.cure else item
+            for item in checklist(self._follower.view, taken, own_models(self.plugins))
+        ]
 
     def _gathered(self, *, reasons: bool) -> Proposals:
         view = self._follower.view

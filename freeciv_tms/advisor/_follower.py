@@ -6,6 +6,7 @@ Every change of game is one atomic update, which replaces only the sources whose
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 import attrs
@@ -15,8 +16,9 @@ from freeciv_tms.advisor._beliefs import Beliefs, needed_by
 from freeciv_tms.advisor._decide.decider import DECISION
 from freeciv_tms.advisor._errors import AdviceError, PluginError
 from freeciv_tms.advisor._models import figures, own_models, wanted_actions
+from freeciv_tms.advisor._observe.course import Course
 from freeciv_tms.advisor._observe.observers import Observer
-from freeciv_tms.advisor._observe.survey import ON_REQUEST, survey
+from freeciv_tms.advisor._observe.survey import FORECASTS, ON_REQUEST, course_of, requested, survey
 from freeciv_tms.advisor._observe.terrain import SURVEYED, TerrainObserver
 from freeciv_tms.advisor._observe.view import Section, View, Wishes, plain
 from freeciv_tms.advisor._plugins import BUILT_IN, Plugin, blaming, is_built_in, leaving_out
@@ -37,7 +39,7 @@ _DEFAULTS = {each.name: each.default for pack in BUILT_IN.values() for each in p
 class _Moment(NamedTuple):
     """What the knowledge base has been told of one game."""
 
-    view: View
+    course: Course
     observed: Sources  # by the advisor's own observers, which are shown each game only once
     keys: dict[str, object]
 
@@ -67,7 +69,7 @@ class Follower:
     @property
     def view(self) -> View:
         assert self._now is not None
-        return self._now.view
+        return self._now.course.view
 
     def plugins(self) -> dict[str, Plugin]:
         """One for each loaded pack, be it loaded through the advisor or into the knowledge base."""
@@ -125,8 +127,8 @@ class Follower:
         assert now is not None
         try:
             with KnowledgeBase.assuming(self.kb):
-                view = self._viewing(game, now.view.wishes)
-                self._tell(view, now.observed, {DECISION: []}, surveyed=now.view.game)
+                view = self._viewing(game, self.view.wishes)
+                self._tell(view, now.observed, {DECISION: []}, surveyed=now.course.view.game)
                 yield view
         finally:
             self._now, self._asked, self._plugins = now, asked, plugins
@@ -142,9 +144,19 @@ class Follower:
         self.follow(self.view.game, tuned=tuned)
 
     def _supply(self, kinds: Iterable[type[Fact]]) -> None:
-        if self._now and (new := ON_REQUEST.intersection(kinds) - self._asked):
-            self._asked = self._asked | new
+        if not (self._now and kinds and (new := ON_REQUEST.intersection(kinds) - self._asked)):
+            return
+        self._asked = self._asked | new
+        if new.isdisjoint(FORECASTS):
+            self._add_requested(self._now)
+        else:
             self._refresh(self.view.wishes)
+
+    def _add_requested(self, now: _Moment) -> None:
+        now.course.view.asked = self._asked
+        keys, sources = self._made(self._requested(now.course, now.course.view.game))
+        self._believe(now.course.view, sources)
+        self._now = now._replace(keys=now.keys | keys)
 
     def _refresh(self, wishes: Wishes) -> None:
         assert self._now is not None
@@ -168,34 +180,52 @@ class Follower:
         )
 
     def _viewing(self, game: Game, wishes: Wishes) -> View:
-        earlier = self._now.view.remembered if self._now else {}
+        earlier = self.view.remembered if self._now else {}
         return View(game=game, wishes=wishes, asked=self._asked, earlier=earlier)
 
     def _tell(
         self, view: View, observed: Sources, also: Sources, surveyed: Game | None = None
     ) -> Changes:
         view.observed = [fact for facts in observed.values() for fact in facts]
-        known, keys, sources = self._now.keys if self._now else {}, {}, dict(also)
-        for source, key, make in self._sections(view, observed, surveyed or view.game):
+        course = course_of(view)
+        sections = self._sections(course, observed), self._requested(course, surveyed or view.game)
+        keys, sources = self._made(chain(*sections))
+        gone: Sources = {source: [] for source in self._keys if source not in keys}
+        changes = self._believe(view, also | sources | gone)
+        self._now = _Moment(course, observed, keys)
+        return changes
+
+    @property
+    def _keys(self) -> dict[str, object]:
+        return self._now.keys if self._now else {}
+
+    def _made(self, sections: Iterable[Section]) -> tuple[dict[str, object], Sources]:
+        """The key of each section, and the facts of those whose keys are new."""
+        known, keys, sources = self._keys, {}, {}
+        for source, key, make in sections:
             keys[source] = key
             if source not in known or known[source] != key:
                 sources[source] = list(make())
-        sources |= {source: [] for source in known if source not in keys}
-        changes = self.surviving(
+        return keys, sources
+
+    def _believe(self, view: View, sources: Sources) -> Changes:
+        return self.surviving(
             lambda: KnowledgeBase.update(
                 self.kb, replace={**sources, _MODELS: self._modelled(view, sources)}
             )
         )
-        self._now = _Moment(view, observed, keys)
-        return changes
 
-    def _sections(self, view: View, observed: Sources, surveyed: Game) -> Iterator[Section]:
-        yield from survey(view)
+    def _requested(self, course: Course, surveyed: Game) -> Iterator[Section]:
+        yield from requested(course)
         for source, observer in self._observers.items():
-            yield plain(source, observed[source])
-            if type(observer) is TerrainObserver and view.is_asked(SURVEYED):
+            if type(observer) is TerrainObserver and course.view.is_asked(SURVEYED):
                 facts = partial(observer._surveyed, surveyed)
                 yield Section(f"the survey of {source}", surveyed, facts)
+
+    def _sections(self, course: Course, observed: Sources) -> Iterator[Section]:
+        view = course.view
+        yield from survey(course)
+        yield from (plain(source, observed[source]) for source in self._observers)
         for name, plugin in self.plugins().items():
             called = [getattr(each, "__name__", type(each).__name__) for each in plugin.observers]
             for number, observer in enumerate(plugin.observers):

@@ -64,7 +64,7 @@ class Commands(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] in BRIEF and gc.isenabled():
             gc.disable()
-            ctx.call_on_close(gc.enable)
+            ctx.call_on_close(_collect_again)
             atexit.register(gc.freeze)  # Spares the collection that Python makes as it exits.
         return super().resolve_command(ctx, args)
 
@@ -74,6 +74,13 @@ class Commands(click.Group):
                 return super().invoke(ctx)
         except Error as error:
             raise BadInput(printable(error)) from error
+
+
+def _collect_again() -> None:
+    """What the command has made counts as old, or the collector would walk it all at once."""
+    gc.freeze()
+    gc.enable()
+    gc.unfreeze()
 
 
 def _drop_unwritten_output() -> None:

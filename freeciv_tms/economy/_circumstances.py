@@ -5,17 +5,17 @@ citizens or change a field keep the same circumstances, and so cost almost nothi
 """
 
 from collections.abc import Hashable, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from freeciv_tms.economy._army import Army, is_hostile
-from freeciv_tms.economy._effects import Subject
+from freeciv_tms.economy._effects import Subject, Sums
 from freeciv_tms.economy._ledger import Account, Ledger, Route
 from freeciv_tms.economy._moods import MoodInputs
 from freeciv_tms.economy._nation import Nation
 from freeciv_tms.economy._outputs import Outputs, percent, total
 from freeciv_tms.economy._tiles import Ground, survey
 from freeciv_tms.economy._waste import accounts, small_town_loss
-from freeciv_tms.game import Building, City, Position, Tile, TradeRoute
+from freeciv_tms.game import Building, City, Position, Ruleset, Tile, TradeRoute
 
 
 class Circumstances:
@@ -70,18 +70,20 @@ class Circumstances:
 
     @cached_property
     def ledger(self) -> Ledger:
-        effects = self.effects
-        dirt = percent(100 + effects("Pollu_Pop_Pct"), 100 + effects("Pollu_Pop_Pct_2"))
-        tithed = effects("Happiness_To_Gold") > 0
-        return Ledger(
-            accounts=self._accounts(),
-            routes=tuple([self._route(route) for route in self.city.trade_routes]),
-            tithes=effects("Make_Content") + effects("Force_Content") if tithed else 0,
-            rates=self.nation.rates,
-            mood_inputs=self._mood_inputs(),
-            smoke=max(0, 100 + effects("Pollu_Prod_Pct")),
-            refuse=self.city.size * max(0, dirt) // 100 + self.rules.base_pollution,
+        effects, city, game = self.effects, self.city, self.game
+        tithes, smoke, dirt = _side_effects(effects)
+        moods = _mood_inputs(
+            effects,
+            game.ruleset,
+            len(game.cities),
+            city.size,
+            self.enemy_citizens,
+            self.army.martial_law(effects),
+            self.army.war_weariness(game, effects),
         )
+        routes = tuple(map(self._route, city.trade_routes))
+        refuse = city.size * dirt // 100 + self.rules.base_pollution
+        return Ledger(self._accounts(), routes, tithes, self.nation.rates, moods, smoke, refuse)
 
     # Upkeep
 
@@ -157,29 +159,49 @@ class Circumstances:
         citizens = self.city.nationalities if self.rules.nationality else {}
         return sum([count for player, count in citizens.items() if is_hostile(self.game, player)])
 
-    def _mood_inputs(self) -> MoodInputs:
-        effects = self.effects
-        return MoodInputs(
-            size=self.city.size,
-            born_content=self._born_content(),
-            happy_cost=self.rules.happy_cost,
-            make_content=effects("Make_Content"),
-            enemy_citizens=self.enemy_citizens * effects("Enemy_Citizen_Unhappy_Pct") // 100,
-            martial_law=self.army.martial_law(effects),
-            war_weariness=self.army.war_weariness(self.game, effects),
-            make_happy=effects("Make_Happy"),
-            force_content=effects("Force_Content"),
-            no_unhappy=effects("No_Unhappy") > 0,
-        )
 
-    def _born_content(self) -> int:
-        """One fewer once the empire outgrows its government, and one fewer at each further step."""
-        content = self.effects("City_Unhappy_Size")
-        base, step = self.effects("Empire_Size_Base"), self.effects("Empire_Size_Step")
-        beyond = len(self.game.cities) - base
-        if base + step > 0 and beyond > 0:
-            content -= 1 + (int((beyond - 1) / step) if step else 0)
-        return content if self.rules.angry_citizens else max(0, content)
+@lru_cache(maxsize=1 << 10)
+def _side_effects(effects: Sums) -> tuple[int, int, int]:
+    """The gold of tithes, and the percent of shields and of citizens that pollute."""
+    tithed = effects("Happiness_To_Gold") > 0
+    dirt = percent(100 + effects("Pollu_Pop_Pct"), 100 + effects("Pollu_Pop_Pct_2"))
+    tithes = effects("Make_Content") + effects("Force_Content") if tithed else 0
+    return tithes, max(0, 100 + effects("Pollu_Prod_Pct")), max(0, dirt)
+
+
+@lru_cache(maxsize=1 << 11)
+def _mood_inputs(
+    effects: Sums,
+    ruleset: Ruleset,
+    cities: int,
+    size: int,
+    enemy_citizens: int,
+    martial_law: int,
+    war_weariness: int,
+) -> MoodInputs:
+    content = _born_content(effects, cities)
+    return MoodInputs(
+        size=size,
+        born_content=content if ruleset.parameters.angry_citizens else max(0, content),
+        happy_cost=ruleset.parameters.happy_cost,
+        make_content=effects("Make_Content"),
+        enemy_citizens=enemy_citizens * effects("Enemy_Citizen_Unhappy_Pct") // 100,
+        martial_law=martial_law,
+        war_weariness=war_weariness,
+        make_happy=effects("Make_Happy"),
+        force_content=effects("Force_Content"),
+        no_unhappy=effects("No_Unhappy") > 0,
+    )
+
+
+def _born_content(effects: Sums, cities: int) -> int:
+    """One fewer once the empire outgrows its government, and one fewer at each further step."""
+    content = effects("City_Unhappy_Size")
+    base, step = effects("Empire_Size_Base"), effects("Empire_Size_Step")
+    beyond = cities - base
+    if base + step > 0 and beyond > 0:
+        content -= 1 + (int((beyond - 1) / step) if step else 0)
+    return content
 
 
 def of_city(nation: Nation, city: City) -> Circumstances:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import attrs
 
+from freeciv_tms._memo import memoized
 from freeciv_tms.economy._army import Army
 from freeciv_tms.economy._circumstances import Circumstances, of_city
 from freeciv_tms.economy._city import CityModel
@@ -84,7 +85,11 @@ class Economy:
     def with_building(self, city: int | str, building: str) -> "Economy":
         """With a building or wonder in one city. A small wonder, like the palace, moves there."""
         look_up(self._game.ruleset.buildings, building, "building")
-        host = self._game.city(city)
+        return self._with_building(self._game.city(city).id, building)
+
+    @memoized
+    def _with_building(self, city: int, building: str) -> "Economy":
+        host = self._game.cities[city]
         built = attrs.evolve(host, buildings=host.buildings | {building})
         return _of_nation(self._nation.with_city(built))
 

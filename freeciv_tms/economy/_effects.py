@@ -119,6 +119,8 @@ class EffectIndex:
         )
         self.far_reaching = frozenset(self._far_reaching())
         self.entangled = self.far_reaching.union(*map(self._buildings_behind, self._about["city"]))
+        seats = (req for effect in ruleset.effects_of("Gov_Center") for req in effect.reqs)
+        self.seat_makers = {name for req in seats for name in self._buildings_behind((0, (req,)))}
         self.buildings_widen_empire = any(
             req.kind == "Building"
             for type in ("Empire_Size_Base", "Empire_Size_Step")
@@ -130,16 +132,13 @@ class EffectIndex:
         return _judge(self._about["nation"], game, None)
 
     def judge_city(self, game: Game, city: City, verdicts: dict[Hashable, int]) -> int:
-        """`verdicts` keeps what holds alike for all of this game's cities that share a trait."""
-        centre = game.map.tiles.get(city.position)  # a city that is only imagined has none
-        traits: list[tuple[Subject, int]] = [("size", city.size)]
-        if centre is not None:
-            traits.append(("continent", centre.continent))
+        """`verdicts` keeps what a size or a building decides, in nations with the same bits."""
         bits = self._unbuilt + _judge(self._about["city"], game, city)
-        for trait in traits:
-            if trait not in verdicts:
-                verdicts[trait] = _judge(self._about[trait[0]], game, city)
-            bits += verdicts[trait]
+        if city.position in game.map.tiles:  # a city that is only imagined is on no continent
+            bits += _judge(self._about["continent"], game, city)
+        if city.size not in verdicts:
+            verdicts[city.size] = _judge(self._about["size"], game, city)
+        bits += verdicts[city.size]
         # Each building that stands flips some bits of a city that has built nothing.
         for name in city.buildings:
             bits ^= verdicts[name] if name in verdicts else self.flips(game, name, verdicts)
@@ -259,6 +258,7 @@ class NationEffects:
         self._city_mask = _union(self.city_terms)
         self.tile_mask = _union(self.tile_terms)
         self._tile_bits = index.tile_mask
+        self.verdicts: dict[Hashable, int] = {}
         self._city_sums: dict[int, Sums] = {}
         self._touched: dict[int, set[int]] = {}
 
@@ -280,7 +280,7 @@ class NationEffects:
 
 
 def _judge(reqs: Judged, game: Game, city: City | None) -> int:
-    return sum([bit for bit, req in reqs if game.meets(req, city=city)])
+    return sum([bit for bit, req in reqs if game.meets(req, city=city)]) if reqs else 0
 
 
 def _union(terms: Iterable[Term]) -> int:

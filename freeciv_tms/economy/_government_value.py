@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import attrs
 
+from freeciv_tms._memo import memoized
 from freeciv_tms.economy._aims import POINT, Aims, Wishes
 from freeciv_tms.economy._city import CityModel
 from freeciv_tms.economy._economy import Economy
@@ -88,9 +89,8 @@ class Appraiser:
         if sober:
             economy = economy._with_cities(sober)
         self._economy = economy
-        self._realms: dict[str, _Realm] = {}
-        self._guessed: dict[str, dict[Regime, float]] = {}
 
+    @memoized
     def _under(self, government: str) -> Economy:
         present = government == self.game.player.government
         return self._economy if present else self._economy.under(government=government)
@@ -115,13 +115,9 @@ class Appraiser:
         want = self._want(worth, anarchy)
         return Outlook(regime=regime, surplus=surplus, worth=worth, anarchy=anarchy, want=want)
 
+    @memoized
     def guesses(self, government: str) -> dict[Regime, float]:
         """The want of each of a government's rates, by rule of thumb."""
-        if government not in self._guessed:
-            self._guessed[government] = self._guess(government)
-        return self._guessed[government]
-
-    def _guess(self, government: str) -> dict[Regime, float]:
         realm, choices = self._realm(government), self.rates(government)
         luxuries = tuple(sorted({rates.luxury for rates in choices}))
         towns = [sketches(t.ledger, t.available, t.weights, luxuries) for t in realm.towns]
@@ -177,22 +173,20 @@ class Appraiser:
         anarchy = self.game.ruleset.parameters.during_revolution
         return self._appraise(Regime(anarchy, *self.rates(anarchy)[0]))[1]
 
+    @memoized
     def _realm(self, government: str) -> _Realm:
-        if government not in self._realms:
-            towns, upkeep = [], 0
-            for model in self._under(government):
-                aims = self._aims_of(model)
-                placer = CitizenPlacer(model, aims)
-                available, _ = placer.available(self._land[model.city.id])
-                weights = tuple(aims.weights.get(name, 0) for name in Outputs._fields)
-                towns.append(_Town(placer.ledger, available, placer.wishes, weights))
-                upkeep += model.treasury_upkeep
-            gold, science = (
-                max((town.weights[output] for town in towns), default=0)
-                for output in (GOLD, SCIENCE)
-            )
-            self._realms[government] = _Realm(towns, upkeep, gold, _DEFICIT * max(gold, science))
-        return self._realms[government]
+        towns, upkeep = [], 0
+        for model in self._under(government):
+            aims = self._aims_of(model)
+            placer = CitizenPlacer(model, aims)
+            available, _ = placer.available(self._land[model.city.id])
+            weights = tuple([aims.weights.get(name, 0) for name in Outputs._fields])
+            towns.append(_Town(placer.ledger, available, placer.wishes, weights))
+            upkeep += model.treasury_upkeep
+        gold, science = (
+            max((town.weights[output] for town in towns), default=0) for output in (GOLD, SCIENCE)
+        )
+        return _Realm(towns, upkeep, gold, _DEFICIT * max(gold, science))
 
     @cached_property
     def _land(self) -> Mapping[int, set[Position]]:

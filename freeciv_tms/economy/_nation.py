@@ -29,16 +29,15 @@ class Nation:
         self._lands: dict[int, Land] = origin._lands if origin and same_map else {}
         self._regimes: dict[Hashable, Nation] = {}
         self._distances: dict[Position, int | None] = {}
-        self._verdicts: dict[Hashable, int] = {}
 
     def judge(self, city: City) -> int:
-        return self.index.judge_city(self.game, city, self._verdicts)
+        return self.index.judge_city(self.game, city, self.effects.verdicts)
 
     def notices(self, bits: int, building: str) -> bool:
         """Whether a city with these bits may be changed by a building, beyond its upkeep."""
         if building in self.index.entangled:
             return True
-        flips = self.index.flips(self.game, building, self._verdicts)
+        flips = self.index.flips(self.game, building, self.effects.verdicts)
         return self.effects.tell_apart(bits, bits ^ flips)
 
     def becoming(self, game: Game) -> "Nation":
@@ -49,15 +48,18 @@ class Nation:
         game, kinds = self.game, self.game.ruleset.buildings
         before = game.cities.get(city.id, city).buildings
         moved = {name for name in city.buildings - before if kinds[name].genus == "SmallWonder"}
-        cities = {
+        losers = {
             id: attrs.evolve(other, buildings=other.buildings - moved)
+            for id, other in (game.cities.items() if moved else ())
             if moved & other.buildings
-            else other
-            for id, other in game.cities.items()
         }
         gone = before - city.buildings
         wonders = {name: owner for name, owner in game.wonders.items() if name not in gone}
-        return self.becoming(attrs.evolve(game, cities={**cities, city.id: city}, wonders=wonders))
+        cities = {**game.cities, **losers, city.id: city}
+        nation = self.becoming(attrs.evolve(game, cities=cities, wonders=wonders))
+        if self.index.seat_makers.isdisjoint(before ^ city.buildings):
+            nation._distances, nation._seats = self._distances, self._seats
+        return nation
 
     def under(self, government: str | None, rates: Rates | None, techs: frozenset[str]) -> "Nation":
         key = government, rates and tuple(rates), techs

@@ -27,7 +27,7 @@ NOTHING = Outputs()
 
 
 def total(amounts: Iterable[Outputs]) -> Outputs:
-    return Outputs(*map(sum, zip(*amounts, strict=True)))
+    return Outputs._make(map(sum, zip(*amounts, strict=True)))
 
 
 def percent(amount: int, rate: int) -> int:

@@ -81,7 +81,10 @@ class Grid:
     def distance(self, start: Position, end: Position) -> int:
         """The number of steps between two tiles: Freeciv's real distance."""
         dx, dy = self.vector(start, end)
-        return self._steps(dx, dy)
+        if self.hex:
+            return self._steps(dx, dy)
+        dx, dy = abs(dx), abs(dy)
+        return dx if dx > dy else dy
 
     def sq_distance(self, start: Position, end: Position) -> int:
         """The squared distance, by which city radii, vision and borders are measured."""
@@ -139,17 +142,22 @@ class Grid:
 
     def _reach(self, start: Position, vectors: tuple[Position, ...]) -> tuple[Position, ...]:
         reached = dict.fromkeys([self.offset(start, dx, dy) for dx, dy in vectors])
-        return tuple([position for position in reached if position is not None])
+        shared = self._positions.setdefault
+        return tuple([shared(position, position) for position in reached if position is not None])
 
     def _steps(self, dx: int, dy: int) -> int:
         # A hexagon lacks one of the two diagonals, and which one depends on its orientation.
         if self.hex and (dx * dy < 0 if self.iso else dx * dy > 0):
             return abs(dx) + abs(dy)
-        dx, dy = abs(dx), abs(dy)
-        return dx if dx > dy else dy
+        return max(abs(dx), abs(dy))
 
     def _squared(self, dx: int, dy: int) -> int:
         return self._steps(dx, dy) ** 2 if self.hex else dx * dx + dy * dy
+
+    @cached_property
+    def _positions(self) -> dict[Position, Position]:
+        """One tuple for each position, however many cached answers hold it."""
+        return {}
 
     @cached_property
     def _neighbours(self) -> dict[Position, tuple[Position, ...]]:

@@ -114,13 +114,12 @@ class Explorers:
     def _look_around(self, unit: Unit) -> tuple[list[Position], bool]:
         """The tiles searched from the unit outwards, and whether they lead to anything new."""
         map, traveller = self._map, Traveller(self._map, unit, huts=self._style.bold)
-        radius = map.game.ruleset.unit_types[unit.type].vision_sq
-        passed, is_dull, within = [], map.frontier.keys().isdisjoint, map.game.map.grid.within
+        ground, passed = map.ground, []
+        lookouts = map._lookouts(map.game.ruleset.unit_types[unit.type].vision_sq)
         for here, ring in traveller.spread():
             passed.append(here)
             for tile in ring:
-                news = map.ground[tile].hut or not is_dull(within(tile, radius))
-                if news and self._is_in_its_realm(unit, tile):
+                if (tile in lookouts or ground[tile].hut) and self._is_in_its_realm(unit, tile):
                     return passed, True
         return passed, False
 

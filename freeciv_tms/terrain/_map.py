@@ -32,6 +32,7 @@ class QualitativeMap:
     _chokes: frozenset[Position]
     _unsorted: set[Position]  # changed since the blobs were asked for
     _unchecked: set[Position]  # and since the choke points were
+    _rim: list[Position]  # the furthest tiles whose sprawl is known so far
 
     def __init__(self, game: Game) -> None:
         self._start(game)
@@ -101,10 +102,20 @@ class QualitativeMap:
 
     def sprawl(self, tile: Position) -> int:
         """The distance to our nearest city or, while we have none, to our nearest settler."""
-        if tile not in self._sprawl:
-            distance = self._game.map.grid.distance
-            self._sprawl[tile] = min((distance(tile, home) for home in self._homes), default=0)
-        return self._sprawl[tile]
+        neighbours = self._game.map.grid.neighbours
+        while tile not in self._sprawl and self._rim:
+            steps = self._sprawl[self._rim[0]] + 1
+            ring = {each for inner in self._rim for each in neighbours(inner)}
+            self._rim = [*ring.difference(self._sprawl)]
+            self._sprawl.update(dict.fromkeys(self._rim, steps))
+        return self._sprawl.get(tile, 0)
+
+    def _lookouts(self, vision_sq: int) -> set[Position]:
+        """The tiles from which a unit that sees so far would see some of the frontier."""
+        if vision_sq not in self._in_sight:
+            within = self._game.map.grid.within
+            self._in_sight[vision_sq] = {n for t in self._frontier for n in within(t, vision_sq)}
+        return self._in_sight[vision_sq]
 
     def _start(self, game: Game) -> None:
         self._game = game
@@ -115,6 +126,8 @@ class QualitativeMap:
         self._chokes, self._unsorted, self._unchecked = frozenset(), set(), set()
         self._homes: set[Position] = set()
         self._sprawl: dict[Position, int] = {}
+        self._rim = []
+        self._in_sight: dict[int, set[Position]] = {}
         self._take_in(game.map.changed_since(Map(game.map.grid)))
         self._follow_cities()
 
@@ -131,6 +144,8 @@ class QualitativeMap:
                 if old and (old.kind, old.river) == (new.kind, new.river):
                     continue
             reshaped.add(position)
+        if reshaped:
+            self._in_sight = {}
         self._unsorted |= reshaped
         self._unchecked |= reshaped
         for position in reshaped.union(*map(neighbours, reshaped)):
@@ -145,12 +160,8 @@ class QualitativeMap:
         homes = {city.position for city in game.cities.values()} or {
             unit.position for unit in game.units.values() if "Cities" in types[unit.type].flags
         }
-        if not (self._homes and homes >= self._homes):
-            self._sprawl = {}
-        distance = game.map.grid.distance
-        for home in homes - self._homes:
-            self._sprawl = {t: min(d, distance(t, home)) for t, d in self._sprawl.items()}
-        self._homes = homes
+        if homes != self._homes:
+            self._homes, self._sprawl, self._rim = homes, dict.fromkeys(homes, 0), [*homes]
 
 
 def _category(known: list[Ground]) -> Category:

@@ -86,9 +86,10 @@ class GrowthScorer:
             return self.food * yields.food + self.shield * yields.shield + self.trade * yields.trade
 
         free, centre = survey.free(site), survey.yields(site, centre=True)
-        tiles = [worth(survey.yields(tile)) * self.shared ** survey.claims(tile) for tile in free]
+        yields, claims = list(map(survey.yields, free)), map(survey.claims, free)
+        tiles = [worth(each) * self.shared**n for each, n in zip(yields, claims, strict=True)]
         best = zip(self.workers, sorted(tiles, reverse=True), strict=False)
-        fields = sorted((survey.yields(tile).food for tile in free), reverse=True)
+        fields = sorted([each.food for each in yields], reverse=True)
         ration = survey.game.ruleset.parameters.food_cost
         short = sum(max(0, _BRISK + n * ration - centre.food - sum(fields[:n])) for n in (1, 2))
         return worth(centre) + sum(part * tile for part, tile in best) - self.stunting * short

@@ -54,7 +54,7 @@ class Settling:
 LENIENT = Settling(scorer=PaperScorer(goods=0), nearest=3)
 
 
-@attrs.frozen
+@attrs.frozen(cache_hash=True)
 class Settler:
     """A settler that stands at `position`, or will in `ready` turns, and walks as `unit` does."""
 

@@ -133,8 +133,11 @@ def sections(town: Town) -> Iterator[Section]:
     name, key = town.name, town.model.key
     yield Section(f"the figures of {name}", key, partial(_figures, town))
     yield plain(f"the stores of {name}", _stocks(town))
+
+
+def requested(town: Town) -> Iterator[Section]:
     if town.view.is_asked(ON_REQUEST):
-        yield Section(f"the upkeep in {name}", key, partial(_upkeep, town))
+        yield Section(f"the upkeep in {town.name}", town.model.key, partial(_upkeep, town))
 
 
 def _upkeep(town: Town) -> Iterator[Fact]:

@@ -6,10 +6,11 @@ these two leave them. So no shortfall is cured twice.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 
 import attrs
 
+from freeciv_tms._memo import memoized
 from freeciv_tms.advisor._observe.city_facts import Town
 from freeciv_tms.advisor._observe.forecasts import difference, signed
 from freeciv_tms.advisor._observe.ruleset_facts import traits_of
@@ -48,7 +49,6 @@ class Course:
     def __init__(self, view: View, towns: Sequence[Town]) -> None:
         self.view, self.towns = view, towns
         self.valuation = Valuation(view)
-        self._aims = cache(lambda id: self.valuation.aims(view.economy.city(id)))
 
     @property
     def horizon(self) -> int:
@@ -58,7 +58,7 @@ class Course:
     def key(self) -> object:
         """All that the searches rest on."""
         player, wishes = self.view.game.player, self.view.wishes
-        cities = [(town.model.key, self._aims(town.city.id)) for town in self.towns]
+        cities = [(town.model.key, self.aims(town)) for town in self.towns]
         nation = player.techs, player.government, player.revolution_finishes, player.gold
         return cities, nation, self.view.game.turn, self.horizon, wishes, self._candidates
 
@@ -123,6 +123,10 @@ class Course:
 
     def aims(self, town: Town) -> Aims:
         return self._aims(town.city.id)
+
+    @memoized
+    def _aims(self, id: int) -> Aims:
+        return self.valuation.aims(self.view.economy.city(id))
 
     def calmed(self, town: Town) -> Town:
         """The city on which later stages are forecast: if in disorder, as these two leave it."""

@@ -12,6 +12,7 @@ from itertools import product
 from freeciv_tms import game as model
 from freeciv_tms.advisor._observe.city_facts import Town
 from freeciv_tms.advisor._observe.ruleset_facts import (
+    discovered,
     entertainers,
     kind_of,
     roles_of,
@@ -159,8 +160,8 @@ def sales(town: Town) -> Iterator[Fact]:
 
 
 def units(town: Town, *, everything: bool) -> Iterator[Fact]:
-    additions = _Additions(town)
-    for kind in trainable(town.game.ruleset):
+    additions, ruleset = _Additions(town), town.game.ruleset
+    for kind in trainable(ruleset) if everything else discovered(ruleset, town.game.player.techs):
         if not (possible := town.game.meets(kind.reqs, city=town.city)) and not everything:
             continue
         action = Train(town.name, UnitType(kind.name))

@@ -37,8 +37,11 @@ _RESEARCH_REACH = 80  # turns; further off, today's cities say little about what
 
 
 def sections(course: Course) -> Iterator[Section]:
+    yield plain("the government search", _findings(course.view.game, course.choice, course.horizon))
+
+
+def requested(course: Course) -> Iterator[Section]:
     view, game = course.view, course.view.game
-    yield plain("the government search", _findings(game, course.choice, course.horizon))
     if view.setting("government.search_ahead") or view.is_asked(ON_REQUEST):
 
         def ahead() -> Iterator[Fact]:

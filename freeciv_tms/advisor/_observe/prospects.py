@@ -13,7 +13,7 @@ import attrs
 from freeciv_tms.advisor._observe.city_facts import Town
 from freeciv_tms.advisor._observe.course import Course
 from freeciv_tms.advisor._observe.forecasts import in_sight, likeness_of
-from freeciv_tms.advisor._observe.ruleset_facts import roles_of, trainable
+from freeciv_tms.advisor._observe.ruleset_facts import discovered, roles_of
 from freeciv_tms.advisor._observe.valuation import has_room
 from freeciv_tms.economy import CityModel, Economy
 from freeciv_tms.engine import Fact
@@ -52,7 +52,7 @@ class CityProspects:
 
     def units(self) -> Iterator[Fact]:
         """What a soldier would do to its city by its upkeep, and by keeping order."""
-        for kind in trainable(self._game.ruleset):
+        for kind in discovered(self._game.ruleset, self._game.player.techs):
             if "soldier" in roles_of(kind) and self._game.meets(kind.reqs, city=self._town.city):
                 points = self._adding(
                     likeness_of(self._grown, kind), self._grown.with_unit, kind.name

@@ -82,6 +82,17 @@ def roles_of(unit_type: model.UnitType) -> Iterator[Role]:
         yield "ferry"
 
 
+@lru_cache(maxsize=4)
+def discovered(ruleset: Ruleset, techs: frozenset[str]) -> list[model.UnitType]:
+    """The kinds of unit that can be trained, but for those that wait for a tech."""
+    return [
+        kind
+        for kind in trainable(ruleset)
+        if all(req.name in techs for req in kind.reqs if _is_tech(req))
+    ]
+
+
+@lru_cache(maxsize=4)
 def trainable(ruleset: Ruleset) -> list[model.UnitType]:
     types = ruleset.unit_types.values()
     return [kind for kind in types if not kind.flags & {"NoBuild", "BarbarianOnly"}]

@@ -46,8 +46,13 @@ ON_REQUEST: frozenset[type[Fact]] = frozenset({
 _RAISES = (10, 20)  # percent of luxury
 
 
-def survey(view: View) -> Iterator[Section]:
-    course = Course(view, [Town(view, model) for model in view.economy])
+def course_of(view: View) -> Course:
+    return Course(view, [Town(view, model) for model in view.economy])
+
+
+def survey(course: Course) -> Iterator[Section]:
+    """What the built-in packs need. Of all that can be asked for, only `FORECASTS` bear on it."""
+    view = course.view
     yield from ruleset_facts.sections(view)
     yield from world_facts.sections(view)
     yield plain("the enemies in sight", enemy_facts(view))
@@ -64,6 +69,18 @@ def survey(view: View) -> Iterator[Section]:
     if view.wants(facts.Garrison):
         yield plain("the marches of our soldiers", soldiers.marches(view, course.towns))
         yield plain("the empty cities of enemies", soldiers.conquests(view))
+
+
+def requested(course: Course) -> Iterator[Section]:
+    """The sections that are there only once they have been asked for."""
+    view = course.view
+    yield from world_facts.requested(view)
+    for town in course.towns:
+        yield from city_facts.requested(town)
+    if course.towns and view.wants(facts.Revolution):
+        yield from government.requested(course)
+    if course.towns and view.wants(facts.Build) and view.is_asked([facts.WonderGain]):
+        yield from _wonders(course)
     if view.is_asked(foresight.KINDS):
         yield Section("the forecast", view.game, partial(foresight.foreseen, view))
     if view.is_asked(superseded.KINDS):
@@ -132,8 +149,6 @@ def _production(course: Course) -> Iterator[Section]:
             key = own.key, game.player.techs
             yield Section(f"the prospects of units in {town.name}", key, own.units)
         yield plain(f"the prices in {town.name}", city_facts.purchases(town, worthwhile))
-    if view.wants(facts.Build) and view.is_asked([facts.WonderGain]):
-        yield from _wonders(course)
 
 
 def _wonders(course: Course) -> Iterator[Section]:

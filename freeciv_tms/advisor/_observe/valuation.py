@@ -140,9 +140,7 @@ class Valuation:
 
     def _could_feed_another(self, city: int) -> bool:
         model = self.usual.city(city)
-        return self._view.recall(
-            ("feeds", city), model.key, lambda: place(model.grown(), _FEEDING).report.surplus.food
-        ) >= 0  # fmt: skip
+        return self._view.recall(("feeds", city), model.key, lambda: _can_eat(model.grown()))
 
     @cached_property
     def _hurried(self) -> set[City]:
@@ -163,6 +161,13 @@ class Valuation:
         view, game = self._view, self._view.game
         wanted = view.setting("government.savings") * len(game.cities)
         return game.player.gold < wanted and self._rapturous
+
+
+def _can_eat(model: CityModel) -> bool:
+    """Placing the citizens anew never starves a city that has order and pays its upkeep now."""
+    report = model.report
+    sound = not report.disorder and min(report.surplus.food, report.surplus.shield) >= 0
+    return sound or place(model, _FEEDING).report.surplus.food >= 0
 
 
 def has_room(model: CityModel) -> bool:

@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from freeciv_tms import facts
+from freeciv_tms._memo import memoized
 from freeciv_tms.advisor._observe.ruleset_facts import roles_of, trainable
 from freeciv_tms.advisor._observe.view import city_names
 from freeciv_tms.engine import Fact
-from freeciv_tms.game import Game, Position, Unit, UnitType
+from freeciv_tms.game import Game, Grid, Position, Unit, UnitType
 from freeciv_tms.terrain import QualitativeMap, Settler, Site, Traveller
 
 _INLAND_SQ = 10  # a site is reached from shores within this squared distance
+_INLAND = 4  # steps; no such shore is further off
 _HANDLING = 2  # turns, to board and to land
 _WINDING = 1.3  # how much longer than the crow's flight a crossing is taken to be
 _LONGEST = 16  # turns of a voyage
@@ -31,25 +33,28 @@ class Waters:
     def __init__(self, map: QualitativeMap, ship: Unit) -> None:
         self._map, self.ship = map, ship
         self.kind = map.game.ruleset.unit_types[ship.type]
-        traveller, queue = Traveller(map, ship), [ship.position]
         self.steps = {ship.position: 0}
-        for here in queue:
-            for tile, _ in traveller.steps(here):
-                if tile not in self.steps:
-                    self.steps[tile] = self.steps[here] + 1
-                    queue.append(tile)
+        for here, ring in Traveller(map, ship).spread():
+            for tile in ring:
+                self.steps[tile] = self.steps[here] + 1
 
     @cached_property
     def shores(self) -> dict[Position, _Berth]:
         """The land beside these waters. A port is its own berth."""
         ground, neighbours = self._map.ground, self._map.game.map.grid.neighbours
-        found: dict[Position, _Berth] = {}
+        found, met = dict[Position, _Berth](), set[Position]()
         for tile, steps in self.steps.items():
-            afloat = ground[tile].kind == "ocean"
-            for shore in neighbours(tile) if afloat else [tile]:
-                if shore in ground and ground[shore].kind != "ocean":
-                    found.setdefault(shore, _Berth(steps, tile))
+            for shore in neighbours(tile) if ground[tile].kind == "ocean" else [tile]:
+                if shore not in met:
+                    met.add(shore)
+                    if shore in ground and ground[shore].kind != "ocean":
+                        found[shore] = _Berth(steps, tile)
         return found
+
+    @memoized
+    def shores_of(self, continent: int) -> frozenset[Position]:
+        tiles = self._map.game.map.tiles
+        return frozenset(shore for shore in self.shores if tiles[shore].continent == continent)
 
     @cached_property
     def unknown(self) -> int:
@@ -57,13 +62,11 @@ class Waters:
         frontier, neighbours = self._map.frontier, self._map.game.map.grid.neighbours
         return sum(not self.steps.keys().isdisjoint(neighbours(tile)) for tile in frontier)
 
+    @memoized
     def shores_near(self, site: Position) -> list[Position]:
         map = self._map.game.map
-        return [
-            shore
-            for shore in map.grid.within(site, _INLAND_SQ)
-            if shore in self.shores and map.tiles[shore].continent == map.tiles[site].continent
-        ]
+        shores = self.shores_of(map.tiles[site].continent)
+        return [shore for shore in map.grid.within(site, _INLAND_SQ) if shore in shores]
 
     def turns(self, steps: float) -> float:
         return steps / max(1, self.kind.moves)
@@ -85,7 +88,7 @@ class Ferries:
             for id, unit in sorted(self._game.units.items())
             if _is_ferry(self._game.ruleset.unit_types[unit.type]) and unit.position in map.ground
         }
-        self._piers: dict[tuple[Settler, int], Position | None] = {}
+        self._booked: tuple[int, list[int]] = 0, []  # after so many sites, the ship of each
         self._offered: dict[tuple[Settler, Position], _Passage] = {}
 
     def __bool__(self) -> bool:
@@ -96,7 +99,10 @@ class Ferries:
         if (ship := settler.unit.transported_by) is not None:
             ways = self._landings(self._waters[ship], site) if ship in self._waters else []
         else:
-            booked = [way.ship for each in assigned if (way := self._passage(each))]
+            if self._booked[0] != len(assigned):
+                passages = filter(None, map(self._passage, assigned))
+                self._booked = len(assigned), [way.ship for way in passages]
+            booked = self._booked[1]
             ways = [
                 way
                 for id, waters in self._waters.items()
@@ -179,7 +185,10 @@ class Ferries:
         loads = booked // waters.kind.capacity
         if loads > 1 or kind.unit_class not in waters.kind.cargo:
             return
-        if (pier := self._pier(settler, waters)) is None:
+        if not waters.shores_near(site) or (pier := self._pier(settler, waters)) is None:
+            return
+        shortest = _WINDING * (distance(pier, site) - _INLAND)
+        if (1 + loads) * (_HANDLING + waters.turns(shortest)) > _LONGEST:
             return
         coming = waters.turns(waters.shores[pier].steps) - settler.ready
         met = max(distance(settler.position, pier), coming)
@@ -188,19 +197,19 @@ class Ferries:
             turns = met + (1 + loads) * crossing + distance(shore, site)
             yield _Passage(turns, waters.ship.id, pier)
 
+    @memoized
     def _pier(self, settler: Settler, waters: Waters) -> Position | None:
         """The nearest shore, wherever the ship is, so that the settler need not chase it."""
-        key, here, tiles = (settler, waters.ship.id), settler.position, self._game.map.tiles
-        if key not in self._piers:
-            shores = sorted(
-                (self._grid.distance(here, shore), shore)
-                for shore in waters.shores
-                if tiles[shore].continent == tiles[here].continent
-            )
-            walker = None if settler.ready else Traveller(self._map, settler.unit)
-            within_reach = (s for _, s in shores if not walker or walker.turns_to(s) is not None)
-            self._piers[key] = next(within_reach, None)
-        return self._piers[key]
+        here = settler.position
+        shores = waters.shores_of(self._game.map.tiles[here].continent)
+        walker = None if settler.ready else Traveller(self._map, settler.unit)
+        by_nearness = _by_nearness(self._grid, here, shores)
+        return next((s for s in by_nearness if not walker or walker.turns_to(s) is not None), None)
+
+
+@lru_cache(maxsize=512)
+def _by_nearness(grid: Grid, here: Position, tiles: frozenset[Position]) -> list[Position]:
+    return sorted(tiles, key=lambda tile: (grid.distance(here, tile), tile))
 
 
 def _is_ferry(kind: UnitType) -> bool:

@@ -6,7 +6,6 @@ from functools import partial
 
 from freeciv_tms import game as model
 from freeciv_tms._rounding import divided_up
-from freeciv_tms.advisor._observe.terrain import SURVEYED
 from freeciv_tms.advisor._observe.view import Section, View, plain
 from freeciv_tms.engine import Fact
 from freeciv_tms.facts import (
@@ -73,11 +72,15 @@ def sections(view: View) -> Iterator[Section]:
     yield plain("our units", _units(view))
     yield plain("what we know of rivals", _rivals(view))
     yield from _rival_distances(view)
+
+
+def requested(view: View) -> Iterator[Section]:
+    game = view.game
     if view.is_asked(_OF_UNITS):
         yield plain("the state of our units", _unit_states(game))
     if view.is_asked([FreeLand]):
         yield plain("the unsettled land", _free_land(game))
-    if view.is_asked((*_OF_THE_MAP, *SURVEYED)):
+    if view.is_asked(_OF_THE_MAP):
         yield from _map(view)
 
 

@@ -5,6 +5,7 @@ import inspect
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NewType, TypeVar, cast
 
 import attrs
@@ -50,12 +51,12 @@ class Rule:
     sentence: str = ""
     types: Mapping[str, str] = attrs.Factory(dict)
 
-    @property
+    @cached_property
     def reads(self) -> tuple[Fact, ...]:
         """Its patterns, those in absences and aggregates too, with ANY for the variables."""
         return tuple(display(pattern) for pattern, _ in readings(self._logic.steps))
 
-    @property
+    @cached_property
     def concludes(self) -> tuple[Fact, ...]:
         """Its conclusions, with ANY for the variables and for what is computed from them."""
         return tuple(map(display, self._logic.heads))

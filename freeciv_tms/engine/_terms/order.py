@@ -21,7 +21,30 @@ def in_order(values: Iterable[Any]) -> list[Any]:
     try:
         ordered.sort()
     except TypeError:
-        ordered.sort(key=sort_key)
+        return _by_part(ordered, 0)
+    return ordered
+
+
+def _by_part(values: list[Any], position: int) -> list[Any]:
+    """Sort values that agree before this position, and that Python cannot compare.
+
+    Mostly it is classes that it cannot, and once they are told apart it can do the rest.
+    """
+    groups: dict[Any, list[Any]] = {}
+    for value in values:
+        if type(value) is not tuple or len(value) <= position:
+            return sorted(values, key=sort_key)
+        groups.setdefault(value[position], []).append(value)
+    if position == 0 and any(not isinstance(tag, type) or _is_number(tag) for tag in groups):
+        return sorted(values, key=sort_key)
+    ordered = []
+    for part in in_order(groups):
+        group = groups[part]
+        try:
+            group.sort()
+        except TypeError:
+            group = _by_part(group, position + 1)
+        ordered += group
     return ordered
 
 

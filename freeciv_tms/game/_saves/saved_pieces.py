@@ -1,9 +1,10 @@
 """The players, cities and units in a save, as they really are. `_views` hides what is not known."""
 
 import typing
-from collections.abc import Callable, Sequence
-from functools import cache, cached_property
+from collections.abc import Sequence
+from functools import cached_property
 
+from freeciv_tms._memo import memoized
 from freeciv_tms.game._files.sections import Record, Row
 from freeciv_tms.game._grid import Position
 from freeciv_tms.game._pieces import (
@@ -43,10 +44,10 @@ class SavedPieces:
         self._save = save
         self._map = map
         self._activities = [name.lower() for name in save.header.texts("activities_vector")]
-        self.player: Callable[[int], Player] = cache(self._player)
-        self.table: Callable[[int, str], dict[int, Row]] = cache(
-            lambda player, name: save.players[player].table(name)
-        )
+
+    @memoized
+    def table(self, player: int, name: str) -> dict[int, Row]:
+        return self._save.players[player].table(name)
 
     def cities(self, player: int) -> dict[int, City]:
         """A player's cities by id."""
@@ -134,7 +135,8 @@ class SavedPieces:
         }
         return dict(sorted(owners.items()))
 
-    def _player(self, number: int) -> Player:
+    @memoized
+    def player(self, number: int) -> Player:
         save, section = self._save, self._save.players[number]
         research, is_ai = self._research(number), "ai" in section.texts("flags")
         government = section.text("government_name")

@@ -5,11 +5,11 @@ bases and borders, the player's own and those of whoever shares theirs.
 """
 
 import typing
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from collections.abc import Iterator, Mapping
 
 import attrs
 
+from freeciv_tms._memo import memoized
 from freeciv_tms.game._files.sections import Record, Row
 from freeciv_tms.game._game import Game
 from freeciv_tms.game._grid import Position
@@ -33,8 +33,6 @@ class Views(Mapping[int, Game]):
         self._save = save
         self._map = SavedMap(save)
         self._pieces = SavedPieces(save, self._map)
-        self._view: Callable[[int], Game] = cache(self._make_view)
-        self._possessions: Callable[[int], Game] = cache(self._make_possessions)
 
     def __repr__(self) -> str:
         return f"<Games of {len(self)} players in {self._save.file.source}>"
@@ -62,7 +60,8 @@ class Views(Mapping[int, Game]):
             return humans[0]
         return max(alive, key=lambda n: sections[n].number("ncities", 0))
 
-    def _make_possessions(self, player: int) -> Game:
+    @memoized
+    def _possessions(self, player: int) -> Game:
         """A game of nothing but the player's own pieces and the tiles under them."""
         save, state = self._save, self._save.file.section("game")
         cities, units = self._pieces.cities(player), self._pieces.units(player)
@@ -83,7 +82,8 @@ class Views(Mapping[int, Game]):
             settings=save.settings,
         )
 
-    def _make_view(self, player: int) -> Game:
+    @memoized
+    def _view(self, player: int) -> Game:
         own, known = self._possessions(player), self._map.known(player)
         watchers = [self._possessions(number) for number in self._sharing_vision_with(player)]
         seen = set().union(*map(self._sight, watchers))
