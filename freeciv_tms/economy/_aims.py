@@ -20,6 +20,7 @@ POINT = 1000  # merit for one unit of an output of weight 1
 LIKING_CEILING = 1 << 80  # no liking comes near it, whatever the weights
 _MINIMUM_TIER = 1 << 96
 _UPKEEP_TIER = 1 << 128
+SOLVENT = -_UPKEEP_TIER // 2  # any merit above it pays the upkeep, and none below
 DISORDER = 1 << 160
 
 

@@ -95,6 +95,13 @@ class CityModel:
             place.nation.index.looks_around and tuple(map(self.tile_yield, self._land.tiles)),
         )
 
+    @property
+    def _tile_key(self) -> Hashable:
+        """Models with equal ones give an equal `tile_yield` in the city's reach, `as_if` or not."""
+        if self._place.nation.index.looks_around:
+            return self.key
+        return self._place.tile_prices, self._land.key
+
     def bonus(self, effect_type: str) -> int:
         """The sum of the effects of one type on this city, such as "Growth_Food"."""
         if effect_type in CITY_EFFECTS and not CITY_EFFECTS[effect_type].output:

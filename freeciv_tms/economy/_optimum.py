@@ -6,14 +6,17 @@ skipping each harvest that could not win even if every specialist did every job 
 
 One harvest dominates another only by food and shields. More trade is not always better: rounding
 in the tax split can take away the point of luxury that kept order.
+
+Harvests that would not feed the city are listed only if no other pays its upkeep in order.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
-from freeciv_tms.economy._aims import LIKING_CEILING, Merit, Wishes
+from freeciv_tms.economy._aims import LIKING_CEILING, SOLVENT, Merit, Wishes
 from freeciv_tms.economy._ledger import Account, Ledger
 from freeciv_tms.economy._outputs import FOOD, GOLD, LUXURY, SCIENCE, SHIELD, TRADE, Outputs
 
@@ -41,16 +44,18 @@ class Optimum(NamedTuple):
     celebrates: bool = False
 
 
-class _Harvests(NamedTuple):
-    """The harvests of equally many citizens that differ only in food and shields."""
+class _Group(NamedTuple):
+    """What the harvests have in common that differ only in food and shields."""
 
-    unplaced: int
     specialists: int  # placed already, since their kind yields food, shields or trade
     trade: int
     gold: int
     luxury: int
     science: int
-    front: list[tuple[int, int, int]]  # food, shields and packed staff; none dominates another
+
+
+_Option = tuple[int, int, int, int]
+"""A harvest: the merit of its food and shields, the citizens left over, its key and its value."""
 
 
 class _Desks(NamedTuple):
@@ -92,24 +97,41 @@ def _best(
     ledger: Ledger, available: AvailableJobs, wishes: Wishes, to_beat: float, *, happy: bool
 ) -> Optimum | None:
     """The best staffing above a merit that keeps the city in order, or even happy."""
+    accounts, merits = ledger.accounts[:TRADE], wishes.outputs[:TRADE]
+    options = _options(available, _food_needed(accounts[FOOD]), accounts, merits)
+    best = _best_of(options, ledger, available, wishes, to_beat, happy)
+    if (best.merit if best else to_beat) > SOLVENT:
+        return best
+    options = _options(available, -_ZERO, accounts, merits)
+    return _best_of(options, ledger, available, wishes, to_beat, happy)
+
+
+def _best_of(
+    options: list[_Option],
+    ledger: Ledger,
+    available: AvailableJobs,
+    wishes: Wishes,
+    to_beat: float,
+    happy: bool,
+) -> Optimum | None:
+    """Stage two."""
     accounts, moods, merits = ledger.accounts, ledger.mood_inputs.moods, wishes.outputs
     gold, luxury, science = (_appraiser(accounts[o], merits[o]) for o in (GOLD, LUXURY, SCIENCE))
     luxury_made = accounts[LUXURY].production
-    best: tuple[int, int, int, _Harvests, _Desks] | None = None
+    best: tuple[int, int, int, int, _Desks] | None = None
     taxes: dict[int, tuple[int, ...]] = {}
 
     def tax(gathered: int) -> tuple[int, ...]:
         made = accounts[TRADE].production(ledger.trade(gathered))
         return (merits[TRADE](accounts[TRADE].surplus(made)), *ledger.taxes(made))
 
-    options = _options(available, accounts[:TRADE], merits[:TRADE])
     desk_jobs = tuple(
         (number, job.output) for number, job in enumerate(available.jobs) if _is_desk(job)
     )
-    for material, index, harvests in options:
+    for material, unplaced, key, value in options:
         if material + LIKING_CEILING <= to_beat:
             break  # This harvest and all after it fall short of food or shields; the best does not.
-        unplaced, placed, trade, own_gold, own_luxury, own_science, _ = harvests
+        placed, trade, own_gold, own_luxury, own_science = _group(key >> _WIDTH)
         own_gold += ledger.tithes
         material -= wishes.specialist * (placed + unplaced)
         if trade not in taxes:
@@ -132,7 +154,7 @@ def _best(
                 felt = moods(made, placed + unplaced)
                 if felt._are_happy(available.citizens) if happy else felt.balance >= 0:
                     to_beat = merit
-                    best = (merit, index, placed + unplaced, harvests, desks)
+                    best = (merit, placed + unplaced, key, value, desks)
     return _conclude(ledger, available, *best) if best else None
 
 
@@ -140,19 +162,20 @@ def _conclude(
     ledger: Ledger,
     available: AvailableJobs,
     merit: int,
-    index: int,
     specialists: int,
-    harvests: _Harvests,
+    key: int,
+    value: int,
     desks: _Desks,
 ) -> Optimum:
-    food, shields, staff = harvests.front[index]
+    group = _group(key >> _WIDTH)
+    shields, staff = divmod(value, 1 << _WIDTH * len(available.jobs))
     gathered = Outputs(
-        food,
-        shields,
-        harvests.trade,
-        harvests.gold + desks.gold,
-        harvests.luxury + desks.luxury,
-        harvests.science + desks.science,
+        (key & _FIELD) - _ZERO,
+        shields - _ZERO,
+        group.trade,
+        group.gold + desks.gold,
+        group.luxury + desks.luxury,
+        group.science + desks.science,
     )
     counts = _unpack(staff + desks.staff, len(available.jobs))
     return Optimum(merit, tuple(counts), settled(ledger, gathered, specialists).surplus)
@@ -167,22 +190,37 @@ def _appraiser(account: Account, merit: Merit) -> Callable[[int, int], int]:
 
 
 @lru_cache(maxsize=1 << 9)
+def _food_needed(account: Account) -> int:
+    """The least that must be gathered for no citizen to go hungry."""
+    amounts = range(-_ZERO, _ZERO)
+    return bisect_left(amounts, 0, key=lambda n: account.surplus(account.production(n))) - _ZERO
+
+
+@lru_cache(maxsize=1 << 9)
 def _options(
-    available: AvailableJobs, accounts: tuple[Account, ...], merits: tuple[Merit, ...]
-) -> list[tuple[int, int, _Harvests]]:
-    """The merit of each front's best food and shields, and its index there. The best come first."""
+    available: AvailableJobs,
+    least_food: int,
+    accounts: tuple[Account, ...],
+    merits: tuple[Merit, ...],
+) -> list[_Option]:
+    """Of each group of harvests, that with the best food and shields. The best come first."""
     food, shield = (_appraiser(accounts[o], merits[o]) for o in (FOOD, SHIELD))
-    options = []
-    for harvests in _harvests(available):
-        values = [food(eaten, 0) + shield(built, 0) for eaten, built, _ in harvests.front]
-        best = max(values)
-        options.append((best, values.index(best), harvests))
+    options, shift = list[_Option](), _WIDTH * len(available.jobs)
+    for unplaced, layer in enumerate(reversed(_harvests(available, least_food))):
+        group = -1
+        for key, value in layer.items():
+            material = food((key & _FIELD) - _ZERO, 0) + shield((value >> shift) - _ZERO, 0)
+            if key >> _WIDTH != group:
+                group = key >> _WIDTH
+                options.append((material, unplaced, key, value))
+            elif material > options[-1][0]:
+                options[-1] = material, unplaced, key, value
     options.sort(key=itemgetter(0), reverse=True)
     return options
 
 
 @lru_cache(maxsize=1 << 9)
-def _harvests(available: AvailableJobs) -> list[_Harvests]:
+def _harvests(available: AvailableJobs, least_food: int) -> list[dict[int, int]]:
     """Stage one, a knapsack over the jobs.
 
     `layers[n]` holds the harvests of n citizens. A key packs food below everything that must be
@@ -192,26 +230,20 @@ def _harvests(available: AvailableJobs) -> list[_Harvests]:
     layers: list[dict[int, int]] = [{} for _ in range(available.citizens + 1)]
     origin = _pack(*[_ZERO] * 6) + _key(available.centre, specialist=False)
     layers[0][origin] = _ZERO + available.centre.shield << shield_shift
-    for number, job in enumerate(available.jobs):
-        if not _is_desk(job):
-            step = _key(job.output, specialist=job.specialist)
-            gain = (job.output.shield << shield_shift) + (1 << _WIDTH * number)
-            _hire(layers, job.places, step, gain, shield_shift)
-    found = []
-    for placed in reversed(range(len(layers))):
-        fronts: dict[int, list[tuple[int, int, int]]] = {}
-        for key, value in layers[placed].items():
-            shields, staff = divmod(value, 1 << shield_shift)
-            entry = ((key & _FIELD) - _ZERO, shields - _ZERO, staff)
-            fronts.setdefault(key >> _WIDTH, []).append(entry)
-        for rest, front in fronts.items():
-            trade, gold, luxury, science, idle = (field - _ZERO for field in _unpack(rest, 5))
-            unplaced = available.citizens - placed
-            found.append(_Harvests(unplaced, idle, trade, gold, luxury, science, front))
-    return found
+    jobs = [(number, job) for number, job in enumerate(available.jobs) if not _is_desk(job)]
+    food = [max(0, job.output.food) for _, job in jobs]
+    for done, (number, job) in enumerate(jobs, 1):
+        step = _key(job.output, specialist=job.specialist)
+        gain = (job.output.shield << shield_shift) + (1 << _WIDTH * number)
+        _hire(layers, job.places, step, gain)
+        richest = max(food[done:], default=0)
+        for placed, layer in enumerate(layers):
+            hope = richest * (available.citizens - placed)
+            layers[placed] = layer and _promising(layer, _ZERO + least_food - hope, shield_shift)
+    return layers
 
 
-def _hire(layers: list[dict[int, int]], places: int, step: int, gain: int, shift: int) -> None:
+def _hire(layers: list[dict[int, int]], places: int, step: int, gain: int) -> None:
     """Extend every harvest by up to `places` citizens in one more job."""
     for placed in range(len(layers) - 1, 0, -1):
         layer = layers[placed]
@@ -223,19 +255,25 @@ def _hire(layers: list[dict[int, int]], places: int, step: int, gain: int, shift
                 value += value_step
                 if value > known(key, 0):
                     layer[key] = value
-        layers[placed] = _undominated(layer, shift)
 
 
-def _undominated(layer: dict[int, int], shield_shift: int) -> dict[int, int]:
+def _promising(layer: dict[int, int], least_food: int, shield_shift: int) -> dict[int, int]:
     """Going from more food to less, a harvest is worth keeping only if it has more shields."""
     kept = {}
     group = most_shields = -1
     for key in sorted(layer, reverse=True):
-        value = layer[key]
-        if key >> _WIDTH != group or value >> shield_shift > most_shields:
-            group, most_shields = key >> _WIDTH, value >> shield_shift
-            kept[key] = value
+        if key & _FIELD >= least_food:
+            value = layer[key]
+            if key >> _WIDTH != group or value >> shield_shift > most_shields:
+                group, most_shields = key >> _WIDTH, value >> shield_shift
+                kept[key] = value
     return kept
+
+
+@lru_cache(maxsize=1 << 11)
+def _group(packed: int) -> _Group:
+    *gathered, specialists = (field - _ZERO for field in _unpack(packed, 5))
+    return _Group(specialists, *gathered)
 
 
 @lru_cache(maxsize=1 << 11)
@@ -264,6 +302,7 @@ def _is_desk(job: Job) -> bool:
     return job.specialist and not any(job.output[:GOLD])
 
 
+@lru_cache(maxsize=1 << 9)
 def _key(output: Outputs, *, specialist: bool) -> int:
     return _pack(output.food, *output[TRADE:], specialist)
 

@@ -5,8 +5,10 @@ finds the same places, lying in any direction, and works on hexagons too. An unk
 passable, so a choke point is never a guess.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
+from itertools import chain
 
+from freeciv_tms._memo import memoized
 from freeciv_tms.game import Grid, Position
 from freeciv_tms.terrain._blobs import components
 from freeciv_tms.terrain._ground import Ground
@@ -21,63 +23,57 @@ REACH = DETOUR + 3
 """No tile further away than this bears on whether a tile is a choke point."""
 
 
-def is_choke_point(grid: Grid, ground: Mapping[Position, Ground], tile: Position) -> bool:
-    """Whether the tile lies in a neck of land between waters, or of open land between walls."""
-    kind = ground[tile].kind
-    if kind == "ocean":
-        return False
-
-    def is_land(other: Position) -> bool:
-        return other not in ground or ground[other].kind != "ocean"
-
-    def is_open(other: Position) -> bool:
-        return other not in ground or ground[other].kind == "plain"
-
-    return _is_neck(grid, ground, tile, is_land) or (
-        kind == "plain" and _is_neck(grid, ground, tile, is_open)
-    )
+def choke_points(
+    grid: Grid, ground: Mapping[Position, Ground], tiles: Iterable[Position]
+) -> set[Position]:
+    """Those tiles that lie in a neck of land between waters, or of open land between walls."""
+    waters = {tile for tile, there in ground.items() if there.kind == "ocean"}
+    walls = {tile for tile, there in ground.items() if there.kind != "plain"}
+    ways = _Way(grid, ground, waters), _Way(grid, ground, walls)
+    return {tile for tile in tiles if any(way.has_neck_at(tile) for way in ways)}
 
 
-def _is_neck(
-    grid: Grid,
-    ground: Mapping[Position, Ground],
-    tile: Position,
-    passable: Callable[[Position], bool],
-) -> bool:
-    ring = grid.neighbours(tile)
-    if all(map(passable, ring)):
-        return False
+class _Way:
+    """The map to one who cannot pass the `closed` tiles."""
 
-    def parts(*cut: Position) -> bool:
-        beside = {n for t in cut for n in grid.neighbours(t) if n not in cut and passable(n)}
-        sides = list(components(grid, beside))
+    def __init__(
+        self, grid: Grid, ground: Mapping[Position, Ground], closed: set[Position]
+    ) -> None:
+        self._grid, self._ground, self._closed = grid, ground, closed
+
+    def has_neck_at(self, tile: Position) -> bool:
+        if not self._is_at_an_edge(tile):
+            return False
+        # A pair counts only if neither of its tiles would do alone.
+        return self._is_parted_by(tile) or any(
+            self._is_parted_by(*sorted((tile, other))) and not self._is_parted_by(other)
+            for other in self._grid.neighbours(tile)
+            if other in self._ground and self._is_at_an_edge(other)
+        )
+
+    def _is_at_an_edge(self, tile: Position) -> bool:
+        closed = self._closed
+        return tile not in closed and not closed.isdisjoint(self._grid.neighbours(tile))
+
+    @memoized
+    def _is_parted_by(self, *cut: Position) -> bool:
+        sides = list(components(self._grid, self._beside(cut).difference(cut)))
         if len(sides) < 2:
             return False
-        regions = [_spread(grid, side, cut, passable) for side in sides]
-        roomy = [region for region in regions if len(region & ground.keys()) >= ROOM]
+        regions = [self._spread(side, cut) for side in sides]
+        roomy = [region for region in regions if len(region & self._ground.keys()) >= ROOM]
         return any(
             side.isdisjoint(other) and region in roomy
             for side, region in zip(sides, regions, strict=True)
             for other in roomy
         )
 
-    # A pair counts only if neither of its tiles would do alone.
-    return parts(tile) or any(
-        parts(tile, other) and not parts(other)
-        for other in ring
-        if other in ground and passable(other) and not all(map(passable, grid.neighbours(other)))
-    )
+    def _spread(self, side: set[Position], cut: tuple[Position, ...]) -> set[Position]:
+        reached, rim = set(side), side
+        for _ in range(DETOUR):
+            rim = self._beside(rim).difference(reached, cut)
+            reached |= rim
+        return reached
 
-
-def _spread(
-    grid: Grid,
-    side: set[Position],
-    cut: tuple[Position, ...],
-    passable: Callable[[Position], bool],
-) -> set[Position]:
-    reached, rim = set(side), side
-    for _ in range(DETOUR):
-        nearby = {neighbour for tile in rim for neighbour in grid.neighbours(tile)}
-        rim = set(filter(passable, nearby.difference(reached, cut)))
-        reached |= rim
-    return reached
+    def _beside(self, tiles: Iterable[Position]) -> set[Position]:
+        return set(chain.from_iterable(map(self._grid.neighbours, tiles))) - self._closed

@@ -9,7 +9,7 @@ from typing import Literal
 
 from freeciv_tms.game import Game, Map, Position
 from freeciv_tms.terrain._blobs import Blob, Blobs, components
-from freeciv_tms.terrain._chokes import REACH, is_choke_point
+from freeciv_tms.terrain._chokes import REACH, choke_points
 from freeciv_tms.terrain._ground import Ground, describe
 
 Category = Literal["coast", "wall", "river", "middle plain", "middle ocean", "middle wall"]
@@ -86,7 +86,7 @@ class QualitativeMap:
             for _ in range(REACH if len(rim) < len(ground) or self._chokes else 0):
                 rim = {n for tile in rim for n in grid.neighbours(tile)} - doubtful
                 doubtful |= rim
-            found = {t for t in doubtful & ground.keys() if is_choke_point(grid, ground, t)}
+            found = choke_points(grid, ground, doubtful & ground.keys())
             self._chokes, self._unchecked = self._chokes - doubtful | found, set()
         return self._chokes
 

@@ -78,22 +78,16 @@ class Fields:
         reach = int(town.city.radius_sq**0.5) + 1
         around = map(game.map.tiles.get, game.map.grid.within(town.city.position, 2 * reach**2))
         self._neighbour, self._way = _way_to_neighbour(town)
-        self.key = (
-            (self._neighbour, self._way),
-            (
-                self._model.key,
-                self._worked,
-                self._worked_now,
-                self._tiles,
-                self._begun,
-                self._prices,
-            ),
+        self._jobs_key = (
+            (self._neighbour, self._way, town.name, town.city.worked, self._worked_now),
+            (self._model._tile_key, self._worked, self._tiles, self._begun, self._prices),
             (_era(game, worker), course.view.wishes),
             [tile and (tile.terrain, tile.extras, tile.owner) for tile in around],
         )
+        self.key = self._jobs_key, self._model.key
 
     def jobs(self) -> list[Job]:
-        return self._view.recall(("jobs", self._town.city.id), self.key, self._find_jobs)
+        return self._view.recall(("jobs", self._town.city.id), self._jobs_key, self._find_jobs)
 
     def forecasts(self, *, everything: bool) -> Iterator[Fact]:
         for job in self.jobs():
@@ -217,7 +211,7 @@ class Fields:
         return (job.action.tile, job.works[0].extra) in self._begun
 
     def _worth(self, position: Position, as_if: model.Tile | None = None) -> float:
-        food, shield, trade, *_ = self._model.tile_yield(position, as_if=as_if)
+        food, shield, trade, _, _, _ = self._model.tile_yield(position, as_if=as_if)
         return self._prices[0] * food + self._prices[1] * shield + self._prices[2] * trade
 
     def _works(self, position: Position, as_if: model.Tile | None = None) -> tuple[Work, ...]:

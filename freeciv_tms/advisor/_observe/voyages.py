@@ -1,6 +1,7 @@
 """Ferries: the shores that they reach, whom they could fetch, and where they could land them."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -51,6 +52,10 @@ class Waters:
                         found[shore] = _Berth(steps, tile)
         return found
 
+    @cached_property
+    def coast(self) -> frozenset[Position]:
+        return frozenset(self.shores)
+
     @memoized
     def shores_of(self, continent: int) -> frozenset[Position]:
         tiles = self._map.game.map.tiles
@@ -78,6 +83,15 @@ class _Passage(NamedTuple):
     shore: Position  # where the passenger boards or, if aboard, lands
 
 
+class _Sailing(NamedTuple):
+    """A ship could take a settler from a pier, when the two have `met`, after other `loads`."""
+
+    waters: Waters
+    pier: Position
+    met: float
+    loads: int
+
+
 class Ferries:
     """Our ferries, as a way to sites overseas. Each takes bookings for two loads."""
 
@@ -88,7 +102,7 @@ class Ferries:
             for id, unit in sorted(self._game.units.items())
             if _is_ferry(self._game.ruleset.unit_types[unit.type]) and unit.position in map.ground
         }
-        self._booked: tuple[int, list[int]] = 0, []  # after so many sites, the ship of each
+        self._sailings: dict[tuple[Settler, int], list[_Sailing]] = {}
         self._offered: dict[tuple[Settler, Position], _Passage] = {}
 
     def __bool__(self) -> bool:
@@ -99,15 +113,9 @@ class Ferries:
         if (ship := settler.unit.transported_by) is not None:
             ways = self._landings(self._waters[ship], site) if ship in self._waters else []
         else:
-            if self._booked[0] != len(assigned):
-                passages = filter(None, map(self._passage, assigned))
-                self._booked = len(assigned), [way.ship for way in passages]
-            booked = self._booked[1]
-            ways = [
-                way
-                for id, waters in self._waters.items()
-                for way in self._crossings(settler, waters, site, booked.count(id))
-            ]
+            if (key := (settler, len(assigned))) not in self._sailings:
+                self._sailings[key] = self._first_sailings(settler, assigned)
+            ways = [way for each in self._sailings[key] for way in self._crossings(each, site)]
         if not ways or min(ways).turns > _LONGEST:
             return None
         self._offered[settler, site] = min(ways)
@@ -178,33 +186,45 @@ class Ferries:
             for shore in waters.shores_near(site)
         ]
 
-    def _crossings(
-        self, settler: Settler, waters: Waters, site: Position, booked: int
-    ) -> Iterator[_Passage]:
-        kind, distance = self._game.ruleset.unit_types[settler.unit.type], self._grid.distance
-        loads = booked // waters.kind.capacity
-        if loads > 1 or kind.unit_class not in waters.kind.cargo:
-            return
-        if not waters.shores_near(site) or (pier := self._pier(settler, waters)) is None:
-            return
-        shortest = _WINDING * (distance(pier, site) - _INLAND)
-        if (1 + loads) * (_HANDLING + waters.turns(shortest)) > _LONGEST:
-            return
-        coming = waters.turns(waters.shores[pier].steps) - settler.ready
-        met = max(distance(settler.position, pier), coming)
-        for shore in waters.shores_near(site):
-            crossing = _HANDLING + waters.turns(_WINDING * distance(pier, shore))
-            turns = met + (1 + loads) * crossing + distance(shore, site)
-            yield _Passage(turns, waters.ship.id, pier)
+    def _first_sailings(self, settler: Settler, assigned: Sequence[Site]) -> list[_Sailing]:
+        """Of the ships that would make the same crossings, the one that could leave first."""
+        kind, first = self._game.ruleset.unit_types[settler.unit.type], dict[object, _Sailing]()
+        booked = Counter(way.ship for way in map(self._passage, assigned) if way)
+        for id, waters in self._waters.items():
+            loads = booked[id] // waters.kind.capacity
+            if loads > 1 or kind.unit_class not in waters.kind.cargo:
+                continue
+            if (pier := self._pier(settler, waters)) is None:
+                continue
+            coming = waters.turns(waters.shores[pier].steps) - settler.ready
+            met = max(self._grid.distance(settler.position, pier), coming)
+            alike = waters.coast, waters.kind.moves, loads
+            if alike not in first or met < first[alike].met:
+                first[alike] = _Sailing(waters, pier, met, loads)
+        return [sailing for sailing in first.values() if sailing.met + _HANDLING <= _LONGEST]
 
-    @memoized
+    def _crossings(self, sailing: _Sailing, site: Position) -> Iterator[_Passage]:
+        (waters, pier, met, loads), distance = sailing, self._grid.distance
+
+        def landed(steps: int) -> float:
+            return met + (1 + loads) * (_HANDLING + waters.turns(_WINDING * steps))
+
+        if landed(distance(pier, site) - _INLAND) <= _LONGEST:
+            for shore in waters.shores_near(site):
+                turns = landed(distance(pier, shore)) + distance(shore, site)
+                yield _Passage(turns, waters.ship.id, pier)
+
     def _pier(self, settler: Settler, waters: Waters) -> Position | None:
         """The nearest shore, wherever the ship is, so that the settler need not chase it."""
         here = settler.position
         shores = waters.shores_of(self._game.map.tiles[here].continent)
-        walker = None if settler.ready else Traveller(self._map, settler.unit)
+        walker = None if settler.ready else self._walker(settler)
         by_nearness = _by_nearness(self._grid, here, shores)
         return next((s for s in by_nearness if not walker or walker.turns_to(s) is not None), None)
+
+    @memoized
+    def _walker(self, settler: Settler) -> Traveller:
+        return Traveller(self._map, settler.unit)
 
 
 @lru_cache(maxsize=512)
