@@ -36,6 +36,7 @@ from freeciv_tms.terrain import (
     QualitativeMap,
     Settling,
     Sites,
+    Survey,
     site_facts,
 )
 
@@ -49,8 +50,8 @@ SMALL_POX = Settling(
 )
 """How settlers are sent unless told otherwise: close by, to where a city grows fastest."""
 
-_CAPITAL = attrs.evolve(SMALL_POX, scorer=GrowthScorer(stunting=10), turn_cost=1.2)
-"""A first city that cannot grow loses the game, so a good site is worth a longer walk."""
+_SEARCH = 8
+"""Until this turn, the first settler waits for its scouts sooner than take a barren site."""
 
 SURVEYED = (
     Adjoins, Blob, BlobEdge, CandidateSite, ChokePoint, Frontier, GoodTile, InBlob, InCorridor,
@@ -84,7 +85,7 @@ class TerrainObserver:
 
     def _for_units(self, economy: Economy) -> Iterator[Fact]:
         map = self.map_of(economy.game)
-        style = self._settling or (SMALL_POX if economy.game.cities else _CAPITAL)
+        style = self._settling or (SMALL_POX if economy.game.cities else _capital(economy.game))
         yield from settler_facts(economy, map, style)
         yield from _unexplored(map)
 
@@ -103,6 +104,16 @@ class TerrainObserver:
         self._map = self._map or QualitativeMap(game)
         self._map.update(game)
         return self._map
+
+
+def _capital(game: Game) -> Settling:
+    """A first city that cannot grow loses the game, so a good site is worth a longer walk."""
+
+    def rating(survey: Survey, site: model.Position) -> float | None:
+        score = GrowthScorer(stunting=16)(survey, site) or 0
+        return score if score > 10 or game.turn >= _SEARCH else None
+
+    return attrs.evolve(SMALL_POX, scorer=rating)
 
 
 def _regions(map: QualitativeMap) -> Iterator[Fact]:

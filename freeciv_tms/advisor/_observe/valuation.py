@@ -65,6 +65,8 @@ class Valuation:
             weights["food"] = weights["food"] or self._citizen_price(id) / model.granary_size
         if view.names[id] in self._hurried:
             weights["shield"] *= view.setting("citizens.settler_haste")
+        elif view.names[id] in self._waiting:
+            weights["shield"] /= view.setting("citizens.settler_haste")
         if self._saving:
             weights["gold"] *= view.setting("government.thrift")
         celebration = view.setting("citizens.celebration")
@@ -150,6 +152,13 @@ class Valuation:
         if len(view.game.cities) >= view.setting("expansion.enough") and self._rapturous:
             return set()
         return ready.intersection(fact.city for fact in view.seen(SiteAwaits))
+
+    @cached_property
+    def _waiting(self) -> set[City]:
+        """The cities that will have the shields for a settler long before the citizens."""
+        spare, view = self._view.setting("expansion.spare"), self._view
+        idle = {fact.city for fact in view.seen(SettlerWait) if fact.turns and fact.spare >= spare}
+        return idle.intersection(fact.city for fact in view.seen(SiteAwaits))
 
     @cached_property
     def _rapturous(self) -> bool:
