@@ -10,6 +10,7 @@ from freeciv_tms.rules._growth import pack as growth
 from freeciv_tms.rules._happiness import pack as happiness
 from freeciv_tms.rules._production import pack as production
 from freeciv_tms.rules._sites import pack as sites
+from freeciv_tms.rules._space_race import pack as space_race
 from freeciv_tms.rules._statecraft import pack as statecraft
 from freeciv_tms.rules._tiles import pack as tiles
 from freeciv_tms.rules._unit_upkeep import pack as unit_upkeep
@@ -20,7 +21,7 @@ from freeciv_tms.rules._worklist import pack as worklist
 
 ALL = (
     basics, government, statecraft, citizens, happiness, expansion, sites, growth, worklist,
-    wonders, production, tiles, army, defence, unit_upkeep, voyages,
+    wonders, production, tiles, army, defence, unit_upkeep, voyages, space_race,
 )  # fmt: skip
 """The packs that an `Advisor` or an `Agent` loads unless told otherwise."""
 
@@ -36,6 +37,7 @@ __all__ = [
     "happiness",
     "production",
     "sites",
+    "space_race",
     "statecraft",
     "tiles",
     "unit_upkeep",

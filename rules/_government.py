@@ -42,8 +42,9 @@ MARGIN = pack.setting("margin", 10, 0, 200, "The gain, in percent, that a revolu
 TRAIT = pack.setting("trait", 45, 0, 200, "What a trait that favours growth adds, in percent.")
 pack.setting("large_army", 2.0, 0, 100, "With this many soldiers a city, any government is tried.")
 pack.setting("rates_margin", 0.3, 0, 100, "The points for each city that new rates must bring.")
-pack.setting("savings", 0, 0, 1000, "The gold for each city below which tax is favoured.")
-pack.setting("thrift", 1.6, 1, 10, "How much dearer gold is while tax is favoured.")
+pack.setting(
+    "thrift", 2.5, 0, 1000, "Tax goes before research once gold buys this many times more."
+)
 SEARCH_AHEAD = pack.setting(
     "search_ahead", 0, 0, 1, "With 1, the search also picks the government to research."
 )

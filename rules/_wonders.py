@@ -13,6 +13,7 @@ from freeciv_tms.facts import (
     Gain,
     HelpWonder,
     Invested,
+    MissingTech,
     OpenRoute,
     OwnUnit,
     Plan,
@@ -22,8 +23,12 @@ from freeciv_tms.facts import (
     Producing,
     Prospect,
     Purpose,
+    Research,
+    ResearchTime,
     ShieldCost,
     ShieldStock,
+    Tech,
+    TechsAway,
     Train,
     TravelTime,
     Unit,
@@ -36,10 +41,15 @@ from freeciv_tms.rules._shapes import empire_plan
 pack = Pack("wonders")
 
 pack.setting("hosts", 4, 0, 50, "How many of the cities that build fastest may begin a wonder.")
-LONGEST = pack.setting("longest", 40, 1, 500, "No wonder is begun that would take more turns.")
+LONGEST = pack.setting("longest", 40, 1, 500, "Only a wonder that pays well may take more turns.")
 
 HAUL = pack.setting(
     "haul", 8, 0, 50, "No caravan is trained for a wonder more steps away than this."
+)
+
+NEAR = pack.setting("near", 5, 0, 20, "Research is asked for up to this many discoveries ahead.")
+EAGER = pack.setting(
+    "eager", 3.0, 0, 100, "The progress, for each of its points, of a wonder's tech."
 )
 
 WONDER_SCORE = 5
@@ -47,18 +57,37 @@ WONDER_SCORE = 5
 
 
 @pack.rule
-def wonder(city: City, building: Building, rate: int, shields: int, stock: int) -> Rule:
+def wonder(
+    city: City, building: Building, rate: int, shields: int, stock: int, points: float
+) -> Rule:
     """{city} is among our fastest builders, and {building} would serve the empire and its score."""
     action = Build(city, building)
     return when(
-        Prospect(action, ANY),
+        Prospect(action, points),
         BuildingKind(building, "great wonder"),
         CanBuild(city, building),
         BuildRate(city, rate),
         ShieldCost(building, shields),
         ShieldStock(city, "wonder", stock),
-        shields - stock <= LONGEST * rate,
+        (shields - stock <= LONGEST * rate) | (LONGEST * points >= 10 * shields),
     ).then(Plan(action), PlanNeed(action, Purpose("score", 1)))
+
+
+@pack.rule
+def research_a_wonder(
+    building: Building, points: float, tech: Tech, steps: int, turns: int
+) -> Rule:
+    """{building} would serve all our cities, but needs {tech}."""
+    action = Research(tech)
+    return when(
+        Prospect(Build(ANY, building), points),
+        points > 0,
+        BuildingKind(building, "great wonder"),
+        MissingTech(building, tech),
+        TechsAway(tech, steps),
+        steps <= NEAR,
+        ResearchTime(tech, turns),
+    ).then(*empire_plan(action, "progress", 5, round(EAGER * points)), PlanTime(action, turns))
 
 
 @pack.rule

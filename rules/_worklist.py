@@ -139,6 +139,7 @@ def research_for_output(
     return when(
         Prospect(Build(city, building), points),
         points >= 2,
+        BuildingKind(building, "improvement"),
         Suits(city, building),
         MissingTech(building, tech),
         TechsAway(tech, steps),

@@ -178,6 +178,7 @@ RECEIVED = {
     "switch": (166, "*id:u16 bool*3 u8 value:bool bool"),
     "number": (167, "*id:u16 bool*3 u8 value:s32 s32*3"),
     "choice": (169, "*id:u16 bool*3 u8 value:s8 s8 n:s8 names:text[n] text[n]"),
+    "flags": (170, "*id:u16 bool*3 u8 value:u16 u16 n:u8 names:text[n] text[n]"),
     "achieved": (238, "id:u8 gained:bool bool"),
     "route": (249, "city:city index:u8 partner:city value:u16 direction:u8 good:u8"),
     "counters": (514, "*id:city n:u8 values:s32[n]"),

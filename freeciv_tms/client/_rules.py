@@ -60,6 +60,9 @@ def read_settings(state: State, book: Codebook) -> game.Settings:
     names, latest = book.names["setting"], state.latest
     values = {names[p["id"]]: p["value"] for p in latest["number"].values()}
     values |= {names[p["id"]]: p["names"][p["value"]] for p in latest["choice"].values() if p["n"]}
+    for packet in latest["flags"].values():
+        chosen = (name for bit, name in enumerate(packet["names"]) if packet["value"] >> bit & 1)
+        values[names[packet["id"]]] = "|".join(chosen)
     switches = {names[p["id"]]: p["value"] for p in latest["switch"].values()}
     turned_on = frozenset(name for name, on in switches.items() if on)
     return game.Settings(**_own(game.Settings, values | switches), switches=turned_on)

@@ -20,7 +20,7 @@ from freeciv_tms.game import Game, Grid, Map, Position, Tile
 UNKNOWN, IN_SIGHT = 0, 2  # how well a tile is known
 ABOUT_PLAYERS = ("player", "relation", "research", "achieved", "spaceship")
 ABOUT_CITIES = ("city", "foreign_city", "citizens", "counters")
-ABOUT_SETTINGS = ("switch", "number", "choice")
+ABOUT_SETTINGS = ("switch", "number", "choice", "flags")
 
 Part = TypeVar("Part")
 News = Mapping[str, set[int]]

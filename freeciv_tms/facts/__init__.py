@@ -99,6 +99,7 @@ from freeciv_tms.facts._forecasts import (
     BetterArrangement,
     Celebrates,
     Gain,
+    GoldWorth,
     JobFor,
     KeepsOrder,
     Links,
@@ -176,6 +177,7 @@ from freeciv_tms.facts._ruleset import (
     Trainable,
     UnitRole,
 )
+from freeciv_tms.facts._space import OpensSpace, ShipCanFly, ShipPart
 from freeciv_tms.facts._superseded import Helps, Levy, RateLimits, WorksSea
 from freeciv_tms.facts._terrain import (
     Adjoins,
@@ -319,6 +321,7 @@ __all__ = [
     "Garrison",
     "Goal",
     "GoldReserve",
+    "GoldWorth",
     "GoodTile",
     "Government",
     "GovernmentTrait",
@@ -363,6 +366,7 @@ __all__ = [
     "OnRiver",
     "OpenRegime",
     "OpenRoute",
+    "OpensSpace",
     "OwnUnit",
     "Pickup",
     "Pinned",
@@ -415,6 +419,8 @@ __all__ = [
     "SettlerWait",
     "ShieldCost",
     "ShieldStock",
+    "ShipCanFly",
+    "ShipPart",
     "SignTreaty",
     "SiteAwaits",
     "SiteFor",

@@ -48,6 +48,7 @@ Resource = Literal[
     "progress",  # something begun, or asked for, that gets finished
     "stock",  # shields lost by a change of production
     "exploration",  # units that look for new land
+    "spaceship",  # parts of one, or steps towards its launch
     "score",  # points of the server's score, as for a wonder or a tech
 ]
 """What plans cost and bring, and what cities need."""

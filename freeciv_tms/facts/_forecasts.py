@@ -126,3 +126,10 @@ class Celebrates(Fact):
     """The city would be happy enough to celebrate if we were to {action}."""
 
     action: Action
+
+
+@attrs.frozen
+class GoldWorth(Fact):
+    """The best purchase that we cannot pay for yet is rated {points} for each piece of gold."""
+
+    points: float

@@ -3,8 +3,8 @@
 What lasts is priced by the turn. What is paid or gained once is spread over the horizon.
 """
 
-from freeciv_tms.engine import ANY, Rule, computed, count, when
-from freeciv_tms.facts import CityAt, GoldReserve, Price, Treasury
+from freeciv_tms.engine import ANY, Rule, computed, count, total, when
+from freeciv_tms.facts import CityAt, GoldReserve, GoldWorth, Price, Treasury
 from freeciv_tms.rules._basics.pack import pack
 
 HORIZON = pack.setting("horizon", 30, 5, 200, "For how many turns a lasting gain is counted.")
@@ -30,6 +30,7 @@ CITY = pack.setting("expansion_price", 110.0, 0, 1000, "The points a turn of a n
 WORKER = pack.setting("work_price", 55.0, 0, 1000, "The points a turn of a worker that has jobs.")
 SOLDIER = pack.setting("defence_price", 20.0, 0, 1000, "The points a turn of a wanted defender.")
 SCOUT = pack.setting("exploration_price", 60.0, 0, 1000, "The points a turn of a wanted scout.")
+SHIP = pack.setting("spaceship_price", 600.0, 0, 10000, "The points a turn of a spaceship's part.")
 PROGRESS = pack.setting("progress_price", 0.3, 0, 10, "The points of finishing what is begun.")
 STOCK = pack.setting("stock_price", 2.0, 0, 100, "The points lost with a shield in a change.")
 COINAGE = pack.setting("coinage_price", 0.05, 0, 100, "The points of a gold minted from a shield.")
@@ -38,6 +39,7 @@ pack.setting("unasked_share", 0.1, 0, 1, "What defence, calm or room is worth wh
 pack.setting("unstated_worth", 500.0, 0, 10000, "The points of a plan with no need or benefit.")
 
 RESERVE = pack.setting("gold_reserve", 10, 0, 1000, "The gold that is kept, and 2 for each city.")
+CHOOSY = pack.setting("choosy", 0.7, 0, 1, "A purchase must bring this share of one that waits.")
 HOARD = pack.setting("hoard", 15, 1, 1000, "Beyond this much gold a city, gold loses its worth.")
 
 
@@ -69,6 +71,7 @@ def other_prices() -> Rule:
         Price("work", WORKER),
         Price("defence", SOLDIER),
         Price("exploration", SCOUT),
+        Price("spaceship", SHIP),
         Price("progress", PROGRESS),
         Price("stock", STOCK),
         Price("coinage", COINAGE),
@@ -81,11 +84,17 @@ def scarcity(gold: int, plenty: int) -> float:
     return round(min(1, plenty / max(gold, 1)) ** 2, 2)
 
 
+@computed
+def dearer(one: float, other: float) -> float:
+    return max(one, other)
+
+
 @pack.rule
-def price_of_spending(gold: int) -> Rule:
-    """The treasury holds {gold} gold, and the more lies idle, the less it is missed."""
+def price_of_spending(gold: int, points: float) -> Rule:
+    """The treasury holds {gold} gold. It is missed less as it lies idle, more if it has a use."""
     cities = count(CityAt(ANY, ANY))
+    usual = GOLD * scarcity(gold, HOARD * (cities + 3))
     return when(Treasury(gold)).then(
-        Price("price", GOLD / HORIZON * scarcity(gold, HOARD * (cities + 3))),
+        Price("price", dearer(usual, CHOOSY * total(points, GoldWorth(points))) / HORIZON),
         GoldReserve(RESERVE + 2 * cities),
     )

@@ -13,7 +13,9 @@ import attrs
 from freeciv_tms._memo import memoized
 from freeciv_tms.advisor._observe.city_facts import Town
 from freeciv_tms.advisor._observe.forecasts import difference, signed
+from freeciv_tms.advisor._observe.prospects import Prospects
 from freeciv_tms.advisor._observe.ruleset_facts import traits_of
+from freeciv_tms.advisor._observe.shopping import worth_of_gold
 from freeciv_tms.advisor._observe.valuation import Valuation
 from freeciv_tms.advisor._observe.view import View
 from freeciv_tms.economy import (
@@ -29,6 +31,7 @@ from freeciv_tms.engine import Fact
 from freeciv_tms.facts import (
     Arrange,
     BetterArrangement,
+    Build,
     Celebrates,
     DependsOn,
     KeepsOrder,
@@ -55,6 +58,18 @@ class Course:
         return max(1, min(int(self.view.setting("basics.horizon")), self.view.turns_left))
 
     @cached_property
+    def prospects(self) -> Prospects:
+        return Prospects(self.view, self.towns, self.valuation)
+
+    @cached_property
+    def worth_of_gold(self) -> float:
+        wanted = self.view.wants(Build)
+        return worth_of_gold(self.view, self.towns, self.prospects) if wanted else 0
+
+    def _todays_aims(self, model: CityModel) -> Aims:
+        return self.valuation.aims(model, self.worth_of_gold)
+
+    @cached_property
     def key(self) -> object:
         """All that the searches rest on."""
         player, wishes = self.view.game.player, self.view.wishes
@@ -65,7 +80,7 @@ class Course:
     def search(self, research: Sequence[str] = ()) -> GovernmentChoice:
         return choose_government(
             self.view.economy,
-            self.valuation.aims,
+            self._todays_aims,
             difficulty="novice",
             horizon=self.horizon,
             research=research,
@@ -126,7 +141,7 @@ class Course:
 
     @memoized
     def _aims(self, id: int) -> Aims:
-        return self.valuation.aims(self.view.economy.city(id))
+        return self._todays_aims(self.view.economy.city(id))
 
     def calmed(self, town: Town) -> Town:
         """The city on which later stages are forecast: if in disorder, as these two leave it."""

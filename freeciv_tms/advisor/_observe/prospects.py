@@ -5,16 +5,16 @@ city is valued at the usual rates, on its fair share of the land. So it holds st
 turn, a city finishes what it has begun, and little has to be worked out again.
 """
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 
 import attrs
 
 from freeciv_tms.advisor._observe.city_facts import Town
-from freeciv_tms.advisor._observe.course import Course
 from freeciv_tms.advisor._observe.forecasts import in_sight, likeness_of
 from freeciv_tms.advisor._observe.ruleset_facts import discovered, roles_of
-from freeciv_tms.advisor._observe.valuation import has_room
+from freeciv_tms.advisor._observe.valuation import Valuation, has_room
+from freeciv_tms.advisor._observe.view import View
 from freeciv_tms.economy import CityModel, Economy
 from freeciv_tms.engine import Fact
 from freeciv_tms.facts import Build, Building, Prospect, Train, UnitType
@@ -27,11 +27,11 @@ _SAMPLES = 3
 class CityProspects:
     """The prospects of one city."""
 
-    def __init__(self, course: Course, town: Town, settled: Economy) -> None:
-        self._valuation, self._town, self._game = course.valuation, town, town.game
+    def __init__(self, valuation: Valuation, town: Town, settled: Economy) -> None:
+        self._valuation, self._town, self._game = valuation, town, town.game
         self._settled, id = settled, town.city.id
         self._model = settled.city(id)
-        self.key = self._model.key, course.valuation.key(id)
+        self.key = self._model.key, valuation.key(id)
         self._known = town.view.recall(("prospects", id), self.key, dict[Hashable, float])
 
     def buildings(self, *, ahead: bool) -> dict[str, float]:
@@ -93,14 +93,14 @@ class CityProspects:
 class Prospects:
     """The prospects of all our cities."""
 
-    def __init__(self, course: Course) -> None:
-        self._view, self._towns = course.view, course.towns
-        settled = Economy(_shared_out(course.valuation.usual.game))
-        self.of = {town.city.id: CityProspects(course, town, settled) for town in course.towns}
-        by_size = sorted(course.towns, key=lambda town: (-town.city.size, town.city.id))
+    def __init__(self, view: View, towns: Sequence[Town], valuation: Valuation) -> None:
+        self._view, self._towns = view, towns
+        settled = Economy(_shared_out(valuation.usual.game))
+        self.of = {town.city.id: CityProspects(valuation, town, settled) for town in towns}
+        by_size = sorted(towns, key=lambda town: (-town.city.size, town.city.id))
         self.samples = by_size[:: max(1, len(by_size) // (2 * _SAMPLES - 2))][:_SAMPLES]
-        by_rate = sorted(course.towns, key=lambda town: (-town.build_rate, town.city.id))
-        self._fastest = by_rate[: int(course.view.setting("wonders.hosts"))]
+        by_rate = sorted(towns, key=lambda town: (-town.build_rate, town.city.id))
+        self._fastest = by_rate[: int(view.setting("wonders.hosts"))]
 
     def buildings(self, town: Town) -> dict[str, float]:
         """Only the fastest builders, and those at a wonder already, are offered wonders."""
@@ -108,7 +108,25 @@ class Prospects:
         points, item = self.of[town.city.id].buildings(ahead=ahead), town.city.production
         kinds = self._view.game.ruleset.buildings
         begun = item and item.kind == "building" and kinds[item.name].is_wonder
+        if town is self.samples[0]:
+            points = points | self._later_wonders(town)
         return points | self._wonders(town) if begun or town in self._fastest else points
+
+    def _later_wonders(self, host: Town) -> dict[str, float]:
+        """The points of the wonders that wait for research, and would serve other cities too."""
+        game = self._view.game
+        return {
+            name: round(self._elsewhere(name), 1)
+            for name in in_sight(game.ruleset, game.player.techs)
+            if self._is_to_be_had(name)
+            and not game.meets(game.ruleset.buildings[name].reqs, city=host.city)
+            and self._view.economy.reaches_other_cities(name)
+        }
+
+    def _is_to_be_had(self, name: str) -> bool:
+        game = self._view.game
+        taken = name in game.wonders or name in game.destroyed_wonders
+        return game.ruleset.buildings[name].genus == "GreatWonder" and not taken
 
     def _wonders(self, host: Town) -> dict[str, float]:
         """The points of each great wonder that a city could begin, for the whole empire."""
@@ -118,9 +136,7 @@ class Prospects:
                 self._elsewhere(name) + (host.model.is_affected_by(name) and own.at_home(name)), 1
             )
             for name, kind in game.ruleset.buildings.items()
-            if kind.genus == "GreatWonder"
-            and name not in game.wonders
-            and name not in game.destroyed_wonders
+            if self._is_to_be_had(name)
             and game.meets(kind.reqs, city=host.city, tile=host.city.position)
         }
 

@@ -25,6 +25,7 @@ from freeciv_tms.advisor._observe import (
 from freeciv_tms.advisor._observe.city_facts import Town
 from freeciv_tms.advisor._observe.course import Course, rate_change
 from freeciv_tms.advisor._observe.enemies import enemy_facts
+from freeciv_tms.advisor._observe.space import space_facts
 from freeciv_tms.advisor._observe.terrain import SURVEYED
 from freeciv_tms.advisor._observe.treaties import treaty_prices
 from freeciv_tms.advisor._observe.view import Section, View, plain
@@ -64,6 +65,7 @@ def survey(course: Course) -> Iterator[Section]:
         yield from _production(course)
         yield from _land(course)
     yield plain("the prices of treaties", treaty_prices(view))
+    yield plain("the space race", space_facts(view.game))
     if view.wants(facts.Disband):
         yield from unit_forecasts.sections(view, course.towns)
     if view.wants(facts.Garrison):
@@ -124,7 +126,8 @@ def _rates(course: Course) -> Iterator[Fact]:
 
 def _production(course: Course) -> Iterator[Section]:
     view, game, everything = course.view, course.view.game, course.view.is_asked(FORECASTS)
-    valued = prospects.Prospects(course)
+    valued = course.prospects
+    yield plain("the worth of gold", [facts.GoldWorth(course.worth_of_gold)])
     for town in course.towns:
         own, worthwhile = valued.of[town.city.id], list[str]()
         calm = course.calmed(town)

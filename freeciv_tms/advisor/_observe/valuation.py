@@ -19,6 +19,7 @@ _DEFICIT = 3
 """A deficit of food or shields costs citizens or units: this many times its price on top."""
 
 _BULB_SHARES = (0.4, 0.65, 1)
+_OUTBID = 2.5  # as many times dearer, one output wins trade from another despite buildings' bonuses
 _AS_CITIES = 15  # a discovery's score is worth as much as its use to this many cities
 
 _MOST_KEPT = 90  # percent of a granary; at 100, growth would need no food at all
@@ -34,8 +35,13 @@ class Valuation:
         self._citizen, self._shield, self._gold, self._science = (
             settings[f"basics.{name}_price"] for name in ("citizen", "shield", "gold", "science")
         )
-        zeal = settings["statecraft.zeal"] if _awaits_government(view) else 0
-        self._science *= max(zeal, _bulb_share(view))
+        self._bulb = _worth_of_a_bulb(view)
+        if _awaits_government(view):
+            self._science *= settings["statecraft.zeal"]
+            self._bulb = settings["statecraft.zeal"] * max(self._bulb, self._science)
+        else:  # In steps, so that what has been valued at this price need seldom be valued again.
+            steps = (share * self._science for share in _BULB_SHARES)
+            self._science = min(steps, key=lambda step: abs(step - self._bulb))
         if view.turns_left <= view.setting("basics.last_turns"):
             self._science = 0
 
@@ -55,8 +61,11 @@ class Valuation:
         """The prices by which a building or a job on the land is valued."""
         return Aims(weights=self._weights(model, growing=has_room(model)))
 
-    def aims(self, model: CityModel) -> Aims:
-        """The prices by which citizens are placed and rates are set in this turn."""
+    def aims(self, model: CityModel, worth_of_gold: float) -> Aims:
+        """The prices by which citizens are placed and rates are set in this turn.
+
+        Research gives way to tax while purchases that bring much more are waiting for gold.
+        """
         view, id = self._view, model.city.id
         growing = has_room(model) and self._could_feed_another(id)
         weights = self._weights(model, growing=growing)
@@ -67,8 +76,10 @@ class Valuation:
             weights["shield"] *= view.setting("citizens.settler_haste")
         elif view.names[id] in self._waiting:
             weights["shield"] /= view.setting("citizens.settler_haste")
-        if self._saving:
-            weights["gold"] *= view.setting("government.thrift")
+        if worth_of_gold > view.setting("government.thrift") * self._bulb:
+            weights["science"] = min(weights["science"], weights["gold"] / _OUTBID)
+        elif self._hoarding:
+            weights["gold"] = min(weights["gold"], (weights["science"] or math.inf) / _OUTBID)
         celebration = view.setting("citizens.celebration")
         if growing and model.bonus("Rapture_Grow") > 0:
             # The first happy turn only starts a celebration.
@@ -165,11 +176,10 @@ class Valuation:
         return self._view.game.effect("Rapture_Grow") > 0
 
     @cached_property
-    def _saving(self) -> bool:
-        """Whether gold is short, under a government that research need not get us out of."""
-        view, game = self._view, self._view.game
-        wanted = view.setting("government.savings") * len(game.cities)
-        return game.player.gold < wanted and self._rapturous
+    def _hoarding(self) -> bool:
+        """Whether far more gold lies idle than we find a use for."""
+        game = self._view.game
+        return game.player.gold > 2 * self._view.setting("basics.hoard") * (len(game.cities) + 3)
 
 
 def _can_eat(model: CityModel) -> bool:
@@ -183,25 +193,17 @@ def has_room(model: CityModel) -> bool:
     return model.size_limit is None or model.city.size < model.size_limit
 
 
-def _bulb_share(view: View) -> float:
-    """What a bulb is worth for its usual price: less as discoveries grow dear for our size.
-
-    It moves in steps, so that what has been valued at it need seldom be valued again.
-    """
-    game, ruleset = view.game, view.game.ruleset
-    unknown = ruleset.techs.keys() - game.player.techs - {game.player.researching}
-    at_hand = [
-        name for name in unknown if game.player.techs.issuperset(ruleset.techs[name].parents)
-    ]
+def _worth_of_a_bulb(view: View) -> float:
+    """The points of a discovery, over the cost of the cheapest. A large nation races for space."""
+    game, ruleset, usual = view.game, view.game.ruleset, view.setting("basics.science_price")
+    known = game.player.techs
+    unknown = ruleset.techs.keys() - known - {game.player.researching}
+    at_hand = [name for name in unknown if known.issuperset(ruleset.techs[name].parents)]
     if not at_hand:
-        return 1
-    worth = view.setting("statecraft.discovery") * (len(game.cities) + _AS_CITIES)
-    share = (
-        worth
-        / max(1, min(map(game.bulbs_to, at_hand)))
-        / (view.setting("basics.science_price") or 1)
-    )
-    return min(_BULB_SHARES, key=lambda step: abs(step - share))
+        return usual
+    points = view.setting("statecraft.discovery") * (len(game.cities) + _AS_CITIES)
+    mature = sum(city.size for city in game.cities.values()) >= view.setting("statecraft.mature")
+    return max(points / max(1, min(map(game.bulbs_to, at_hand))), usual * mature)
 
 
 def _awaits_government(view: View) -> bool:

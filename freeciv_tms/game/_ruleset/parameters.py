@@ -110,6 +110,7 @@ class Settings:
     techpenalty: int = 100
     techleak: int = 100
     endturn: int = 5000
+    victories: str = "SPACERACE|ALLIED"  # those of the two and "CULTURE" that end the game
     fogofwar: bool = True
     killstack: bool = True
     restrictinfra: bool = False

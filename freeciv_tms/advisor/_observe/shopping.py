@@ -1,0 +1,56 @@
+"""What gold is worth, going by the best purchases that the treasury cannot pay for yet."""
+
+from collections.abc import Sequence
+
+from freeciv_tms.advisor._observe.city_facts import Town
+from freeciv_tms.advisor._observe.prospects import Prospects
+from freeciv_tms.advisor._observe.ruleset_facts import roles_of
+from freeciv_tms.advisor._observe.space import serves_the_race
+from freeciv_tms.advisor._observe.view import View
+from freeciv_tms.facts import SettlerWait, SiteAwaits
+
+_SAVING = 8
+"""A purchase is not saved for if it would take all our trade for more turns than this."""
+
+
+def worth_of_gold(view: View, towns: Sequence[Town], prospects: Prospects) -> float:
+    """The points for each piece of gold of the best purchase that a turn's trade would not cover.
+
+    It is 0 if the treasury and that trade could finish all that is being made.
+    """
+    trade = sum(town.model.report.surplus.trade for town in towns)
+    offers = []
+    for town in towns:
+        item, model = town.city.production, town.model
+        if item is None or model.makes_coinage:
+            continue
+        rate, missing = max(1, town.build_rate), model.build_cost(item) - town.city.shield_stock
+        sooner, price = (
+            min(missing / rate - 1, view.setting("basics.horizon")),
+            model.buy_cost(item),
+        )
+        if sooner > 0 and 0 < price <= view.game.player.gold + _SAVING * trade:
+            a_turn = _points(view, town, prospects) + town.build_rate * view.setting(
+                "basics.shield_price"
+            )
+            offers.append((a_turn * sooner / price, price))
+    means = view.game.player.gold + trade // 2
+    for points, price in sorted(offers, reverse=True):
+        if (means := means - price) < 0:
+            return round(points, 1)
+    return 0
+
+
+def _points(view: View, town: Town, prospects: Prospects) -> float:
+    """What the city's production will bring a turn."""
+    assert town.city.production
+    kind, name = town.city.production
+    if kind == "building":
+        if serves_the_race(view.game, name):
+            return view.setting("basics.spaceship_price")
+        return prospects.buildings(town).get(name, 0)
+    if "settler" in roles_of(view.game.ruleset.unit_types[name]):
+        ready = any(f.city == town.name and f.turns <= 1 for f in view.seen(SettlerWait))
+        awaited = any(f.city == town.name for f in view.seen(SiteAwaits))
+        return view.setting("basics.expansion_price") if ready and awaited else 0
+    return 0

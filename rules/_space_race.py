@@ -1,0 +1,97 @@
+"""Winning by spaceship: the research, the parts and the launch.
+
+The first ship to arrive wins, however few it carries. So it is the lightest that is still fast: one
+module of each kind, and as many engines as the first structurals hold.
+"""
+
+import attrs
+
+from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, count, either, when
+from freeciv_tms.facts import (
+    Build,
+    Building,
+    CanBuild,
+    City,
+    CityAt,
+    EmpireNeed,
+    LaunchSpaceship,
+    MissingTech,
+    OpensSpace,
+    Plan,
+    PlanBenefit,
+    PlanNeed,
+    PlanTime,
+    Research,
+    ResearchTime,
+    ShipCanFly,
+    ShipPart,
+    Tech,
+    TechsAway,
+)
+from freeciv_tms.rules._shapes import empire_plan
+
+pack = Pack("space_race")
+
+STRUCTURALS = pack.setting("structurals", 14, 1, 32, "How many structurals the ship is to have.")
+COMPONENTS = pack.setting("components", 8, 2, 16, "How many components: half fuel, half engines.")
+MODULES = pack.setting("modules", 3, 3, 12, "How many modules the ship is to have.")
+NEAR = pack.setting("near", 16, 0, 100, "A part's tech is sought from this many discoveries away.")
+URGE = pack.setting("urge", 300, 0, 10000, "The progress, a city, of such a tech.")
+
+
+@attrs.frozen
+class ShipLacks(Fact):
+    """Our spaceship lacks {number} of {building} (weight {weight})."""
+
+    building: Building
+    number: int
+    weight: int
+
+
+@pack.rule
+def ship_lacks(building: Building, parts: str, built: int, lacking: int, weight: int) -> Rule:
+    """Our spaceship has {built} {parts}. The dearer a part, the sooner it must be begun."""
+    design = ("modules", MODULES, 8), ("components", COMPONENTS, 7), ("structurals", STRUCTURALS, 6)
+    return when(
+        ShipPart(building, parts, built),
+        either(*(when(parts == p, lacking == n - built, weight == w) for p, n, w in design)),
+        lacking > 0,
+    ).then(ShipLacks(building, lacking, weight))
+
+
+@pack.rule
+def research_for_space(building: Building, tech: Tech, steps: int, turns: int) -> Rule:
+    """The first spaceship to arrive wins the game, and {building} needs {tech}."""
+    action, progress = Research(tech), URGE * count(CityAt(ANY, ANY))
+    return when(
+        either(OpensSpace(building), ShipLacks(building, ANY, ANY)),
+        MissingTech(building, tech),
+        TechsAway(tech, steps),
+        steps <= NEAR,
+        ResearchTime(tech, turns),
+    ).then(*empire_plan(action, "progress", 5, progress), PlanTime(action, turns))
+
+
+@pack.rule
+def open_space(city: City, building: Building) -> Rule:
+    """The first spaceship to arrive wins the game, and none can be built before {building}."""
+    return when(OpensSpace(building), CanBuild(city, building)).then(
+        *empire_plan(Build(city, building), "spaceship", 8)
+    )
+
+
+@pack.rule
+def build_part(city: City, building: Building, lacking: int, weight: int) -> Rule:
+    """The first spaceship to arrive wins the game, and ours lacks {lacking} of {building}."""
+    action, need = Build(city, building), EmpireNeed("spaceship", lacking, weight)
+    return when(ShipLacks(building, lacking, weight), CanBuild(city, building)).then(
+        Plan(action), PlanNeed(action, need), PlanBenefit(action, 1, "spaceship")
+    )
+
+
+@pack.rule
+def launch() -> Rule:
+    """Our spaceship is complete, and the first to arrive wins the game."""
+    return when(ShipCanFly(), absent(ShipLacks(ANY, ANY, ANY))).then(
+        *empire_plan(LaunchSpaceship(), "spaceship", 9)
+    )
