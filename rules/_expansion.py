@@ -9,7 +9,6 @@ from freeciv_tms.facts import (
     CityAt,
     CitySize,
     FreshStart,
-    Government,
     GovernmentTrait,
     Join,
     Landing,
@@ -17,7 +16,6 @@ from freeciv_tms.facts import (
     OwnUnit,
     Pickup,
     Producing,
-    RuledBy,
     SettlerWait,
     SiteAwaits,
     SiteFor,
@@ -36,7 +34,7 @@ PAYBACK = pack.setting("payback", 4, 0, 100, "No city is founded with fewer turn
 SPARE = pack.setting("spare", 10, 0, 200, "With this many shields over, a settler can wait.")
 MOST = pack.setting("most_cities", 200, 1, 1000, "No settler is trained beyond this many cities.")
 ENOUGH = pack.setting(
-    "enough", 20, 1, 1000, "From this many cities on, growth by rapture goes first."
+    "enough", 26, 1, 1000, "From this many cities and settlers on, growth by rapture goes first."
 )
 RIPE = pack.setting("ripe", 5, 2, 30, "From then on, only cities of this size train settlers.")
 
@@ -49,6 +47,21 @@ class Expanding(Fact):
     unit_type: UnitType
 
 
+@attrs.frozen
+class SettlerBegun(Fact):
+    """{city} has begun a settler."""
+
+    city: City
+
+
+@pack.rule
+def settler_begun(city: City, kind: UnitType) -> Rule:
+    """{city} is training {kind}, and not merely because it has just finished one."""
+    return when(Producing(city, kind), UnitRole(kind, "settler"), absent(FreshStart(city))).then(
+        SettlerBegun(city)
+    )
+
+
 @pack.rule
 def expanding(
     city: City,
@@ -57,7 +70,6 @@ def expanding(
     turns: int,
     left: int,
     kind: UnitType,
-    government: Government,
     size: int,
 ) -> Rule:
     """{city} could have a city at {site} in {turns} turns."""
@@ -68,12 +80,11 @@ def expanding(
         turns + PAYBACK <= left,
         count(CityAt(ANY, ANY)) + settlers < MOST,
         absent(
-            RuledBy(government),
-            GovernmentTrait(government, "rapture"),
-            count(CityAt(ANY, ANY)) + settlers >= ENOUGH,
+            GovernmentTrait(ANY, "rapture"),
+            count(CityAt(ANY, ANY)) + settlers + count(SettlerBegun(ANY)) >= ENOUGH,
             CitySize(city, size),
             size < RIPE,
-            absent(Producing(city, unit_type), absent(FreshStart(city))),
+            absent(SettlerBegun(city)),
         ),
         SettlerWait(city, unit_type, ANY, ANY),
         CanTrain(city, unit_type),

@@ -18,7 +18,8 @@ _INLAND_SQ = 10  # a site is reached from shores within this squared distance
 _INLAND = 4  # steps; no such shore is further off
 _HANDLING = 2  # turns, to board and to land
 _WINDING = 1.3  # how much longer than the crow's flight a crossing is taken to be
-_LONGEST = 16  # turns of a voyage
+_LONGEST = 14  # turns of a voyage
+_RETURN = 1.7  # a turn at sea counts as this many, since the ship must come back
 
 
 class _Berth(NamedTuple):
@@ -93,7 +94,7 @@ class _Sailing(NamedTuple):
 
 
 class Ferries:
-    """Our ferries, as a way to sites overseas. Each takes bookings for two loads."""
+    """Our ferries, as a way to sites overseas. A settler is trained only for a free berth."""
 
     def __init__(self, map: QualitativeMap) -> None:
         self._map, self._game, self._grid = map, map.game, map.game.map.grid
@@ -109,9 +110,9 @@ class Ferries:
         return bool(self._waters)
 
     def turns(self, settler: Settler, site: Position, assigned: Sequence[Site]) -> float | None:
-        """How long a settler's way to a site is by ship, once these others have their sites."""
+        """What a settler's way to a site by ship counts as, once these others have their sites."""
         if (ship := settler.unit.transported_by) is not None:
-            ways = self._landings(self._waters[ship], site) if ship in self._waters else []
+            ways = self._landings(settler, self._waters[ship], site) if ship in self._waters else []
         else:
             if (key := (settler, len(assigned))) not in self._sailings:
                 self._sailings[key] = self._first_sailings(settler, assigned)
@@ -119,7 +120,7 @@ class Ferries:
         if not ways or min(ways).turns > _LONGEST:
             return None
         self._offered[settler, site] = min(ways)
-        return min(ways).turns
+        return _RETURN * min(ways).turns
 
     def leg(self, site: Site) -> facts.Pickup | facts.Landing | None:
         """What a ship must do next for a site's settler. None if it can walk."""
@@ -176,7 +177,8 @@ class Ferries:
     def _passage(self, site: Site) -> _Passage | None:
         return self._offered.get((site.settler, site.position)) if site.settler else None
 
-    def _landings(self, waters: Waters, site: Position) -> list[_Passage]:
+    def _landings(self, settler: Settler, waters: Waters, site: Position) -> list[_Passage]:
+        may_enter = self._walker(settler).can_enter
         return [
             _Passage(
                 waters.turns(waters.shores[shore].steps) + 1 + self._grid.distance(shore, site),
@@ -184,6 +186,7 @@ class Ferries:
                 shore,
             )
             for shore in waters.shores_near(site)
+            if may_enter(shore) and may_enter(site)
         ]
 
     def _first_sailings(self, settler: Settler, assigned: Sequence[Site]) -> list[_Sailing]:
@@ -192,7 +195,7 @@ class Ferries:
         booked = Counter(way.ship for way in map(self._passage, assigned) if way)
         for id, waters in self._waters.items():
             loads = booked[id] // waters.kind.capacity
-            if loads > 1 or kind.unit_class not in waters.kind.cargo:
+            if loads > (0 if settler.ready else 1) or kind.unit_class not in waters.kind.cargo:
                 continue
             if (pier := self._pier(settler, waters)) is None:
                 continue

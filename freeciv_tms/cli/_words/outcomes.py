@@ -19,6 +19,7 @@ RESOURCES = {
     "progress": "steps towards what is asked for",
     "stock": "stored shields",
     "exploration": "explorers",
+    "spaceship": "parts of a spaceship",
 }
 """What a sentence calls the resources whose own names a player would not know."""
 
@@ -49,7 +50,7 @@ def duration(plan: Proposal) -> str:
 def _effect(resource: str, amount: int) -> str:
     gained, size = amount > 0, abs(amount)
     match resource:
-        case "progress" | "exploration":  # These only rank plans: the action says it all.
+        case "progress" | "exploration" | "spaceship":  # These only rank plans.
             return ""
         case "price":
             return f"{'brings' if gained else 'costs'} {size} gold"
