@@ -307,19 +307,12 @@ def test_an_enemy_is_attacked_and_treaties_are_refused_and_signed():
         assert t.game.relation(1) == "Cease-fire"
 
 
-def test_a_users_pack_launches_the_spaceship():
-    pack = Pack("launching")
-
-    @pack.rule
-    def launch():
-        """The ship is ready."""
-        return when(facts.Turn(ANY)).then(facts.Plan(facts.LaunchSpaceship()))
-
+def test_a_spaceship_that_is_complete_is_launched():
     with stage() as t:
         t.found()
         with t.edit() as scene:
             scene.spaceship(0)
-        carry_out(t, facts.LaunchSpaceship, packs=[pack])
+        carry_out(t, facts.LaunchSpaceship, tune={"space_race.structurals": 1, "space_race.components": 2})
         assert t.game.player.spaceship.state == "launched"
 
 
@@ -365,6 +358,27 @@ def test_a_route_is_opened_a_city_taken_and_a_cease_fire_proposed():
             carry_out(t, facts.ProposeTreaty, **proposing(offer))
             other.figures()
             assert other.talks[0].pact == "Cease-fire"
+
+
+def test_a_settler_is_ferried_to_an_island_and_founds_a_city():
+    with stage() as t:
+        port, *sea, island = line = t.row(5)
+        around = {near for tile in line for near in t.game.map.grid.within(tile, 8)}
+        t.paint("Ocean", *sorted(around - {port, island}))
+        t.city(port)
+        ship, settler = t.create("Trireme", sea[1]), t.create("Settlers", port)
+        only_there = Settling(scorer=lambda survey, site: 50 if site == island else None, nearest=1)
+        style = Style(settling=only_there)
+
+        def with_ship(action):
+            return action.unit == ship
+
+        carry_out(t, facts.Sail, where=with_ship, style=style)
+        assert t.game.map.grid.distance(t.game.units[ship].position, port) == 1
+        carry_out(t, facts.Embark, style=style)
+        assert t.game.units[settler].transported_by == ship
+        list(Agent(t.client, style=style).play(t.game.turn + 5))
+        assert t.game.city_at(island).id in t.game.cities
 
 
 def test_no_kind_of_action_is_left_out_here():
