@@ -7,6 +7,7 @@ from freeciv_tms.facts import (
     Arrange,
     BetterArrangement,
     BuildRate,
+    Calms,
     Celebrates,
     City,
     CityGoal,
@@ -153,7 +154,9 @@ def rearrange_for_order(
 ) -> Rule:
     """{city} is in disorder, which ends if its citizens are placed anew."""
     need, action = CityNeed(city, "luxury", luxury, weight), Arrange(city, tiles, specialists)
-    return when(BetterArrangement(action), need).then(PlanNeed(action, need))
+    return when(BetterArrangement(action), need, absent(Calms(ANY, city))).then(
+        PlanNeed(action, need)
+    )
 
 
 @pack.rule

@@ -10,12 +10,18 @@ import attrs
 
 from freeciv_tms.engine import ANY, Fact, Pack, Rule, best, computed, count, when
 from freeciv_tms.facts import (
+    Action,
     AnarchyBefore,
     BestRates,
     BestRegime,
+    Calms,
+    City,
+    CityNeed,
+    FundsPurchases,
     FutureRegime,
     Government,
     GovernmentTrait,
+    LetsCelebrate,
     OpenRegime,
     Plan,
     PlanBenefit,
@@ -23,6 +29,7 @@ from freeciv_tms.facts import (
     PlanTime,
     PresentRegime,
     Prospect,
+    Purpose,
     Regime,
     RegimeSurplus,
     RegimeWant,
@@ -43,7 +50,7 @@ TRAIT = pack.setting("trait", 45, 0, 200, "What a trait that favours growth adds
 pack.setting("large_army", 2.0, 0, 100, "With this many soldiers a city, any government is tried.")
 pack.setting("rates_margin", 0.3, 0, 100, "The points for each city that new rates must bring.")
 pack.setting(
-    "thrift", 2.5, 0, 1000, "Tax goes before research once gold buys this many times more."
+    "thrift", 4.0, 0, 1000, "Tax goes before research once gold buys this many times more."
 )
 SEARCH_AHEAD = pack.setting(
     "search_ahead", 0, 0, 1, "With 1, the search also picks the government to research."
@@ -78,6 +85,27 @@ def better_rates(
         PlanTime(action, 0),
         Prospect(action, new - old),
     )
+
+
+@pack.rule
+def rates_for_order(action: Action, city: City, luxury: int) -> Rule:
+    """These rates end the disorder in {city}."""
+    need = CityNeed(city, "luxury", luxury, 10)
+    return when(Plan(action), Calms(action, city), need).then(PlanNeed(action, need))
+
+
+@pack.rule
+def rates_to_celebrate(action: Action, cities: int) -> Rule:
+    """With this much luxury {cities} cities can celebrate, which is worth more than it takes."""
+    return when(Plan(action), LetsCelebrate(action, cities)).then(
+        PlanNeed(action, Purpose("citizens", 7))
+    )
+
+
+@pack.rule
+def rates_to_buy(action: Action) -> Rule:
+    """Gold would hurry things that bring our cities more than research does."""
+    return when(Plan(action), FundsPurchases(action)).then(PlanNeed(action, Purpose("price", 1)))
 
 
 @computed

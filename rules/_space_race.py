@@ -6,10 +6,11 @@ module of each kind, and as many engines as the first structurals hold.
 
 import attrs
 
-from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, count, either, when
+from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, count, either, greatest, when
 from freeciv_tms.facts import (
     Build,
     Building,
+    BuildRate,
     CanBuild,
     City,
     CityAt,
@@ -73,9 +74,10 @@ def research_for_space(building: Building, tech: Tech, steps: int, turns: int) -
 
 
 @pack.rule
-def open_space(city: City, building: Building) -> Rule:
+def open_space(city: City, building: Building, rate: int, other: int) -> Rule:
     """The first spaceship to arrive wins the game, and none can be built before {building}."""
-    return when(OpensSpace(building), CanBuild(city, building)).then(
+    fast = BuildRate(city, rate), 2 * rate >= greatest(other, BuildRate(ANY, other))
+    return when(OpensSpace(building), CanBuild(city, building), *fast).then(
         *empire_plan(Build(city, building), "spaceship", 8)
     )
 

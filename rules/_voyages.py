@@ -26,6 +26,8 @@ from freeciv_tms.facts import (
     Sail,
     Seaway,
     Settle,
+    SiteFor,
+    Stage,
     Tech,
     Tile,
     Train,
@@ -145,6 +147,14 @@ def land(unit: Unit, ship: Unit, berth: Tile, site: Tile) -> Rule:
     action = Settle(unit, site)
     return when(Landing(unit, ship, berth, site, 0)).then(
         *empire_plan(action, "expansion", 6), DependsOn(action, Sail(ship, berth))
+    )
+
+
+@pack.rule
+def step_ashore(unit: Unit, site: Tile) -> Rule:
+    """Unit {unit} leaves its ship before that sails on."""
+    return when(Aboard(unit, ANY, ANY), SiteFor(unit, site, ANY, ANY)).then(
+        Stage(Settle(unit, site), 0)
     )
 
 

@@ -8,7 +8,9 @@ from typing import Literal
 import attrs
 
 from freeciv_tms.engine import Fact, Term, sentence
+from freeciv_tms.facts._actions import Action
 from freeciv_tms.facts._fields import (
+    City,
     Government,
     Tech,
 )
@@ -116,3 +118,26 @@ class UnlockedBy(Fact):
 
     government: Government
     tech: Tech
+
+
+@attrs.frozen
+class Calms(Fact):
+    """To {action} would end the disorder in {city}, with its citizens where they are."""
+
+    action: Action
+    city: City
+
+
+@attrs.frozen
+class LetsCelebrate(Fact):
+    """If we were to {action}, {cities} cities could celebrate."""
+
+    action: Action
+    cities: int
+
+
+@attrs.frozen
+class FundsPurchases(Fact):
+    """To {action} would raise gold for purchases that bring more than research does."""
+
+    action: Action

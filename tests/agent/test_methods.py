@@ -312,7 +312,9 @@ def test_a_spaceship_that_is_complete_is_launched():
         t.found()
         with t.edit() as scene:
             scene.spaceship(0)
-        carry_out(t, facts.LaunchSpaceship, tune={"space_race.structurals": 1, "space_race.components": 2})
+        carry_out(
+            t, facts.LaunchSpaceship, tune={"space_race.structurals": 1, "space_race.components": 2}
+        )
         assert t.game.player.spaceship.state == "launched"
 
 

@@ -7,6 +7,7 @@ these two leave them. So no shortfall is cured twice.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import Literal
 
 import attrs
 
@@ -15,7 +16,7 @@ from freeciv_tms.advisor._observe.city_facts import Town
 from freeciv_tms.advisor._observe.forecasts import difference, signed
 from freeciv_tms.advisor._observe.prospects import Prospects
 from freeciv_tms.advisor._observe.ruleset_facts import traits_of
-from freeciv_tms.advisor._observe.shopping import worth_of_gold
+from freeciv_tms.advisor._observe.shopping import worth_of_gold, worth_of_research
 from freeciv_tms.advisor._observe.valuation import Valuation
 from freeciv_tms.advisor._observe.view import View
 from freeciv_tms.economy import (
@@ -32,9 +33,12 @@ from freeciv_tms.facts import (
     Arrange,
     BetterArrangement,
     Build,
+    Calms,
     Celebrates,
     DependsOn,
+    FundsPurchases,
     KeepsOrder,
+    LetsCelebrate,
     Prospect,
     Revolution,
     SetRates,
@@ -66,8 +70,20 @@ class Course:
         wanted = self.view.wants(Build)
         return worth_of_gold(self.view, self.towns, self.prospects) if wanted else 0
 
+    @cached_property
+    def first(self) -> Literal["gold", "science"] | None:
+        """Which of the two brings so much more that the other should wait, if either does."""
+        view = self.view
+        wonder = worth_of_research(view, self.prospects) if view.wants(Build) else 0
+        if self.worth_of_gold > view.setting("government.thrift") * max(
+            self.valuation.bulb, wonder
+        ):
+            return "gold"
+        usual = view.setting("statecraft.zeal") * view.setting("basics.science_price")
+        return "science" if wonder > usual else None
+
     def _todays_aims(self, model: CityModel) -> Aims:
-        return self.valuation.aims(model, self.worth_of_gold)
+        return self.valuation.aims(model, self.first)
 
     @cached_property
     def key(self) -> object:
@@ -186,6 +202,21 @@ class Course:
     def rate_facts(self) -> Iterator[Fact]:
         if self.new_rates:
             yield from rate_change(self.view, self.towns, self.new_rates, self.economy)
+            yield from self._purposes(self.new_rates)
+
+    def _purposes(self, rates: Rates) -> Iterator[Fact]:
+        """What the advised rates achieve that their figures do not show."""
+        action, now, festive = SetRates(*rates), self.view.game.player.rates, 0
+        for town in self.towns:
+            staged = self.economy.city(town.city.id)
+            if _falls_into_disorder(staged, town.model):
+                yield Calms(action, town.name)
+            placed = staged.with_arrangement(self.better.get(town.city.id, staged.arrangement))
+            festive += bool(self.aims(town).celebration) and placed.report.happy
+        if festive and rates.luxury > now.luxury:
+            yield LetsCelebrate(action, festive)
+        if self.first == "gold" and rates.tax > now.tax:
+            yield FundsPurchases(action)
 
     @cached_property
     def claimed(self) -> set[tuple[int, int]]:

@@ -109,12 +109,13 @@ class Prospects:
         kinds = self._view.game.ruleset.buildings
         begun = item and item.kind == "building" and kinds[item.name].is_wonder
         if town is self.samples[0]:
-            points = points | self._later_wonders(town)
+            points = points | self.later_wonders
         return points | self._wonders(town) if begun or town in self._fastest else points
 
-    def _later_wonders(self, host: Town) -> dict[str, float]:
+    @cached_property
+    def later_wonders(self) -> dict[str, float]:
         """The points of the wonders that wait for research, and would serve other cities too."""
-        game = self._view.game
+        game, host = self._view.game, self.samples[0]
         return {
             name: round(self._elsewhere(name), 1)
             for name in in_sight(game.ruleset, game.player.techs)

@@ -1,4 +1,4 @@
-"""What gold is worth, going by the best purchases that the treasury cannot pay for yet."""
+"""What gold and bulbs are worth now, going by the best things that are waiting for them."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,8 @@ from freeciv_tms.advisor._observe.ruleset_facts import roles_of
 from freeciv_tms.advisor._observe.space import serves_the_race
 from freeciv_tms.advisor._observe.view import View
 from freeciv_tms.facts import SettlerWait, SiteAwaits
+
+_IN_TIME = 0.3  # the share of a wonder's worth that its tech has, since it is yet to be built
 
 _SAVING = 8
 """A purchase is not saved for if it would take all our trade for more turns than this."""
@@ -39,6 +41,16 @@ def worth_of_gold(view: View, towns: Sequence[Town], prospects: Prospects) -> fl
         if (means := means - price) < 0:
             return round(points, 1)
     return 0
+
+
+def worth_of_research(view: View, prospects: Prospects) -> float:
+    """The points for each bulb of the research that opens the best wonder."""
+    game, worths = view.game, [0.0]
+    for name, points in prospects.later_wonders.items():
+        techs = (req.name for req in game.ruleset.buildings[name].reqs if req.kind == "Tech")
+        if bulbs := sum(map(game.bulbs_to, techs)):
+            worths.append(points * view.setting("basics.horizon") * _IN_TIME / bulbs)
+    return max(worths)
 
 
 def _points(view: View, town: Town, prospects: Prospects) -> float:

@@ -94,7 +94,7 @@ def _rates_and_citizens(course: Course) -> Iterator[Section]:
     if view.wants(facts.Revolution):
         yield from government.sections(course)
     if view.wants(facts.SetRates):
-        key = course.key, course.new_rates, view.is_asked(FORECASTS)
+        key = course.key, course.new_rates, course.first, view.is_asked(FORECASTS)
         yield Section("the model of rates", key, partial(_rates, course))
     for town in course.towns:
         staged = town.model.key, course.new_rates, course.aims(town)

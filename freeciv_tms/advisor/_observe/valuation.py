@@ -7,6 +7,7 @@ it counts for much in a village, for less in a large city, and for nothing in on
 import math
 from collections import Counter
 from functools import cached_property
+from typing import Literal
 
 from freeciv_tms.advisor._decide.worth import DEFAULT_GOALS
 from freeciv_tms.advisor._observe.ruleset_facts import traits_of
@@ -27,7 +28,7 @@ _FEEDING = Aims(weights={"food": 1})
 
 
 class Valuation:
-    """The prices of one view."""
+    """The prices of one view. `bulb` is what research brings, be it far from the usual price."""
 
     def __init__(self, view: View) -> None:
         self._view = view
@@ -35,13 +36,13 @@ class Valuation:
         self._citizen, self._shield, self._gold, self._science = (
             settings[f"basics.{name}_price"] for name in ("citizen", "shield", "gold", "science")
         )
-        self._bulb = _worth_of_a_bulb(view)
+        self.bulb = _worth_of_a_bulb(view)
         if _awaits_government(view):
             self._science *= settings["statecraft.zeal"]
-            self._bulb = settings["statecraft.zeal"] * max(self._bulb, self._science)
+            self.bulb = settings["statecraft.zeal"] * max(self.bulb, self._science)
         else:  # In steps, so that what has been valued at this price need seldom be valued again.
             steps = (share * self._science for share in _BULB_SHARES)
-            self._science = min(steps, key=lambda step: abs(step - self._bulb))
+            self._science = min(steps, key=lambda step: abs(step - self.bulb))
         if view.turns_left <= view.setting("basics.last_turns"):
             self._science = 0
 
@@ -61,10 +62,10 @@ class Valuation:
         """The prices by which a building or a job on the land is valued."""
         return Aims(weights=self._weights(model, growing=has_room(model)))
 
-    def aims(self, model: CityModel, worth_of_gold: float) -> Aims:
+    def aims(self, model: CityModel, first: Literal["gold", "science"] | None) -> Aims:
         """The prices by which citizens are placed and rates are set in this turn.
 
-        Research gives way to tax while purchases that bring much more are waiting for gold.
+        `first` is the output that is to have the trade which luxury leaves, if either is.
         """
         view, id = self._view, model.city.id
         growing = has_room(model) and self._could_feed_another(id)
@@ -76,7 +77,10 @@ class Valuation:
             weights["shield"] *= view.setting("citizens.settler_haste")
         elif view.names[id] in self._waiting:
             weights["shield"] /= view.setting("citizens.settler_haste")
-        if worth_of_gold > view.setting("government.thrift") * self._bulb:
+        if first == "science" and self._science:
+            urgent = view.setting("statecraft.zeal") * view.setting("basics.science_price")
+            weights["science"] = max(weights["science"], urgent * self._share(id, "science"))
+        elif first == "gold":
             weights["science"] = min(weights["science"], weights["gold"] / _OUTBID)
         elif self._hoarding:
             weights["gold"] = min(weights["gold"], (weights["science"] or math.inf) / _OUTBID)
