@@ -83,11 +83,16 @@ class CityModel:
         Models with equal keys give equal reports, yields, upkeep, build costs and placements, and
         so do their what-ifs, except for `under`. The turn and the stocks are no part of it.
         """
+        return self._own_key, self._land.key
+
+    @cached_property
+    def _own_key(self) -> Hashable:
+        """Like `key`, for as long as no citizen is put on a tile that is not `workable`."""
         place, city, game = self._place, self._city, self._game
         return (
             (city.id, city.name, city.position, city.buildings, city.was_happy, city.worked),
             frozenset(city.specialists.items()),
-            self._land.key,
+            self._land.own_key(city.worked, place.nation.index.required_extras),
             self.workable,
             (place.nation.effects.key, place.bits, place.ledger, place.army, game.settings),
             (place.distance_to_seat, place.enemy_citizens),

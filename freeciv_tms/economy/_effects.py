@@ -121,6 +121,7 @@ class EffectIndex:
         self.entangled = self.far_reaching.union(*map(self._buildings_behind, self._about["city"]))
         seats = (req for effect in ruleset.effects_of("Gov_Center") for req in effect.reqs)
         self.seat_makers = {name for req in seats for name in self._buildings_behind((0, (req,)))}
+        self.required_extras = frozenset(self._required_extras())
         self.buildings_widen_empire = any(
             req.kind == "Building"
             for type in ("Empire_Size_Base", "Empire_Size_Step")
@@ -221,6 +222,17 @@ class EffectIndex:
         if req.kind == "Building" and (building := self.ruleset.buildings.get(req.name)):
             return [req.name, *(cause.name for cause in building.obsolete_by)]
         return self.ruleset.buildings if req.kind in ("BuildingFlag", "MinCulture") else ()
+
+    def _required_extras(self) -> Iterator[str]:
+        """The extras, such as a river, on which it may depend what a city can produce."""
+        ruleset = self.ruleset
+        reqs = [kind.reqs for kind in ruleset.buildings.values()]
+        reqs += [kind.reqs for kind in ruleset.unit_types.values()]
+        named = {req.name for each in reqs for req in each if req.kind in _GROUND_KINDS}
+        for name, extra in ruleset.extras.items():
+            road_flags = extra.road.flags if extra.road else ()
+            if not named.isdisjoint([name, *extra.flags, *road_flags]):
+                yield name
 
     def _far_reaching(self) -> Iterator[str]:
         """The buildings that can change the figures of a city other than their own."""

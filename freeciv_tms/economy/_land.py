@@ -59,7 +59,16 @@ class Land:
             and position not in occupied
             and game.city_at(position) is None
         }
+        self._own = {city.position, *self._free & self._unclaimed}
         self._fields: dict[Hashable, Fields] = {}
+
+    def own_key(self, worked: frozenset[Position], required: frozenset[str]) -> Hashable:
+        """Like `key`, but of the extras on a tile that cannot be had, only the `required` count."""
+        own = self._own | worked
+        extras = [
+            t.extras if p in own else t.extras & required or None for p, t in self.tiles.items()
+        ]
+        return *extras, *[tile.terrain for tile in self.tiles.values()]
 
     def fields(
         self,

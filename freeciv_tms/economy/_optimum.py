@@ -11,7 +11,7 @@ Harvests that would not feed the city are listed only if no other pays its upkee
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cache, lru_cache
 from operator import itemgetter
 from typing import NamedTuple
@@ -119,7 +119,7 @@ def _best_of(
     gold, luxury, science = (_appraiser(accounts[o], merits[o]) for o in (GOLD, LUXURY, SCIENCE))
     luxury_made = accounts[LUXURY].production
     best: tuple[int, int, int, int, _Desks] | None = None
-    taxes: dict[int, tuple[int, ...]] = {}
+    taxes = _tax_table(accounts[TRADE], ledger.routes, ledger.rates, merits[TRADE])
 
     def tax(gathered: int) -> tuple[int, ...]:
         made = accounts[TRADE].production(ledger.trade(gathered))
@@ -190,6 +190,12 @@ def _appraiser(account: Account, merit: Merit) -> Callable[[int, int], int]:
 
 
 @lru_cache(maxsize=1 << 9)
+def _tax_table(*grounds: Hashable) -> dict[int, tuple[int, ...]]:
+    """For the trade that is gathered, its merit and its taxes, as far as they are worked out."""
+    return {}
+
+
+@lru_cache(maxsize=1 << 9)
 def _food_needed(account: Account) -> int:
     """The least that must be gathered for no citizen to go hungry."""
     amounts = range(-_ZERO, _ZERO)
@@ -219,7 +225,7 @@ def _options(
     return options
 
 
-@lru_cache(maxsize=1 << 9)
+@lru_cache(maxsize=1 << 7)
 def _harvests(available: AvailableJobs, least_food: int) -> list[dict[int, int]]:
     """Stage one, a knapsack over the jobs.
 

@@ -141,9 +141,13 @@ class Grid:
         return 1 - from_pole / 2 if southern else from_pole / 2
 
     def _reach(self, start: Position, vectors: tuple[Position, ...]) -> tuple[Position, ...]:
-        reached = dict.fromkeys([self.offset(start, dx, dy) for dx, dy in vectors])
-        shared = self._positions.setdefault
-        return tuple([shared(position, position) for position in reached if position is not None])
+        x, y = start
+        width, height, shared = self.width, self.height, self._positions.setdefault
+        reached = [(x + dx, y + dy) for dx, dy in _native(self.iso or self.hex, y & 1, vectors)]
+        if not all([0 <= x < width and 0 <= y < height for x, y in reached]):  # noqa: C419
+            wrapped = dict.fromkeys([self.offset(start, dx, dy) for dx, dy in vectors])
+            reached = [position for position in wrapped if position is not None]
+        return tuple(map(shared, reached, reached))
 
     def _steps(self, dx: int, dy: int) -> int:
         # A hexagon lacks one of the two diagonals, and which one depends on its orientation.
@@ -178,6 +182,12 @@ def _ring(grid: Grid, cardinal: bool) -> tuple[Position, ...]:
 
 def _disc(grid: Grid, radius_sq: int) -> tuple[Position, ...]:
     return _vectors(grid.iso, grid.hex, radius_sq, False)
+
+
+@cache
+def _native(skewed: bool, parity: int, vectors: tuple[Position, ...]) -> tuple[Position, ...]:
+    """The vectors as differences of positions, from an even row or an odd one."""
+    return tuple(((dx - dy + parity) // 2, dx + dy) for dx, dy in vectors) if skewed else vectors
 
 
 @cache

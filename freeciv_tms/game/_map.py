@@ -1,6 +1,7 @@
 """The map as one player knows it. A tile never seen is simply absent."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 import attrs
 
@@ -19,6 +20,14 @@ class Tile:
 
     def __repr__(self) -> str:
         return f"<Tile {', '.join([self.terrain, *sorted(self.extras)])}>"
+
+
+@lru_cache(maxsize=2**15)
+def shared_tile(
+    terrain: str, extras: frozenset[str], owner: int | None, worked_by: int | None, continent: int
+) -> Tile:
+    """One object for all the tiles that are alike."""
+    return Tile(terrain, extras, owner=owner, worked_by=worked_by, continent=continent)
 
 
 @attrs.frozen(repr=False)

@@ -142,8 +142,7 @@ def freed_by_a_neighbour(
     """{city} can have {tile} only if {other} leaves it."""
     action, leaving = Arrange(city, tiles, staff), Arrange(other, theirs, their_staff)
     return when(
-        Plan(action),
-        tile == one_of(tiles),
+        Uses(action, ("citizen", tile)),
         Works(other, tile),
         other != city,
         Plan(leaving),

@@ -79,6 +79,18 @@ def test_one_change(change):
     assert set(lazy.kb) == set(eager.kb) == set(fresh.kb)
 
 
+def test_work_on_a_neighbours_tile_is_followed():
+    game, advisor = sample(), Advisor(sample())
+    for city in game.cities.values():
+        for position in game.map.grid.neighbours(city.position):
+            tile = game.map.tiles[position]
+            if tile.worked_by not in (None, city.id) and not game.city_at(position):
+                hills = attrs.evolve(tile, terrain="Hills", extras=frozenset({"Mine", "River"}))
+                game = game.with_tiles({position: hills})
+    assert advisor.update(game)
+    assert advice(advisor) == advice(Advisor(game))
+
+
 def test_a_tuned_advisor_advises_as_one_that_began_so():
     advisor = Advisor(sample())
     tune = {each.name: min(each.default * 2 or 1, each.most) for each in advisor.settings}

@@ -72,6 +72,14 @@ class Town:
         self.city = model.city
         self.name = view.names[model.city.id]
 
+    @property
+    def key(self) -> object:
+        """It stays equal until something bears on the city, or on a tile that it could work now.
+
+        The model's own `key` covers its neighbours' tiles too.
+        """
+        return self.model._own_key
+
     @cached_property
     def free_tiles(self) -> list[Position]:
         """The tiles that a citizen could move to, richest first."""
@@ -130,14 +138,14 @@ class Town:
 
 
 def sections(town: Town) -> Iterator[Section]:
-    name, key = town.name, town.model.key
+    name, key = town.name, town.key
     yield Section(f"the figures of {name}", key, partial(_figures, town))
     yield plain(f"the stores of {name}", _stocks(town))
 
 
 def requested(town: Town) -> Iterator[Section]:
     if town.view.is_asked(ON_REQUEST):
-        yield Section(f"the upkeep in {town.name}", town.model.key, partial(_upkeep, town))
+        yield Section(f"the upkeep in {town.name}", town.key, partial(_upkeep, town))
 
 
 def _upkeep(town: Town) -> Iterator[Fact]:

@@ -31,7 +31,7 @@ class CityProspects:
         self._valuation, self._town, self._game = valuation, town, town.game
         self._settled, id = settled, town.city.id
         self._model = settled.city(id)
-        self.key = self._model.key, valuation.key(id)
+        self.key = self._model._own_key, valuation.key(id)
         self._known = town.view.recall(("prospects", id), self.key, dict[Hashable, float])
 
     def buildings(self, *, ahead: bool) -> dict[str, float]:

@@ -105,7 +105,7 @@ def _rates_and_citizens(course: Course) -> Iterator[Section]:
             )
         if view.wants(facts.Reassign):
             made = partial(forecasts.reassignments, town, partial(course.gain, town))
-            progress = staged, view.game.player.techs, view.game.player.government
+            progress = town.key, staged[1:], view.game.player.techs, view.game.player.government
             yield Section(f"the model of entertainers in {town.name}", progress, made)
 
 
@@ -131,7 +131,7 @@ def _production(course: Course) -> Iterator[Section]:
     for town in course.towns:
         own, worthwhile = valued.of[town.city.id], list[str]()
         calm = course.calmed(town)
-        progress = calm.model.key, town.model.key, game.player.techs, game.player.government
+        progress = calm.key, town.key, game.player.techs, game.player.government
         if view.wants(facts.Build):
             points = valued.buildings(town)
             made = partial(prospects.building_facts, town, points)
@@ -144,7 +144,7 @@ def _production(course: Course) -> Iterator[Section]:
                 f"the model of buildings in {town.name}", (progress, game.wonders, only), made
             )
         if view.wants(facts.Sell):
-            key: object = town.model.key, game.player.techs, game.wonders, town.city.did_sell
+            key: object = town.key, game.player.techs, game.wonders, town.city.did_sell
             yield Section(f"the model of sales in {town.name}", key, partial(forecasts.sales, town))
         if view.wants(facts.Train):
             made = partial(forecasts.units, calm, everything=everything)
@@ -168,7 +168,7 @@ def _wonders(course: Course) -> Iterator[Section]:
     }
     continent = game.map.tiles[host.position].continent
     for town in course.towns:
-        key = town.model.key, list(elsewhere), continent, town.city is host
+        key = town.key, list(elsewhere), continent, town.city is host
         made = partial(forecasts.wonders, town, elsewhere)
         yield Section(f"the model of wonders for {town.name}", key, made)
 

@@ -218,10 +218,11 @@ class Fields:
         """The legal work, remembered by what it rests on: the tile and its neighbours."""
         game = self._town.game
         tile = as_if or game.map.tiles[position]
-        around = map(game.map.tiles.get, game.map.grid.neighbours(position))
+        around = [*map(game.map.tiles.get, game.map.grid.neighbours(position))]
         key = (
             (tile.terrain, tile.extras, tile.owner, game.city_at(position) is None),
-            [each and (each.terrain, each.extras) for each in around],
+            [each and each.terrain for each in around],
+            [each and each.extras for each in around],
         )
         known = self._legal.get((position, as_if and as_if.extras))
         if known is None or known[0] != key:

@@ -27,7 +27,7 @@ def sections(view: View, towns: Sequence[Town]) -> Iterator[Section]:
     for town in towns:
         if units := game.supported_by(town.city.id):
             here = town.city.position
-            key = town.model.key, [(u.id, town.model.misses(u), u.position == here) for u in units]
+            key = town.key, [(u.id, town.model.misses(u), u.position == here) for u in units]
             yield Section(f"the upkeep of {town.name}'s units", key, partial(_upkeep, town, units))
     yield plain("the upgrades of our soldiers", _upgrades(view))
     yield plain("the ways of our caravans", _caravans(view, towns))

@@ -157,7 +157,7 @@ class Valuation:
 
     def _could_feed_another(self, city: int) -> bool:
         model = self.usual.city(city)
-        return self._view.recall(("feeds", city), model.key, lambda: _can_eat(model.grown()))
+        return self._view.recall(("feeds", city), model._own_key, lambda: _can_eat(model.grown()))
 
     @cached_property
     def _hurried(self) -> set[City]:

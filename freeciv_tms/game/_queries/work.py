@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import attrs
 
 from freeciv_tms._rounding import divided_up
-from freeciv_tms.game._map import Tile
+from freeciv_tms.game._map import Tile, shared_tile
 from freeciv_tms.game._pieces import Activity, Unit
 from freeciv_tms.game._queries.requirements import meets
 from freeciv_tms.game._queries.target import Target
@@ -125,9 +125,7 @@ def with_extra(ruleset: Ruleset, tile: Tile, extra: str) -> Tile:
 
 
 def _altered(tile: Tile, terrain: str, extras: frozenset[str]) -> Tile:
-    return Tile(
-        terrain, extras, owner=tile.owner, worked_by=tile.worked_by, continent=tile.continent
-    )
+    return shared_tile(terrain, extras, tile.owner, tile.worked_by, tile.continent)
 
 
 def _actors(game: Game, position: Position, unit: Unit | str | None, flag: str) -> list[Unit]:
@@ -295,10 +293,10 @@ def _surroundings_allow(game: Game, position: Position, old: Terrain, new: Terra
 
 def _with_terrain(game: Game, position: Position, tile: Tile, terrain: Terrain) -> Tile:
     """The tile with another terrain, less the extras that cannot stay on it."""
-    changed = _altered(tile, terrain.name, tile.extras)
-    for extra in game.ruleset.extras.values() if tile.extras else ():
-        if extra.name in tile.extras and not _stays(game, position, changed, extra):
-            changed = _altered(tile, terrain.name, changed.extras - {extra.name})
+    changed, extras = _altered(tile, terrain.name, tile.extras), game.ruleset.extras
+    for name in filter(tile.extras.__contains__, extras) if tile.extras else ():
+        if not _stays(game, position, changed, extras[name]):
+            changed = _altered(tile, terrain.name, changed.extras - {name})
     return changed
 
 

@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 from freeciv_tms._rounding import divided_up
 from freeciv_tms.game._files.sections import Record, Section
 from freeciv_tms.game._grid import Grid, Position
-from freeciv_tms.game._map import Tile
+from freeciv_tms.game._map import Tile, shared_tile
 from freeciv_tms.game._saves.save import Save
 
 Ground = tuple[str, ...]  # a tile's terrain character, then its hex digit in each layer of extras
@@ -67,7 +67,7 @@ class SavedMap:
         for position in positions:
             n = position[1] * width + position[0]
             ground = self._decode(truth[n])
-            tiles[position] = _tile(*ground, self._owners[n], self._workers[n], continents[n])
+            tiles[position] = shared_tile(*ground, self._owners[n], self._workers[n], continents[n])
         return tiles
 
     def known(self, player: int) -> set[Position]:
@@ -91,7 +91,9 @@ class SavedMap:
                 tiles[position] = in_sight[position]
             elif position in known:
                 ground = self._decode(self._truth[n] if memory[n][0] == _UNKNOWN else memory[n])
-                tiles[position] = _tile(*ground, owners[n], cities.get(position), continents[n])
+                tiles[position] = shared_tile(
+                    *ground, owners[n], cities.get(position), continents[n]
+                )
         return tiles
 
     def _grid(self) -> Grid:
@@ -173,13 +175,6 @@ class SavedMap:
 def _shared_grid(width: int, height: int, traits: str) -> Grid:
     iso, hex, wrap_x, wrap_y = (trait in traits for trait in ("ISO", "HEX", "WRAPX", "WRAPY"))
     return Grid(width, height, iso=iso, hex=hex, wrap_x=wrap_x, wrap_y=wrap_y)
-
-
-@lru_cache(maxsize=2**15)
-def _tile(
-    terrain: str, extras: frozenset[str], owner: int | None, worked_by: int | None, continent: int
-) -> Tile:
-    return Tile(terrain, extras, owner=owner, worked_by=worked_by, continent=continent)
 
 
 @lru_cache(maxsize=4)
