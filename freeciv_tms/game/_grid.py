@@ -81,14 +81,12 @@ class Grid:
     def distance(self, start: Position, end: Position) -> int:
         """The number of steps between two tiles: Freeciv's real distance."""
         dx, dy = self.vector(start, end)
-        if self.hex:
-            return self._steps(dx, dy)
-        dx, dy = abs(dx), abs(dy)
-        return dx if dx > dy else dy
+        return self._steps(dx, dy)
 
     def sq_distance(self, start: Position, end: Position) -> int:
         """The squared distance, by which city radii, vision and borders are measured."""
-        return self._squared(*self.vector(start, end))
+        dx, dy = self.vector(start, end)
+        return self._squared(dx, dy)
 
     def map_distance(self, start: Position, end: Position) -> int:
         """The number of steps that cross a side, never a corner."""
@@ -151,9 +149,9 @@ class Grid:
 
     def _steps(self, dx: int, dy: int) -> int:
         # A hexagon lacks one of the two diagonals, and which one depends on its orientation.
-        if self.hex and (dx * dy < 0 if self.iso else dx * dy > 0):
-            return abs(dx) + abs(dy)
-        return max(abs(dx), abs(dy))
+        lacking = self.hex and (dx * dy < 0 if self.iso else dx * dy > 0)
+        dx, dy = abs(dx), abs(dy)
+        return dx + dy if lacking else dx if dx > dy else dy
 
     def _squared(self, dx: int, dy: int) -> int:
         return self._steps(dx, dy) ** 2 if self.hex else dx * dx + dy * dy

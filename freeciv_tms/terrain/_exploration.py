@@ -8,7 +8,7 @@ worth nothing to the others, so they spread out.
 import heapq
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
-from functools import cache
+from functools import cache, partial
 
 import attrs
 
@@ -107,16 +107,16 @@ class Explorers:
         answers: dict[tuple[str, Position], bool] = {}  # one search serves all the tiles it passes
         for unit in (units := list(units)):
             if (unit.type, unit.position) not in answers:
-                passed, found = self._look_around(unit)
+                traveller = Traveller(self._map, unit, huts=self._style.bold)
+                passed, found = traveller._recall("news", partial(self._look, unit, traveller))
                 answers |= {(unit.type, tile): found for tile in passed}
         return [unit for unit in units if answers[unit.type, unit.position]]
 
-    def _look_around(self, unit: Unit) -> tuple[list[Position], bool]:
+    def _look(self, unit: Unit, traveller: Traveller) -> tuple[list[Position], bool]:
         """The tiles searched from the unit outwards, and whether they lead to anything new."""
-        map, traveller = self._map, Traveller(self._map, unit, huts=self._style.bold)
-        ground, passed = map.ground, []
+        map, ground, passed = self._map, self._map.ground, []
         lookouts = map._lookouts(map.game.ruleset.unit_types[unit.type].vision_sq)
-        for here, ring in traveller.spread():
+        for here, ring in traveller._spread():
             passed.append(here)
             for tile in ring:
                 if (tile in lookouts or ground[tile].hut) and self._is_in_its_realm(unit, tile):

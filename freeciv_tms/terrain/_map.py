@@ -4,8 +4,8 @@ An update looks only at the tiles that changed, and blobs and choke points wait 
 for. Whatever games it has been through, a map says what a new one would.
 """
 
-from collections.abc import Mapping
-from typing import Literal
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, Literal
 
 from freeciv_tms.game import Game, Map, Position
 from freeciv_tms.terrain._blobs import Blob, Blobs, components
@@ -30,6 +30,7 @@ class QualitativeMap:
     _game: Game
     _blobs: Blobs
     _chokes: frozenset[Position]
+    _searches: dict[Hashable, dict[Any, Any]]
     _unsorted: set[Position]  # changed since the blobs were asked for
     _unchecked: set[Position]  # and since the choke points were
     _rim: list[Position]  # the furthest tiles whose sprawl is known so far
@@ -46,8 +47,10 @@ class QualitativeMap:
         if game.ruleset is not old.ruleset or game.map.grid != old.map.grid:
             self._start(game)
         elif game is not old:
-            self._game = game
-            self._take_in(game.map.changed_since(old.map))
+            self._game, changed = game, game.map.changed_since(old.map)
+            if game.turn != old.turn or any(_way(old, p) != _way(game, p) for p in changed):
+                self._searches = {}
+            self._take_in(changed)
             self._follow_cities()
 
     @property
@@ -102,13 +105,26 @@ class QualitativeMap:
 
     def sprawl(self, tile: Position) -> int:
         """The distance to our nearest city or, while we have none, to our nearest settler."""
-        neighbours = self._game.map.grid.neighbours
         while tile not in self._sprawl and self._rim:
-            steps = self._sprawl[self._rim[0]] + 1
-            ring = {each for inner in self._rim for each in neighbours(inner)}
-            self._rim = [*ring.difference(self._sprawl)]
-            self._sprawl.update(dict.fromkeys(self._rim, steps))
+            self._widen()
         return self._sprawl.get(tile, 0)
+
+    def _searches_of(self, traveller: Hashable) -> dict[Any, Any]:
+        """Where travellers alike keep what they find, until the turn ends or the ways change."""
+        return self._searches.setdefault(traveller, {})
+
+    def _within(self, steps: int) -> Iterable[Position]:
+        """The known tiles whose sprawl is no greater."""
+        while self._rim and self._sprawl[self._rim[0]] < steps:
+            self._widen()
+        near = self._sprawl.keys() & self._ground.keys() if self._homes else self._ground
+        return [tile for tile in near if self._sprawl.get(tile, 0) <= steps]
+
+    def _widen(self) -> None:
+        neighbours, steps = self._game.map.grid.neighbours, self._sprawl[self._rim[0]] + 1
+        ring = {each for inner in self._rim for each in neighbours(inner)}
+        self._rim = [*ring.difference(self._sprawl)]
+        self._sprawl.update(dict.fromkeys(self._rim, steps))
 
     def _lookouts(self, vision_sq: int) -> set[Position]:
         """The tiles from which a unit that sees so far would see some of the frontier."""
@@ -126,7 +142,7 @@ class QualitativeMap:
         self._chokes, self._unsorted, self._unchecked = frozenset(), set(), set()
         self._homes: set[Position] = set()
         self._sprawl: dict[Position, int] = {}
-        self._rim = []
+        self._rim, self._searches = [], {}
         self._in_sight: dict[int, set[Position]] = {}
         self._take_in(game.map.changed_since(Map(game.map.grid)))
         self._follow_cities()
@@ -162,6 +178,12 @@ class QualitativeMap:
         }
         if homes != self._homes:
             self._homes, self._sprawl, self._rim = homes, dict.fromkeys(homes, 0), [*homes]
+
+
+def _way(game: Game, position: Position) -> object:
+    """All that a traveller heeds of a tile: not who works it."""
+    tile = game.map.tiles.get(position)
+    return tile and (tile.terrain, tile.extras, tile.owner, tile.continent)
 
 
 def _category(known: list[Ground]) -> Category:

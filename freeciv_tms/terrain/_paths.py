@@ -5,12 +5,14 @@ than a whole turn. Ties go to the lesser position, so a route is the same on eve
 """
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 from freeciv_tms.game import Game, Position, Unit
 from freeciv_tms.terrain._ground import Ground
 from freeciv_tms.terrain._map import QualitativeMap
 
+T = TypeVar("T")
 Path = tuple[Position, ...]
 """The tiles to enter, in order. The one where the unit stands is not among them."""
 
@@ -51,6 +53,8 @@ class Traveller:
             guards = [u.position for u in strangers] + [c.position for c in cities if c.occupied]
             self._controlled = {n for tile in guards for n in self._grid.neighbours(tile)}
             self._controlled -= {city.position for city in game.cities.values()}
+        limits = self._ports, self._barred, self._closed, self._controlled
+        self._shared = map._searches_of((unit.type, self._huts, *[frozenset(x) for x in limits]))
         self._costs, self._queue = {unit.position: 0}, [(0, unit.position)]
         self._certain: dict[Position, int] = {}
         self._came_from: dict[Position, Position] = {}
@@ -69,12 +73,24 @@ class Traveller:
 
     def steps(self, tile: Position) -> Iterator[tuple[Position, int]]:
         """The tiles that can be entered from this one, each with the cost."""
-        here, pinned = self._ground[tile], tile in self._controlled
-        for there in self._grid.neighbours(tile):
-            if self.can_enter(there) and not (pinned and there in self._controlled):
-                yield there, self._cost(tile, here, there)
+        if tile not in self._shared:
+            here, pinned = self._ground[tile], tile in self._controlled
+            self._shared[tile] = [
+                (there, self._cost(tile, here, there))
+                for there in self._grid.neighbours(tile)
+                if self.can_enter(there) and not (pinned and there in self._controlled)
+            ]
+        steps: list[tuple[Position, int]] = self._shared[tile]
+        return iter(steps)
 
-    def spread(self) -> Iterator[tuple[Position, list[Position]]]:
+    def _recall(self, name: str, search: Callable[[], T]) -> T:
+        """The result of a search from here. It stands while the map and the unit's limits do."""
+        if (key := (name, self._unit.position)) not in self._shared:
+            self._shared[key] = search()
+        found: T = self._shared[key]
+        return found
+
+    def _spread(self) -> Iterator[tuple[Position, list[Position]]]:
         """Each tile that it can reach, nearest first, with the new ones that this leads to."""
         queue, tried = [self._unit.position], {self._unit.position}
         neighbours, controlled = self._grid.neighbours, self._controlled

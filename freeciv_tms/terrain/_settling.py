@@ -106,10 +106,10 @@ class Sites:
         )
         return sorted(
             tile
-            for tile, ground in self._map.ground.items()
-            if "NoCities" not in ground.terrain.flags
+            for tile in self._map._within(self._style.furthest)
+            if "NoCities" not in (ground := self._map.ground[tile]).terrain.flags
             and ground.kind != "ocean"
-            and nearest <= sprawl(tile) <= self._style.furthest
+            and nearest <= sprawl(tile)
             and game.map.tiles[tile].owner in ours
             and tile not in barred
         )

@@ -16,6 +16,7 @@ class Survey:
         player = self.game.player
         self._radius = self.game.ruleset.parameters.init_city_radius_sq
         self._yields = _yields_for(self.game.ruleset, player.government, player.techs)
+        self._as_fields: dict[Position, Yields] = {}
 
     def around(self, site: Position) -> tuple[Position, ...]:
         """The tiles, known or not, that the citizens of a city there would reach."""
@@ -31,10 +32,14 @@ class Survey:
 
     def yields(self, tile: Position, *, centre: bool = False) -> Yields:
         """What the tile would give a new city under our government, worked or as its centre."""
+        if not centre and (known := self._as_fields.get(tile)):
+            return known
         ground = self.map.ground[tile]
         key = ground.terrain.name, ground.extras, centre
         if key not in self._yields:
             self._yields[key] = Yields(*self._economy.site_yield(tile, centre=centre)[:3])
+        if not centre:
+            self._as_fields[tile] = self._yields[key]
         return self._yields[key]
 
     def plan(self, site: Position) -> None:

@@ -6,7 +6,7 @@ turn, a city finishes what it has begun, and little has to be worked out again.
 """
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import attrs
 
@@ -18,7 +18,7 @@ from freeciv_tms.advisor._observe.view import View
 from freeciv_tms.economy import CityModel, Economy
 from freeciv_tms.engine import Fact
 from freeciv_tms.facts import Build, Building, Prospect, Train, UnitType
-from freeciv_tms.game import Game, Position
+from freeciv_tms.game import Game, Grid, Position
 
 _SAMPLES = 3
 """How many cities stand for all, in valuing a wonder or a building that waits for research."""
@@ -151,16 +151,11 @@ class Prospects:
 
 def _shared_out(game: Game) -> Game:
     """The game with each tile given to one city: the nearer and the larger, the likelier."""
-    grid, tiles = game.map.grid, game.map.tiles
-    claims: dict[Position, tuple[float, int]] = {}
-    for id, city in game.cities.items():
-        for position in grid.within(city.position, city.radius_sq):
-            claim = grid.sq_distance(city.position, position) / (city.size + 1), id
-            if position not in claims or claim < claims[position]:
-                claims[position] = claim
+    tiles = game.map.tiles
+    claimants = tuple((id, c.position, c.radius_sq, c.size) for id, c in game.cities.items())
     shares = {
         position: attrs.evolve(tile, worked_by=id)
-        for position, (_, id) in claims.items()
+        for position, id in _claims(game.map.grid, claimants).items()
         if (tile := tiles.get(position)) and tile.worked_by != id
         if tile.worked_by is None or tile.worked_by in game.cities
     }
@@ -170,6 +165,17 @@ def _shared_out(game: Game) -> Game:
         for id, city in game.cities.items()
     }
     return attrs.evolve(game, cities=cities, map=game.map.with_tiles(shares))
+
+
+@lru_cache(maxsize=1)
+def _claims(grid: Grid, cities: tuple[tuple[int, Position, int, int], ...]) -> dict[Position, int]:
+    claims: dict[Position, tuple[float, int]] = {}
+    for id, centre, radius_sq, size in cities:
+        for position in grid.within(centre, radius_sq):
+            claim = grid.sq_distance(centre, position) / (size + 1), id
+            if position not in claims or claim < claims[position]:
+                claims[position] = claim
+    return {position: id for position, (_, id) in claims.items()}
 
 
 def building_facts(town: Town, points: dict[str, float]) -> Iterator[Fact]:

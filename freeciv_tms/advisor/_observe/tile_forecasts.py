@@ -77,7 +77,9 @@ class Fields:
         )
         reach = int(town.city.radius_sq**0.5) + 1
         around = map(game.map.tiles.get, game.map.grid.within(town.city.position, 2 * reach**2))
-        self._neighbour, self._way = _way_to_neighbour(town)
+        self._neighbour, self._way = self._view.recall(
+            ("way", town.city.id), self._view.sites, partial(_way_to_neighbour, town)
+        )
         self._jobs_key = (
             (self._neighbour, self._way, town.name, town.city.worked, self._worked_now),
             (self._model._tile_key, self._worked, self._tiles, self._begun, self._prices),

@@ -91,6 +91,15 @@ class View:
     def names(self) -> dict[int, City]:
         return city_names(self.game)
 
+    @cached_property
+    def sites(self) -> object:
+        """A key for what rests only on the names of our cities, and on where they stand."""
+        game, tiles = self.game, self.game.map.tiles
+        places = [(id, city.position) for id, city in game.cities.items()]
+        found = game.map.grid, [(id, self.names[id], at, tiles[at].continent) for id, at in places]
+        # The same object as last time, if it can be, so that each city compares it at once.
+        return self.recall("sites", found, lambda: found)
+
     @property
     def turns_left(self) -> int:
         return (self.wishes.last_turn or self.game.settings.endturn) - self.game.turn

@@ -30,13 +30,13 @@ class _Berth(NamedTuple):
 
 
 class Waters:
-    """All that one ship can reach."""
+    """All that a kind of ship can reach from one tile."""
 
-    def __init__(self, map: QualitativeMap, ship: Unit) -> None:
-        self._map, self.ship = map, ship
+    def __init__(self, map: QualitativeMap, ship: Unit, traveller: Traveller) -> None:
+        self._map = map
         self.kind = map.game.ruleset.unit_types[ship.type]
         self.steps = {ship.position: 0}
-        for here, ring in Traveller(map, ship).spread():
+        for here, ring in traveller._spread():
             for tile in ring:
                 self.steps[tile] = self.steps[here] + 1
 
@@ -78,6 +78,11 @@ class Waters:
         return steps / max(1, self.kind.moves)
 
 
+def waters_of(map: QualitativeMap, ship: Unit) -> Waters:
+    traveller = Traveller(map, ship)
+    return traveller._recall("waters", lambda: Waters(map, ship, traveller))
+
+
 class _Passage(NamedTuple):
     turns: float
     ship: int
@@ -87,6 +92,7 @@ class _Passage(NamedTuple):
 class _Sailing(NamedTuple):
     """A ship could take a settler from a pier, when the two have `met`, after other `loads`."""
 
+    ship: int
     waters: Waters
     pier: Position
     met: float
@@ -99,7 +105,7 @@ class Ferries:
     def __init__(self, map: QualitativeMap) -> None:
         self._map, self._game, self._grid = map, map.game, map.game.map.grid
         self._waters = {
-            id: Waters(map, unit)
+            id: waters_of(map, unit)
             for id, unit in sorted(self._game.units.items())
             if _is_ferry(self._game.ruleset.unit_types[unit.type]) and unit.position in map.ground
         }
@@ -112,7 +118,7 @@ class Ferries:
     def turns(self, settler: Settler, site: Position, assigned: Sequence[Site]) -> float | None:
         """What a settler's way to a site by ship counts as, once these others have their sites."""
         if (ship := settler.unit.transported_by) is not None:
-            ways = self._landings(settler, self._waters[ship], site) if ship in self._waters else []
+            ways = self._landings(settler, ship, site) if ship in self._waters else []
         else:
             if (key := (settler, len(assigned))) not in self._sailings:
                 self._sailings[key] = self._first_sailings(settler, assigned)
@@ -126,10 +132,10 @@ class Ferries:
         """What a ship must do next for a site's settler. None if it can walk."""
         if not (site.settler and (way := self._passage(site))):
             return None
-        unit, waters = site.settler.unit, self._waters[way.ship]
+        game, unit, waters = self._game, site.settler.unit, self._waters[way.ship]
         steps, berth = waters.shores[way.shore]
         afloat = facts.Unit(unit.id), facts.Unit(way.ship), facts.Tile(berth)
-        today = waters.ship.moves_left // self._game.ruleset.parameters.move_fragments
+        today = game.units[way.ship].moves_left // game.ruleset.parameters.move_fragments
         turns = max(0, math.ceil(waters.turns(steps - today)))
         if unit.transported_by is None:
             walk = self._grid.distance(unit.position, way.shore)
@@ -165,7 +171,7 @@ class Ferries:
             sea = next((each for each in seas if city.position in each[0].steps), None)
             if sea is None:
                 ship = Unit(id=0, type=kind.name, owner=city.owner, position=city.position)
-                waters = Waters(self._map, ship)
+                waters = waters_of(self._map, ship)
                 seas.append(sea := (waters, overseas(waters)))
             waters, room_there = sea
             if len(waters.steps) > 1:
@@ -177,12 +183,13 @@ class Ferries:
     def _passage(self, site: Site) -> _Passage | None:
         return self._offered.get((site.settler, site.position)) if site.settler else None
 
-    def _landings(self, settler: Settler, waters: Waters, site: Position) -> list[_Passage]:
+    def _landings(self, settler: Settler, ship: int, site: Position) -> list[_Passage]:
+        waters = self._waters[ship]
         may_enter = self._walker(settler).can_enter
         return [
             _Passage(
                 waters.turns(waters.shores[shore].steps) + 1 + self._grid.distance(shore, site),
-                waters.ship.id,
+                ship,
                 shore,
             )
             for shore in waters.shores_near(site)
@@ -203,11 +210,11 @@ class Ferries:
             met = max(self._grid.distance(settler.position, pier), coming)
             alike = waters.coast, waters.kind.moves, loads
             if alike not in first or met < first[alike].met:
-                first[alike] = _Sailing(waters, pier, met, loads)
+                first[alike] = _Sailing(id, waters, pier, met, loads)
         return [sailing for sailing in first.values() if sailing.met + _HANDLING <= _LONGEST]
 
     def _crossings(self, sailing: _Sailing, site: Position) -> Iterator[_Passage]:
-        (waters, pier, met, loads), distance = sailing, self._grid.distance
+        (ship, waters, pier, met, loads), distance = sailing, self._grid.distance
 
         def landed(steps: int) -> float:
             return met + (1 + loads) * (_HANDLING + waters.turns(_WINDING * steps))
@@ -215,7 +222,7 @@ class Ferries:
         if landed(distance(pier, site) - _INLAND) <= _LONGEST:
             for shore in waters.shores_near(site):
                 turns = landed(distance(pier, shore)) + distance(shore, site)
-                yield _Passage(turns, waters.ship.id, pier)
+                yield _Passage(turns, ship, pier)
 
     def _pier(self, settler: Settler, waters: Waters) -> Position | None:
         """The nearest shore, wherever the ship is, so that the settler need not chase it."""
