@@ -154,10 +154,12 @@ def following(saves: Sequence[str], runs: int) -> None:
 
 
 def repeated(game: Game, times: int) -> Game:
-    """The player's map, cities and units, so many times over from north to south."""
+    """The player's map, cities and units, so many times over from north to south.
+
+    The copies of a continent keep its number, so that a search of it grows with the empire too.
+    """
     grid = game.map.grid
     stride = 1 + max([*game.cities, *game.units, *game.foreign_cities])
-    continents = 1 + max(abs(tile.continent) for tile in game.map.tiles.values())
     wonders = {name for name, kind in game.ruleset.buildings.items() if kind.is_wonder}
     tiles, seen, cities, units = {}, set[Position](), {}, {}
 
@@ -171,9 +173,7 @@ def repeated(game: Game, times: int) -> Game:
         seen.update(place(position, copy) for position in game.map.seen)
         for position, tile in game.map.tiles.items():
             tiles[place(position, copy)] = attrs.evolve(
-                tile,
-                worked_by=number(tile.worked_by, copy),
-                continent=tile.continent + copy * continents * (1 if tile.continent > 0 else -1),
+                tile, worked_by=number(tile.worked_by, copy)
             )
         for id, city in game.cities.items():
             cities[id + copy * stride] = attrs.evolve(
@@ -205,9 +205,11 @@ def resident_megabytes() -> float:
 def for_each_city(save: str, times: int) -> Figures:
     """The sample game goes first, so that compiling the rules is not put down to the cities."""
     Advisor(load_game()).decide()
-    game, advisors = repeated(load_game(save), times), list[Advisor]()
-    before, cities = resident_megabytes(), len(game.cities)
-    taken = seconds(lambda: (advisors.append(Advisor(game)), advisors[0].decide()))  # type: ignore[func-returns-value]
+    game = repeated(load_game(save), times)
+    before, start, cities = resident_megabytes(), time.process_time(), len(game.cities)
+    advisor = Advisor(game)
+    advisor.decide()
+    taken = time.process_time() - start
     grown = resident_megabytes() - before
     return {"cities": cities, "ms a city": 1000 * taken / cities, "MB a city": grown / cities}
 

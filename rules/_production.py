@@ -82,13 +82,14 @@ def finish_unit(city: City, unit_type: UnitType, shields: int, stock: int) -> Ru
 @pack.rule
 def under_way(city: City, item: Any, making: Action) -> Rule:
     """{city} is producing {item}."""
+    building, training = Build(city, item), Train(city, item)
     return when(
         Producing(city, item),
         absent(BuildingKind(item, "coinage")),
         either(
-            making == Build(city, item), when(making == Train(city, item), absent(FreshStart(city)))
+            when(making == building, Plan(building)),
+            when(making == training, Plan(training), absent(FreshStart(city))),
         ),
-        Plan(making),
     ).then(UnderWay(making))
 
 

@@ -126,6 +126,10 @@ class CityModel:
         """The tiles beside the centre that the city works or could start to work now."""
         return self._fields.workable
 
+    @property
+    def _workable_yields(self) -> list[Outputs]:
+        return [*map(self._fields.yields.__getitem__, self.workable)]
+
     def tile_yield(self, position: Position, *, as_if: Tile | None = None) -> Outputs:
         """What a tile gives this city when worked. An unknown tile gives nothing."""
         tile = as_if or self._tiles.get(position) or self._game.map.tiles.get(position)

@@ -83,7 +83,7 @@ class Sums:
         building: str | None = None,
     ) -> int:
         """The sum for one unit type or building."""
-        amount = self(type, output)
+        amount = self._sums.get(type, _ZEROS)[output]
         for term in self._by_item.get(type, ()):
             if term.output == output and game.meets(term.item_reqs, unit=unit, building=building):
                 amount += term.value

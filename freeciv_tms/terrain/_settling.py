@@ -6,7 +6,7 @@ because every step makes that site worth more to it.
 """
 
 import heapq
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import lru_cache
 from itertools import combinations
 
@@ -18,6 +18,8 @@ from freeciv_tms.terrain._map import QualitativeMap
 from freeciv_tms.terrain._paths import Traveller, danger
 from freeciv_tms.terrain._scorers import PaperScorer
 from freeciv_tms.terrain._survey import Scorer, Survey
+
+_MANY_SITES = 1000  # It is then quicker to list the tiles in walking distance than to measure all.
 
 
 class BadSpacing(Error, ValueError):
@@ -170,9 +172,12 @@ class Sites:
         tiles, style = self._game.map.tiles, self._style
         home = tiles[settler.position].continent
         steps = _steps_from(self._game.map.grid, settler.position)
+        near: Container[Position] = market.scores
+        if len(market.scores) > _MANY_SITES:
+            near = set(_closer(self._game.map.grid, settler.position, style.longest_walk + 1))
         for tile, score in market.scores.items():
             if tiles[tile].continent == home and settler.unit.transported_by is None:
-                if steps[tile] <= style.longest_walk:
+                if tile in near and steps[tile] <= style.longest_walk:
                     yield style.turn_cost * (settler.ready + steps[tile]) - score, number, tile
             elif by_sea:
                 yield style.turn_cost * settler.ready - score, number, tile

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 
 import attrs
 
@@ -11,7 +12,6 @@ from freeciv_tms.advisor._observe.city_facts import Town
 from freeciv_tms.advisor._observe.forecasts import difference
 from freeciv_tms.advisor._observe.ruleset_facts import roles_of, trainable
 from freeciv_tms.advisor._observe.view import Section, View, plain
-from freeciv_tms.economy import Economy
 from freeciv_tms.engine import Fact
 from freeciv_tms.game import City, Game, TradeRoute, Unit
 
@@ -86,8 +86,8 @@ def _caravans(view: View, towns: Sequence[Town]) -> Iterator[Fact]:
             yield facts.TravelTime(
                 action, divided_up(distance(unit.position, host.city.position), moves)
             )
-        partners = [town for town in ashore if _may_trade(game, unit, town.city)]
-        for town in sorted(partners, key=lambda town: -town.city.size)[:_PARTNERS]:
+        by_size = sorted(ashore, key=lambda town: -town.city.size)
+        for town in islice((t for t in by_size if _may_trade(game, unit, t.city)), _PARTNERS):
             action = facts.OpenRoute(town.name, id)
             if (gain := _trade_gain(view, game.cities[unit.home or 0], town.city)) > 0:
                 yield facts.Gain(action, "empire", gain)
@@ -126,7 +126,8 @@ def _may_trade(game: Game, unit: Unit, city: City) -> bool:
 
 
 def _trade_gain(view: View, home: City, partner: City) -> int:
-    after = Economy(with_route(view.game, home, partner))
+    linked = with_route(view.game, home, partner).cities
+    after = view.economy._with_cities({id: linked[id] for id in (home.id, partner.id)})
     return sum(
         after.city(id).report.surplus.trade - view.economy.city(id).report.surplus.trade
         for id in (home.id, partner.id)

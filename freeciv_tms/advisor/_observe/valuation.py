@@ -104,7 +104,7 @@ class Valuation:
         soon = view.setting("basics.sizes_soon") * (2 if self._rapturous else 1)
         most = int(min(city.size + soon, model.size_limit or math.inf))
         ration = view.game.ruleset.parameters.food_cost
-        fields = sorted((model.tile_yield(tile).food for tile in model.workable), reverse=True)
+        fields = sorted([each.food for each in model._workable_yields], reverse=True)
         upkeep = model.report.usage.food - ration * city.size
         spare = model.tile_yield(city.position).food - upkeep
         fed = (size for size in range(most + 1) if spare + sum(fields[:size]) >= ration * size)
