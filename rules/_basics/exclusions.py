@@ -194,10 +194,9 @@ def one_sale(city: City, building: Building) -> Rule:
 @pack.rule
 def buy_what_is_made(city: City, item: Any, making: Action) -> Rule:
     """To buy {item}, {city} must produce it."""
+    ways = Build(city, item), Train(city, item)
     return when(
-        Plan(Buy(city, item)),
-        either(making == Build(city, item), making == Train(city, item)),
-        Plan(making),
+        Plan(Buy(city, item)), either(*(when(making == each, Plan(each)) for each in ways))
     ).then(DependsOn(Buy(city, item), making))
 
 

@@ -1,13 +1,13 @@
 """Facts of each own city: its figures, which change seldom, and its stocks, which always do."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import Literal, cast
 
 from freeciv_tms.advisor._decide.worth import DEFAULT_GOALS
 from freeciv_tms.advisor._observe.ruleset_facts import entertainers, kind_of, roles_of, trainable
-from freeciv_tms.advisor._observe.view import Section, View, plain
+from freeciv_tms.advisor._observe.view import Section, View
 from freeciv_tms.economy import Arrangement, CityModel
 from freeciv_tms.engine import Fact
 from freeciv_tms.facts import (
@@ -80,6 +80,15 @@ class Town:
         """
         return self.model._own_key
 
+    def section(self, title: str, facts: Callable[..., Iterable[Fact]], *more: object) -> Section:
+        """The section of `facts(town, *more)`, called by the title and the city's name.
+
+        They may rest on the city and its `key`, the player, the turn and the user's wishes.
+        Whatever else they rest on must be among `more`.
+        """
+        key = self.key, self.city, self.game.player, self.game.turn, self.view.wishes, more
+        return Section(f"{title} {self.name}", key, partial(facts, self, *more))
+
     @cached_property
     def free_tiles(self) -> list[Position]:
         """The tiles that a citizen could move to, richest first."""
@@ -140,7 +149,7 @@ class Town:
 def sections(town: Town) -> Iterator[Section]:
     name, key = town.name, town.key
     yield Section(f"the figures of {name}", key, partial(_figures, town))
-    yield plain(f"the stores of {name}", _stocks(town))
+    yield town.section("the stores of", _stocks)
 
 
 def requested(town: Town) -> Iterator[Section]:

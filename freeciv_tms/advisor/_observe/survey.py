@@ -151,7 +151,7 @@ def _production(course: Course) -> Iterator[Section]:
             yield Section(f"the model of units in {town.name}", (progress, everything), made)
             key = own.key, game.player.techs
             yield Section(f"the prospects of units in {town.name}", key, own.units)
-        yield plain(f"the prices in {town.name}", city_facts.purchases(town, worthwhile))
+        yield town.section("the prices in", city_facts.purchases, worthwhile)
 
 
 def _wonders(course: Course) -> Iterator[Section]:
