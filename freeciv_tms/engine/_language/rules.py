@@ -51,14 +51,18 @@ class Rule:
     sentence: str = ""
     types: Mapping[str, str] = attrs.Factory(dict)
 
-    @cached_property
+    @property
     def reads(self) -> tuple[Fact, ...]:
         """Its patterns, those in absences and aggregates too, with ANY for the variables."""
         return tuple(display(pattern) for pattern, _ in readings(self._logic.steps))
 
-    @cached_property
+    @property
     def concludes(self) -> tuple[Fact, ...]:
         """Its conclusions, with ANY for the variables and for what is computed from them."""
+        return self._conclusions
+
+    @cached_property
+    def _conclusions(self) -> tuple[Fact, ...]:
         return tuple(map(display, self._logic.heads))
 
     def __repr__(self) -> str:
