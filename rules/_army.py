@@ -21,6 +21,7 @@ from freeciv_tms.facts import (
     City,
     CityBuildNeed,
     Conquer,
+    Defenders,
     EmpireNeed,
     Explore,
     Exposed,
@@ -59,7 +60,10 @@ SCOUTS = pack.setting("scouts", 2, 0, 20, "How many soldiers explore while there
 UNKNOWN = pack.setting(
     "unknown", 10, 0, 1000, "A shorter frontier than this is worth no new scout."
 )
-ODDS = pack.setting("odds", 50, 1, 1000, "The chance in percent, times the enemies, for a sally.")
+ODDS = pack.setting("odds", 60, 1, 1000, "The chance in percent, times the enemies, for a sally.")
+LAST_MAN = pack.setting(
+    "last_man", 80, 0, 100, "The chance at which a city's only soldier sallies."
+)
 POST = pack.setting("post", 3, 0, 50, "How many soldiers an exposed city keeps from any march.")
 CROWD = pack.setting("crowd", 4, 1, 100, "No idle soldier goes to a city that has this many.")
 pack.setting("longest_march", 10, 0, 50, "No soldier is called from more steps away than this.")
@@ -185,12 +189,13 @@ def rally(unit: Unit, city: City, steps: int) -> Rule:
 
 
 @pack.rule
-def sally(unit: Unit, tile: Tile, percent: int, enemies: int) -> Rule:
+def sally(unit: Unit, tile: Tile, percent: int, enemies: int, city: City) -> Rule:
     """Unit {unit} has a {percent}% chance to destroy the {enemies} enemies at {tile}."""
     action = Attack(unit, tile)
-    return when(Sortie(unit, tile, percent, enemies), percent * enemies >= ODDS).then(
-        *empire_plan(action, "defence", 9), PlanBenefit(action, percent * enemies, "progress")
-    )
+    alone = NearestCity(unit, city, 0), Defenders(city, 1), percent < LAST_MAN
+    return when(
+        Sortie(unit, tile, percent, enemies), percent * enemies >= ODDS, absent(*alone)
+    ).then(*empire_plan(action, "defence", 9), PlanBenefit(action, percent * enemies, "progress"))
 
 
 @pack.rule

@@ -14,11 +14,13 @@ from freeciv_tms.engine import (
     best,
     computed,
     count,
+    either,
     greatest,
     least,
     when,
 )
 from freeciv_tms.facts import (
+    AttackStrength,
     BestDefender,
     Build,
     Building,
@@ -37,29 +39,41 @@ from freeciv_tms.facts import (
     Defenders,
     EnemyApproach,
     Exposed,
+    FallRisk,
+    GoldReserve,
     MissingTech,
+    NearestCity,
+    OwnUnit,
     Plan,
     PlanBenefit,
     PlanNeed,
+    PlanTime,
     Player,
     Purpose,
     Raided,
     Relation,
+    Research,
     ResearchRequest,
+    ResearchTime,
     RivalDistance,
+    SharesLand,
+    ShieldCost,
     SoldiersNear,
     Suits,
     Tech,
+    TechsAway,
     Threat,
     Tile,
     Train,
+    Trainable,
+    Unit,
     UnitRole,
     UnitType,
     WarAlarm,
     WarRisk,
     WarSigns,
 )
-from freeciv_tms.rules._shapes import city_plan
+from freeciv_tms.rules._shapes import city_plan, empire_plan
 
 pack = Pack("defence")
 
@@ -72,7 +86,20 @@ NOTICE = pack.setting(
     "notice", 5, 0, 20, "A cease-fire is a threat this many turns before it ends."
 )
 GRAVE = pack.setting("grave", 4, 0, 10, "The least weight of a threat that cities arm against.")
-INTERIOR = pack.setting("interior", 4, 0, 9, "The weight of a defender for any other empty city.")
+INTERIOR = pack.setting("interior", 2, 0, 9, "The weight of a defender for any other empty city.")
+RISK = pack.setting("risk", 30, 1, 100, "This chance, in percent, that a city falls is urgent.")
+CHEST = pack.setting("war_chest", 80, 0, 5000, "The gold that is kept while a city is in danger.")
+NEAR = pack.setting("near", 3, 0, 20, "A better defender is sought this many discoveries ahead.")
+URGE = pack.setting("urge", 60, 0, 10000, "The progress, a city, of its tech; more under threat.")
+
+
+@attrs.frozen
+class Menaced(Fact):
+    """{city} is menaced by {player} (weight {weight})."""
+
+    city: City
+    player: Player
+    weight: int
 
 
 # Empty cities
@@ -106,13 +133,42 @@ def raided(city: City, turns: int) -> Rule:
     return when(EnemyApproach(city, turns), turns <= ALARM).then(Raided(city))
 
 
+@attrs.frozen
+class InPeril(Fact):
+    """{city} may fall within a turn or two."""
+
+    city: City
+
+
+@pack.rule
+def in_peril(city: City, percent: int) -> Rule:
+    """Enemies are near {city}, and it has too few soldiers to be safe from them."""
+    weak = either(Defenders(city, 0), when(FallRisk(city, percent), percent >= RISK))
+    return when(Raided(city), weak).then(InPeril(city))
+
+
+@pack.rule
+def strengthen(city: City, percent: int, unit_type: UnitType) -> Rule:
+    """The enemies near {city} have a {percent}% chance to kill its garrison."""
+    return when(FallRisk(city, percent), 2 * percent >= RISK, BestDefender(city, unit_type)).then(
+        *city_plan(Train(city, unit_type), "defence", 9)
+    )
+
+
+@pack.rule
+def war_chest() -> Rule:
+    """A city is in danger, and may have to buy a defender at once."""
+    return when(count(either(EnemyApproach(ANY, ANY), Menaced(ANY, ANY, ANY))) > 0).then(
+        GoldReserve(CHEST)
+    )
+
+
 @pack.rule
 def levy(city: City, unit_type: UnitType, kind: UnitType, strength: int) -> Rule:
-    """Enemies are near {city}, which is empty; {unit_type} is the best that our gold buys."""
+    """{city} may fall to the enemies near it; {unit_type} is the best that our gold buys."""
     affordable = CostToBuy(city, kind, ANY), UnitRole(kind, "defender"), CanTrain(city, kind)
     return when(
-        Raided(city),
-        Defenders(city, 0),
+        InPeril(city),
         unit_type == best(kind, strength, *affordable, DefenceStrength(kind, strength)),
     ).then(*city_plan(Train(city, unit_type), "defence", 10))
 
@@ -164,6 +220,13 @@ def invasion(player: Player) -> Rule:
 
 
 @pack.rule
+def hostile_neighbour(player: Player, city: City, steps: int) -> Rule:
+    """We are at war with {player}, who can reach us by land."""
+    near = SharesLand(city, player), RivalDistance(city, player, steps), steps <= REACH
+    return when(Relation(player, "War"), count(*near) > 0).then(Threat(player, 6))
+
+
+@pack.rule
 def on_the_front(city: City, player: Player, steps: int, distance: int) -> Rule:
     """{city} is {steps} steps from {player}, and none of our cities is much nearer."""
     return when(
@@ -180,15 +243,6 @@ def within_their_grasp(city: City, player: Player, tile: Tile) -> Rule:
     return when(Threat(player, ANY), SoldiersNear(tile, player, ANY), CityAt(city, tile)).then(
         Exposed(city, player)
     )
-
-
-@attrs.frozen
-class Menaced(Fact):
-    """{city} is menaced by {player} (weight {weight})."""
-
-    city: City
-    player: Player
-    weight: int
 
 
 @pack.rule
@@ -253,3 +307,58 @@ def research_walls(city: City, player: Player, weight: int, building: Building, 
         Suits(city, building),
         MissingTech(building, tech),
     ).then(ResearchRequest(city, tech, weight // 2))
+
+
+@pack.rule
+def striker(
+    city: City,
+    player: Player,
+    weight: int,
+    soldiers: int,
+    unit_type: UnitType,
+    kind: UnitType,
+    strength: int,
+    cost: int,
+    unit: Unit,
+    its_strength: int,
+) -> Rule:
+    """{player} threatens {city}. {unit_type} there could strike besiegers, who defend badly."""
+    to_be_had = CanTrain(city, kind), UnitRole(kind, "soldier"), ShieldCost(kind, cost)
+    has_one = NearestCity(unit, city, 0), OwnUnit(unit, kind), AttackStrength(kind, its_strength)
+    action = Train(city, unit_type)
+    return when(
+        Menaced(city, player, weight),
+        EnemyApproach(city, ANY),
+        Defenders(city, soldiers),
+        soldiers >= GARRISON,
+        unit_type == best(kind, (strength, -cost), *to_be_had, AttackStrength(kind, strength)),
+        AttackStrength(unit_type, strength),
+        absent(*has_one, 3 * its_strength >= 2 * strength),
+    ).then(*empire_plan(action, "defence", weight))
+
+
+@pack.rule
+def research_defenders(
+    kind: UnitType,
+    strength: int,
+    tech: Tech,
+    steps: int,
+    turns: int,
+    ours: UnitType,
+    now: int,
+    weight: int,
+) -> Rule:
+    """{kind} would defend our cities much better, but needs {tech}."""
+    gravest = 1 + GRAVE * (count(Menaced(ANY, ANY, weight), weight >= GRAVE) > 0)
+    action, cities = Research(tech), count(CityAt(ANY, ANY))
+    return when(
+        count(Contender(ANY)) > 0,
+        UnitRole(kind, "defender"),
+        Trainable(kind),
+        DefenceStrength(kind, strength),
+        2 * strength >= 3 * greatest(now, BestDefender(ANY, ours), DefenceStrength(ours, now)),
+        MissingTech(kind, tech),
+        TechsAway(tech, steps),
+        steps <= NEAR,
+        ResearchTime(tech, turns),
+    ).then(*empire_plan(action, "progress", 5, URGE * gravest * cities), PlanTime(action, turns))

@@ -2,20 +2,24 @@
 
 import attrs
 
-from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, count, when
+from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, count, either, when
 from freeciv_tms.facts import (
     CanTrain,
+    CitizenCost,
     City,
     CityAt,
     CitySize,
     FreshStart,
     GovernmentTrait,
     Join,
+    JoinLimit,
     Landing,
+    MaxSize,
     NearestCity,
     OwnUnit,
     Pickup,
     Producing,
+    Seaway,
     SettlerWait,
     SiteAwaits,
     SiteFor,
@@ -113,7 +117,16 @@ def settler_in_time(city: City, unit_type: UnitType, turns: int, spare: int) -> 
 
 
 @pack.rule
-def join(unit: Unit, unit_type: UnitType, city: City) -> Rule:
+def join(
+    unit: Unit,
+    unit_type: UnitType,
+    city: City,
+    size: int,
+    people: int,
+    limit: int,
+    sites: int,
+    ships: int,
+) -> Rule:
     """No site is left for unit {unit}, so its people are better off in {city}."""
     return when(
         OwnUnit(unit, unit_type),
@@ -121,5 +134,9 @@ def join(unit: Unit, unit_type: UnitType, city: City) -> Rule:
         absent(SiteFor(unit, ANY, ANY, ANY)),
         absent(Pickup(unit, ANY, ANY, ANY, ANY)),
         absent(Landing(unit, ANY, ANY, ANY, ANY)),
+        absent(Seaway(ANY, ANY, ANY, sites, ships), sites > 0, ships > 0),
         NearestCity(unit, city, ANY),
+        CitySize(city, size),
+        CitizenCost(unit_type, people),
+        absent(either(JoinLimit(limit), MaxSize(city, limit)), size + people > limit),
     ).then(*empire_plan(Join(city, unit), "citizens", 2))

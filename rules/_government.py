@@ -104,7 +104,7 @@ def rates_to_celebrate(action: Action, cities: int) -> Rule:
 
 @pack.rule
 def rates_to_buy(action: Action) -> Rule:
-    """Gold would hurry things that bring our cities more than research does."""
+    """Gold is wanted, for defenders or to hurry what brings more than research does."""
     return when(Plan(action), FundsPurchases(action)).then(PlanNeed(action, Purpose("price", 1)))
 
 

@@ -129,7 +129,7 @@ def calm_at_any_price(city: City, action: Action, food: int, loss: int) -> Rule:
         Loss(action, "food", loss),
         Surplus(city, "food", food),
         loss > food,
-    ).then(Caveat(action))
+    ).then(Caveat(action, "food"))
 
 
 @pack.rule

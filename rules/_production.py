@@ -164,7 +164,7 @@ def say_what_is_dropped(
         action != Train(city, item),
         (left < stock) | (count(FreshStart(city)) == 0),
         fate == with_the_loss(stock, left),
-    ).then(Caveat(action))
+    ).then(Caveat(action, "the stock"))
 
 
 @pack.rule

@@ -16,6 +16,7 @@ from freeciv_tms.facts import (
     CityAt,
     EmpireNeed,
     LaunchSpaceship,
+    MissingBuilding,
     MissingTech,
     OpensSpace,
     Plan,
@@ -36,7 +37,9 @@ pack = Pack("space_race")
 STRUCTURALS = pack.setting("structurals", 14, 1, 32, "How many structurals the ship is to have.")
 COMPONENTS = pack.setting("components", 8, 2, 16, "How many components: half fuel, half engines.")
 MODULES = pack.setting("modules", 3, 3, 12, "How many modules the ship is to have.")
+YARDS = pack.setting("yards", 8, 1, 100, "How many cities are fitted out to build its parts.")
 NEAR = pack.setting("near", 16, 0, 100, "A part's tech is sought from this many discoveries away.")
+LONGEST = pack.setting("longest", 80, 1, 1000, "Nor is it sought if it would take more turns.")
 URGE = pack.setting("urge", 300, 0, 10000, "The progress, a city, of such a tech.")
 
 
@@ -70,6 +73,7 @@ def research_for_space(building: Building, tech: Tech, steps: int, turns: int) -
         TechsAway(tech, steps),
         steps <= NEAR,
         ResearchTime(tech, turns),
+        turns <= LONGEST,
     ).then(*empire_plan(action, "progress", 5, progress), PlanTime(action, turns))
 
 
@@ -80,6 +84,29 @@ def open_space(city: City, building: Building, rate: int, other: int) -> Rule:
     return when(OpensSpace(building), CanBuild(city, building), *fast).then(
         *empire_plan(Build(city, building), "spaceship", 8)
     )
+
+
+@pack.rule
+def shipyard(
+    city: City,
+    part: Building,
+    building: Building,
+    tech: Tech,
+    steps: int,
+    other: City,
+    lacking: int,
+) -> Rule:
+    """A spaceship wins the game, and {part} can be built only in a city with {building}."""
+    ready = count(CityAt(other, ANY), absent(MissingBuilding(other, part, ANY)))
+    action, need = Build(city, building), EmpireNeed("spaceship", lacking, 2)
+    return when(
+        ShipLacks(part, ANY, ANY),
+        absent(MissingTech(part, tech), TechsAway(tech, steps), 4 * steps > NEAR),
+        MissingBuilding(city, part, building),
+        CanBuild(city, building),
+        lacking == YARDS - ready,
+        lacking > 0,
+    ).then(Plan(action), PlanNeed(action, need), PlanBenefit(action, 1, "spaceship"))
 
 
 @pack.rule

@@ -31,11 +31,13 @@ from freeciv_tms.facts import (
     Player,
     ProposeTreaty,
     Purpose,
+    Rates,
     RefuseTreaty,
     Research,
     Researching,
     ResearchTime,
     RuledBy,
+    SetRates,
     SignTreaty,
     Tech,
     TechCost,
@@ -139,7 +141,17 @@ def keep_to_the_goal(tech: Tech, turns: int) -> Rule:
 def finish_first(tech: Tech, other: Tech) -> Rule:
     """Set it as the goal, and let {other} finish first: a change would lose its bulbs."""
     action = Research(tech)
-    return when(Plan(action), Researching(other), other != tech).then(Caveat(action))
+    return when(Plan(action), Researching(other), other != tech).then(Caveat(action, "bulbs"))
+
+
+@pack.rule
+def research_waits(tech: Tech) -> Rule:
+    """For now no trade goes to science; the turns are those of an even share."""
+    action = Research(tech)
+    unchanged = when(Rates(ANY, ANY, 0), absent(Plan(SetRates(ANY, ANY, ANY))))
+    return when(Plan(action), either(Plan(SetRates(ANY, ANY, 0)), unchanged)).then(
+        Caveat(action, "time")
+    )
 
 
 @pack.rule

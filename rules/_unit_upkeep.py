@@ -127,7 +127,7 @@ def explorer_comes_home(unit: Unit, kind: UnitType, city: City, steps: int) -> R
         absent(Unexplored(unit, ANY)),
         NearestCity(unit, city, steps),
         steps > 0,
-    ).then(*empire_plan(Garrison(city, unit), "defence", 1))
+    ).then(*empire_plan(Garrison(city, unit), "progress", 1))
 
 
 @pack.rule

@@ -168,4 +168,4 @@ def put_in(ship: Unit, port: Tile, turns: int, city: City) -> Rule:
         absent(Unexplored(ship, ANY)),
         absent(Pickup(ANY, ship, ANY, ANY, ANY)),
         absent(Landing(ANY, ship, ANY, ANY, ANY)),
-    ).then(*empire_plan(action, "defence", 1), PlanTime(action, turns))
+    ).then(*empire_plan(action, "progress", 1), PlanTime(action, turns))

@@ -138,6 +138,6 @@ class LetsCelebrate(Fact):
 
 @attrs.frozen
 class FundsPurchases(Fact):
-    """To {action} would raise gold for purchases that bring more than research does."""
+    """To {action} would raise gold for purchases that matter more than research."""
 
     action: Action

@@ -192,12 +192,13 @@ class Occupies(Fact):
 
 @attrs.frozen
 class Caveat(Fact):
-    """There is something to be said against the plan to {action}.
+    """There is something to be said of {topic}, in the plan to {action}.
 
     The sentence of the rule that concludes this is added to the plan's reason.
     """
 
     action: Action
+    topic: str
 
 
 @attrs.frozen

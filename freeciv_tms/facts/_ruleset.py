@@ -100,3 +100,18 @@ class Entertains(Fact):
     """A citizen employed as {specialist} is an entertainer."""
 
     specialist: Specialist
+
+
+@attrs.frozen
+class AttackStrength(Fact):
+    """{unit_type} attacks with a strength of {strength} (attack, hit points and firepower)."""
+
+    unit_type: UnitType
+    strength: int
+
+
+@attrs.frozen
+class JoinLimit(Fact):
+    """No unit can add its people to a city beyond size {size}."""
+
+    size: int

@@ -90,3 +90,19 @@ class EnemyApproach(Fact):
 
     city: City
     turns: int
+
+
+@attrs.frozen
+class FallRisk(Fact):
+    """If the enemies near {city} all attack, they kill its garrison with a chance of {percent}%."""
+
+    city: City
+    percent: int
+
+
+@attrs.frozen
+class SharesLand(Fact):
+    """{player} has a city on the same land as {city}."""
+
+    city: City
+    player: Player

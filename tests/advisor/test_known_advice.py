@@ -1,6 +1,8 @@
 """Positions in which the advice was once wrong."""
 
+from collections import Counter, defaultdict
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import attrs
@@ -174,3 +176,60 @@ def test_no_chance_of_war_is_put_on_a_human():
     humans = {n: attrs.evolve(rival, is_ai=False) for n, rival in sample().rivals.items()}
     assert Advisor(sample()).kb.query(facts.WarRisk)
     assert not Advisor(attrs.evolve(sample(), rivals=humans)).kb.query(facts.WarRisk)
+
+
+def test_a_wonder_is_not_dropped_unsaid():
+    advisor, _ = advice()
+    for plan in of_kind(advisor.plans("Bryansk"), facts.Build | facts.Train):
+        assert "Great Wall" in f"{plan.action} {plan.reason}"
+
+
+def test_a_citizen_is_moved_from_a_tile_by_one_plan_only():
+    _, plans = advice("civ2civ3-s1-t100")
+    left = [plan.action.old for plan in of_kind(plans, facts.ImproveAndMove)]
+    assert left
+    assert len(left) == len(set(left))
+
+
+def test_idle_soldiers_do_not_crowd_into_one_city():
+    advisor, plans = advice()
+    marches = of_kind(plans, facts.Garrison)
+    arriving = Counter(
+        plan.city
+        for plan in marches
+        if advisor.game.units[plan.action.unit].position != advisor.game.city(plan.city).position
+    )
+    assert 0 < max(arriving.values()) <= 4
+
+
+def test_a_disorder_that_the_rates_end_has_no_second_cure():
+    advisor, plans = advice("3.2-classic-s1-t200")
+    calmed = {fact.city for fact in advisor.kb.query(facts.Calms)}
+    assert calmed
+    assert of_kind(plans, facts.SetRates)[0].urgent
+    assert not [p for p in plans if p.city in calmed and "is in disorder" in p.reason]
+
+
+def test_a_city_is_not_left_to_train_settlers_until_it_starves():
+    advisor, plans = advice("classic-s1-t102", 4)
+    assert not harm(advisor.game, plans, turns=5)
+
+
+@pytest.mark.server
+def test_what_is_begun_is_finished(ten_turns):
+    dropped = Counter(
+        city.name
+        for before, after, _ in ten_turns[1:]
+        for id, city in before.cities.items()
+        if city.production != after.cities[id].production and before.turn - city.turn_last_built > 1
+    )
+    assert max(dropped.values(), default=0) <= 1
+
+
+@pytest.mark.server
+def test_a_settler_keeps_to_its_site(ten_turns):
+    sites = defaultdict(list)
+    for *_, decisions in ten_turns:
+        for each in of_kind(decisions, facts.Settle):
+            sites[each.action.unit].append(each.action.site)
+    assert max(sum(a != b for a, b in pairwise(each)) for each in sites.values()) <= 1

@@ -1,24 +1,33 @@
+import attrs
 import pytest
 
-from freeciv_tms import rules
+from freeciv_tms import Advisor, rules
 from freeciv_tms.engine import ANY, KnowledgeBase
 from freeciv_tms.facts import (
     Build,
     BuildingKind,
+    Buy,
     CeaseFireEnds,
     CityAt,
     CityBuildNeed,
+    Contender,
     DefenceBonus,
     DefenceStrength,
+    FallRisk,
+    GoldReserve,
     OwnUnit,
     Plan,
     PlanBenefit,
     Relation,
     Requires,
+    Research,
     ResearchRequest,
+    ResearchTime,
     RivalDistance,
+    SharesLand,
     ShieldCost,
     SoldiersNear,
+    TechsAway,
     Threat,
     Train,
     Trainable,
@@ -28,6 +37,8 @@ from freeciv_tms.facts import (
     WarRisk,
     WarSigns,
 )
+from tests.advisor.games import with_player
+from tests.terrain.worlds import world
 
 CITIES = {"Front": 5, "Flank": 7, "Rear": 8}  # steps from the rival
 
@@ -100,3 +111,44 @@ def test_walls_that_wait_for_a_tech_ask_for_it(kb):
     kb.tell(WarRisk("Attila", 30), Requires("Moat", "Digging"))
     assert Build("Front", "Moat") not in plans(kb)
     assert kb.query(ResearchRequest("Front", "Digging", ANY))
+
+
+def test_a_neighbour_at_war_is_a_threat_only_if_it_can_come_by_land(kb):
+    kb.tell(Relation("Attila", "War"))
+    assert not plans(kb)
+    kb.tell(SharesLand("Front", "Attila"))
+    assert plans(kb) == defences("Front", "Flank")
+    assert kb.query(GoldReserve) == [GoldReserve(80)]
+
+
+def test_a_better_defender_is_researched(kb):
+    kb.tell(UnitRole("Pike", "defender"), Trainable("Pike"), DefenceStrength("Pike", 40))
+    kb.tell(ShieldCost("Pike", 20), Requires("Pike", "Drill"))
+    kb.tell(TechsAway("Drill", 1), ResearchTime("Drill", 3))
+    assert Research("Drill") not in plans(kb)
+    kb.tell(Contender("Attila"))
+    assert Research("Drill") in plans(kb)
+
+
+def besieged(*garrison, raiders):
+    game = world(
+        "..... .....",
+        cities=[(0, 0)],
+        units=[(kind, (0, 0)) for kind in garrison],
+        enemies=[("Legion", (1, 1))] * raiders,
+    )
+    city = attrs.evolve(game.cities[100], worked=frozenset([(1, 0)]))
+    return Advisor(with_player(game.with_city(city), gold=200))
+
+
+def test_the_risk_of_falling_follows_the_odds_of_each_fight():
+    advisor = besieged("Phalanx", "Phalanx", raiders=2)
+    odds = advisor.game.attack_odds(advisor.game.foreign_units[50], (0, 0))
+    assert advisor.kb.query(FallRisk) == [FallRisk("C100", round(100 * odds**2))]
+    assert besieged("Phalanx", "Phalanx", raiders=1).kb.query(FallRisk) == [FallRisk("C100", 0)]
+
+
+@pytest.mark.parametrize(("garrison", "buys"), [(1, True), (3, False)])
+def test_a_city_that_may_fall_buys_a_defender(garrison, buys):
+    chosen = besieged(*["Phalanx"] * garrison, raiders=2).decide()
+    assert any(plan.urgent and isinstance(plan.action, Buy) for plan in chosen) == buys

@@ -5,7 +5,7 @@ import attrs
 import pytest
 from click.testing import CliRunner
 
-from freeciv_tms import load_game, rules
+from freeciv_tms import Advisor, facts, load_game, rules
 from freeciv_tms.cli import main
 from freeciv_tms.cli._words import Words
 from freeciv_tms.engine import KnowledgeBase
@@ -130,3 +130,26 @@ def test_advise_shows_the_land_and_the_best_sites():
         f"a new city is {Words(game).places.tile(best)}"
         in CliRunner().invoke(main, ["advise"]).stdout
     )
+
+
+def test_settlers_that_choose_in_turn_leave_the_first_its_site():
+    game = world("." * 19, units=[("Settlers", (4, 0)), ("Settlers", (18, 0))], cities=[(9, 0)])
+    worth = {(14, 0): 100, (3, 0): 80}
+    style = Settling(scorer=lambda survey, site: worth.get(site), longest_walk=20)
+    settlers = [Settler(unit) for unit in game.units.values()]
+
+    def first_site(**changes):
+        sites = Sites(QualitativeMap(game), attrs.evolve(style, **changes))
+        return sites.assign(settlers)[0].position
+
+    assert (first_site(), first_site(in_turn=True)) == ((3, 0), (14, 0))
+
+
+def test_the_first_settler_waits_for_its_scouts_before_it_takes_barren_land():
+    def sites(picture, turn):
+        game = attrs.evolve(world(picture, units=[("Settlers", (0, 0))]), turn=turn)
+        return Advisor(game).kb.query(facts.SiteFor)
+
+    assert sites("... ...", 1)
+    assert not sites("d^^ ^^^", 1)
+    assert sites("d^^ ^^^", 20)

@@ -171,13 +171,15 @@ def gather(
 
 def explained(kb: KnowledgeBase, proposals: Iterable[Proposal]) -> Proposals:
     """The proposals with their packs and reasons."""
-    doubtful = {fact.action: fact for fact in kb.query(Caveat)}
+    caveats = defaultdict[Action, list[Caveat]](list)
+    for caveat in kb.query(Caveat):
+        caveats[caveat.action].append(caveat)
 
     def whole(proposal: Proposal) -> Proposal:
         step = grounds(kb, proposal, depth=1)
         pack = step.rule.pack if step.rule else ""
         reason = step.reason or step.sentence
-        if caveat := doubtful.get(proposal.action):
+        for caveat in caveats.get(proposal.action, ()):
             reason += f" {kb.why(caveat, depth=1).reason}"
         return attrs.evolve(proposal, pack=pack, reason=reason)
 

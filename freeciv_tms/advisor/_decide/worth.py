@@ -39,7 +39,15 @@ _GOAL_OF: Mapping[str, Goal] = {
     "science": "science",
 }
 _IN_A_PROSPECT = {*_GOAL_OF, "trade", "luxury", "room", "land", "empire"}
-_WANTED_ONLY_AT_TIMES = {"defence", "expansion", "exploration", "luxury", "room", "work"}
+_WANTED_ONLY_AT_TIMES = {
+    "defence",
+    "expansion",
+    "exploration",
+    "luxury",
+    "room",
+    "spaceship",
+    "work",
+}
 
 Need = CityNeed | CityBuildNeed | EmpireNeed
 

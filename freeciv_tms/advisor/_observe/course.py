@@ -13,6 +13,7 @@ import attrs
 
 from freeciv_tms._memo import memoized
 from freeciv_tms.advisor._observe.city_facts import Town
+from freeciv_tms.advisor._observe.enemies import is_under_attack
 from freeciv_tms.advisor._observe.forecasts import difference, signed
 from freeciv_tms.advisor._observe.prospects import Prospects
 from freeciv_tms.advisor._observe.ruleset_facts import traits_of
@@ -74,6 +75,8 @@ class Course:
     def first(self) -> Literal["gold", "science"] | None:
         """Which of the two brings so much more that the other should wait, if either does."""
         view = self.view
+        if view.game.player.gold < view.setting("defence.war_chest") and is_under_attack(view.game):
+            return "gold"
         wonder = worth_of_research(view, self.prospects) if view.wants(Build) else 0
         if self.worth_of_gold > view.setting("government.thrift") * max(
             self.valuation.bulb, wonder

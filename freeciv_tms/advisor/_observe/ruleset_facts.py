@@ -12,6 +12,7 @@ from freeciv_tms import game as model
 from freeciv_tms.advisor._observe.view import Section, View, plain
 from freeciv_tms.engine import Fact
 from freeciv_tms.facts import (
+    AttackStrength,
     Barred,
     Building,
     BuildingKind,
@@ -22,6 +23,7 @@ from freeciv_tms.facts import (
     Entertains,
     Government,
     GovernmentTrait,
+    JoinLimit,
     Obsolete,
     ReplacedBy,
     Requires,
@@ -130,6 +132,7 @@ def _ruleset_facts(ruleset: Ruleset, shieldbox: int) -> Iterator[Fact]:
             yield UnlockedBy(Government(government.name), Tech(req.name))
     yield from map(Entertains, entertainers(ruleset))
     yield from _size_limits(ruleset)
+    yield JoinLimit(ruleset.parameters.add_to_size_limit)
     yield from (DefenceBonus(Building(name), n) for name, n in defences(ruleset).items())
     yield from (GovernmentTrait(name, trait) for name, trait in traits_of(ruleset))
 
@@ -138,6 +141,7 @@ def _unit_facts(kind: model.UnitType) -> Iterator[Fact]:
     name = UnitType(kind.name)
     yield CitizenCost(name, kind.pop_cost)
     yield DefenceStrength(name, kind.defense * kind.hp * kind.firepower)
+    yield AttackStrength(name, kind.attack * kind.hp * kind.firepower)
     yield from (UnitRole(name, role) for role in roles_of(kind))
     if kind.obsolete_by:
         yield ReplacedBy(name, UnitType(kind.obsolete_by))

@@ -34,6 +34,7 @@ from freeciv_tms.facts import (
     RivalUnit,
     RuledBy,
     Seen,
+    SharesLand,
     Tech,
     TechCost,
     TechsAway,
@@ -174,7 +175,10 @@ def _rivals(view: View) -> Iterator[Fact]:
 
 
 def _distances(view: View) -> Iterator[Fact]:
-    game = view.game
+    game, lands = view.game, dict[int, set[int]]()
+    for foreign in game.foreign_cities.values():
+        if tile := game.map.tiles.get(foreign.position):
+            lands.setdefault(tile.continent, set()).add(foreign.owner)
     for city in game.cities.values():
         nearest: dict[int, int] = {}
         for foreign in game.foreign_cities.values():
@@ -182,6 +186,8 @@ def _distances(view: View) -> Iterator[Fact]:
             nearest[foreign.owner] = min(steps, nearest.get(foreign.owner, steps))
         for owner, steps in nearest.items():
             yield RivalDistance(view.names[city.id], view.leader(owner), steps)
+        for owner in lands.get(game.map.tiles[city.position].continent, ()):
+            yield SharesLand(view.names[city.id], view.leader(owner))
 
 
 def _free_land(game: Game) -> Iterator[Fact]:
@@ -209,9 +215,10 @@ def _leaders(game: Game) -> object:
 def _rival_distances(view: View) -> Iterator[Section]:
     game, leaders = view.game, _leaders(view.game)
     sites = [
-        (view.names[city.id], city.owner, city.position)
+        (view.names[city.id], city.owner, city.position, tile and tile.continent)
         for cities in (game.cities, game.foreign_cities)
         for city in cities.values()
+        for tile in [game.map.tiles.get(city.position)]
     ]
     yield Section("the distances to rivals", (sites, leaders), lambda: _distances(view))
 
