@@ -217,7 +217,7 @@ def upgrade(
         UpgradePrice(unit, unit_type, price),
         Treasury(gold),
         GoldReserve(reserve),
-        2 * price + reserve <= gold,
+        price + reserve <= gold,
         NearestCity(unit, city, 0),
         weight == 1 + 6 * (count(either(Raided(city), Exposed(city, ANY))) > 0),
     ).then(

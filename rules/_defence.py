@@ -88,7 +88,7 @@ NOTICE = pack.setting(
 GRAVE = pack.setting("grave", 4, 0, 10, "The least weight of a threat that cities arm against.")
 INTERIOR = pack.setting("interior", 2, 0, 9, "The weight of a defender for any other empty city.")
 RISK = pack.setting("risk", 30, 1, 100, "This chance, in percent, that a city falls is urgent.")
-CHEST = pack.setting("war_chest", 80, 0, 5000, "The gold that is kept while a city is in danger.")
+CHEST = pack.setting("war_chest", 80, 0, 5000, "The gold that is kept while we have enemies.")
 NEAR = pack.setting("near", 3, 0, 20, "A better defender is sought this many discoveries ahead.")
 URGE = pack.setting("urge", 60, 0, 10000, "The progress, a city, of its tech; more under threat.")
 
@@ -157,8 +157,8 @@ def strengthen(city: City, percent: int, unit_type: UnitType) -> Rule:
 
 @pack.rule
 def war_chest() -> Rule:
-    """A city is in danger, and may have to buy a defender at once."""
-    return when(count(either(EnemyApproach(ANY, ANY), Menaced(ANY, ANY, ANY))) > 0).then(
+    """We have enemies, and a city may have to buy a defender at once."""
+    return when(count(either(Relation(ANY, "War"), Menaced(ANY, ANY, ANY))) > 0).then(
         GoldReserve(CHEST)
     )
 

@@ -8,7 +8,7 @@ import math
 
 import attrs
 
-from freeciv_tms.engine import ANY, Fact, Pack, Rule, best, computed, count, when
+from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, best, computed, count, when
 from freeciv_tms.facts import (
     Action,
     AnarchyBefore,
@@ -30,6 +30,7 @@ from freeciv_tms.facts import (
     PresentRegime,
     Prospect,
     Purpose,
+    Raided,
     Regime,
     RegimeSurplus,
     RegimeWant,
@@ -153,6 +154,7 @@ def revolution(
         RuledBy(ours),
         Promise(ours, old),
         clearly_better(new, old, MARGIN),
+        absent(Raided(ANY), GovernmentTrait(ours, ANY)),
     ).then(*empire_plan(action, "empire", 5, as_output(new - old)), PlanTime(action, turns))
 
 

@@ -38,6 +38,7 @@ STRUCTURALS = pack.setting("structurals", 14, 1, 32, "How many structurals the s
 COMPONENTS = pack.setting("components", 8, 2, 16, "How many components: half fuel, half engines.")
 MODULES = pack.setting("modules", 3, 3, 12, "How many modules the ship is to have.")
 YARDS = pack.setting("yards", 8, 1, 100, "How many cities are fitted out to build its parts.")
+pack.setting("citizens", 150, 0, 10000, "From this many citizens on, trade goes to the race first.")
 NEAR = pack.setting("near", 16, 0, 100, "A part's tech is sought from this many discoveries away.")
 LONGEST = pack.setting("longest", 80, 1, 1000, "Nor is it sought if it would take more turns.")
 URGE = pack.setting("urge", 300, 0, 10000, "The progress, a city, of such a tech.")

@@ -54,7 +54,6 @@ pack = Pack("statecraft")
 NEAR = pack.setting("near", 9, 0, 100, "No government more discoveries away than this is sought.")
 pack.setting("zeal", 2.4, 1, 10, "How much dearer bulbs are while a better government is near.")
 pack.setting("discovery", 40, 0, 10000, "The points of any discovery for each city, once.")
-pack.setting("mature", 200, 0, 10000, "From this many citizens on, bulbs keep their full price.")
 GROWTH = pack.setting("growth_trait", 300, 0, 10000, "The progress, a city, of food or rapture.")
 TRADE = pack.setting("trade_trait", 25, 0, 10000, "The progress, a city, of a government's trade.")
 

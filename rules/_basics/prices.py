@@ -11,13 +11,13 @@ HORIZON = pack.setting("horizon", 30, 5, 200, "For how many turns a lasting gain
 pack.setting("patience", 2.0, 1, 100, "A plan that takes this many turns is worth half as much.")
 pack.setting("inertia", 0.6, 0, 10, "The share by which a plan must beat one that is under way.")
 pack.setting("last_turns", 5, 0, 50, "With no more turns left than this, bulbs are worth nothing.")
-pack.setting("usual_luxury", 20, 0, 60, "The rate of luxury at which buildings are valued.")
+pack.setting("usual_luxury", 30, 0, 60, "The rate of luxury at which buildings are valued.")
 pack.setting("sizes_ahead", 1, 0, 4, "Buildings are valued for a city this many sizes larger.")
 pack.setting("sizes_soon", 2, 0, 20, "How far cities should be able to grow; by rapture, twice.")
-pack.setting("room_price", 12.0, 0, 1000, "The points a turn of each such size that can be fed.")
+pack.setting("room_price", 16.0, 0, 1000, "The points a turn of each such size that can be fed.")
 
 CITIZEN = pack.setting("citizen_price", 400.0, 0, 5000, "The points that a citizen is worth, once.")
-SHIELD = pack.setting("shield_price", 5.0, 0, 100, "The points that a shield is worth.")
+SHIELD = pack.setting("shield_price", 6.0, 0, 100, "The points that a shield is worth.")
 GOLD = pack.setting("gold_price", 3.0, 0, 100, "The points that a piece of gold is worth.")
 SCIENCE = pack.setting("science_price", 4.2, 0, 100, "The points that a bulb is worth.")
 FOOD = pack.setting(

@@ -5,20 +5,18 @@ these two leave them. So no shortfall is cured twice.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Literal
 
 import attrs
 
 from freeciv_tms._memo import memoized
 from freeciv_tms.advisor._observe.city_facts import Town
-from freeciv_tms.advisor._observe.enemies import is_under_attack
 from freeciv_tms.advisor._observe.forecasts import difference, signed
 from freeciv_tms.advisor._observe.prospects import Prospects
 from freeciv_tms.advisor._observe.ruleset_facts import traits_of
-from freeciv_tms.advisor._observe.shopping import worth_of_gold, worth_of_research
-from freeciv_tms.advisor._observe.valuation import Valuation
+from freeciv_tms.advisor._observe.shopping import first_claim, worth_of_gold
+from freeciv_tms.advisor._observe.valuation import Claim, Valuation
 from freeciv_tms.advisor._observe.view import View
 from freeciv_tms.economy import (
     Aims,
@@ -72,18 +70,8 @@ class Course:
         return worth_of_gold(self.view, self.towns, self.prospects) if wanted else 0
 
     @cached_property
-    def first(self) -> Literal["gold", "science"] | None:
-        """Which of the two brings so much more that the other should wait, if either does."""
-        view = self.view
-        if view.game.player.gold < view.setting("defence.war_chest") and is_under_attack(view.game):
-            return "gold"
-        wonder = worth_of_research(view, self.prospects) if view.wants(Build) else 0
-        if self.worth_of_gold > view.setting("government.thrift") * max(
-            self.valuation.bulb, wonder
-        ):
-            return "gold"
-        usual = view.setting("statecraft.zeal") * view.setting("basics.science_price")
-        return "science" if wonder > usual else None
+    def first(self) -> Claim:
+        return first_claim(self.view, self.prospects, self.valuation.bulb, self.worth_of_gold)
 
     def _todays_aims(self, model: CityModel) -> Aims:
         return self.valuation.aims(model, self.first)
@@ -153,7 +141,8 @@ class Course:
         """The new arrangement of each city that should have one."""
         if not self.view.wants(Arrange):
             return {}
-        return self.view.recall("placements", (self.key, self.new_rates), self._placed)
+        stores = [town.city.food_stock for town in self.towns]
+        return self.view.recall("placements", (self.key, self.new_rates, stores), self._placed)
 
     def aims(self, town: Town) -> Aims:
         return self._aims(town.city.id)
@@ -190,7 +179,8 @@ class Course:
         yield BetterArrangement(action)
         yield Prospect(action, round(gain if self.cedes(town) else max(gain, _LEAST_GAIN), 1))
         yield from difference(action, staged, after)
-        yield KeepsOrder(action)
+        if not after.report.disorder:
+            yield KeepsOrder(action)
         if self.aims(town).celebration and after.report.happy and not staged.report.happy:
             yield Celebrates(action)
         if self.new_rates and town.model.with_arrangement(better).report.disorder:
@@ -228,7 +218,26 @@ class Course:
     def _placed(self) -> dict[int, Arrangement]:
         free = [town for town in self.towns if town.name not in self.view.wishes.pinned]
         placements = place_all(self.economy, {town.city.id: self.aims(town) for town in free})
-        return {id: found.arrangement for id, found in placements.items() if found.improved}
+        placed = {id: found.arrangement for id, found in placements.items()}
+        game = self.view.game
+        if game.player.government == game.ruleset.parameters.during_revolution:
+            for id, found in placements.items():
+                if game.cities[id].food_stock + found.report.surplus.food < 0:
+                    placed[id] = self._fed_in_disorder(id, placed)
+        return {
+            id: each for id, each in placed.items() if each != self.economy.city(id).arrangement
+        }
+
+    def _fed_in_disorder(self, id: int, placed: Mapping[int, Arrangement]) -> Arrangement:
+        """Everyone on the land, if that saves a citizen: an anarchy ends, and its riots with it."""
+        model = self.economy.city(id)
+        taken = {tile for other, each in placed.items() if other != id for tile in each.worked}
+        free = sorted(set(model.workable) - taken, key=lambda p: (-model.tile_yield(p).food, p))
+        if len(free) < model.city.size:
+            return placed[id]
+        farming = Arrangement(frozenset(free[: model.city.size]), {})
+        fed = model.city.food_stock + model.with_arrangement(farming).report.surplus.food >= 0
+        return farming if fed else placed[id]
 
     def _upsets_pinned(self, rates: Rates) -> bool:
         pinned = (town.model for town in self.towns if town.name in self.view.wishes.pinned)

@@ -3,16 +3,39 @@
 from collections.abc import Sequence
 
 from freeciv_tms.advisor._observe.city_facts import Town
+from freeciv_tms.advisor._observe.enemies import is_under_attack
 from freeciv_tms.advisor._observe.prospects import Prospects
 from freeciv_tms.advisor._observe.ruleset_facts import roles_of
-from freeciv_tms.advisor._observe.space import serves_the_race
+from freeciv_tms.advisor._observe.space import of_the_race
+from freeciv_tms.advisor._observe.valuation import Claim
 from freeciv_tms.advisor._observe.view import View
-from freeciv_tms.facts import SettlerWait, SiteAwaits
+from freeciv_tms.facts import Build, SettlerWait, SiteAwaits
 
 _IN_TIME = 0.3  # the share of a wonder's worth that its tech has, since it is yet to be built
 
 _SAVING = 8
 """A purchase is not saved for if it would take all our trade for more turns than this."""
+
+
+def first_claim(view: View, prospects: Prospects, bulb: float, gold: float) -> Claim:
+    """Which of tax and research should go first, given the points of a bulb and of a gold."""
+    game = view.game
+    if game.player.gold < view.setting("defence.war_chest") and is_under_attack(game):
+        return "gold"
+    if not view.wants(Build):
+        return None
+    urgent = view.setting("statecraft.zeal") * view.setting("basics.science_price")
+    sought = _worth_of_research(view, prospects)
+    large = sum(city.size for city in game.cities.values()) >= view.setting("space_race.citizens")
+    if large and (buildings := of_the_race(game)):
+        kinds = game.ruleset.buildings
+        techs = {req.name for name in buildings for req in kinds[name].reqs if req.kind == "Tech"}
+        if techs <= game.player.techs:
+            return "gold"
+        sought = max(sought, urgent)
+    if gold > view.setting("government.thrift") * max(bulb, sought):
+        return "gold"
+    return "science" if sought >= urgent else None
 
 
 def worth_of_gold(view: View, towns: Sequence[Town], prospects: Prospects) -> float:
@@ -43,7 +66,7 @@ def worth_of_gold(view: View, towns: Sequence[Town], prospects: Prospects) -> fl
     return 0
 
 
-def worth_of_research(view: View, prospects: Prospects) -> float:
+def _worth_of_research(view: View, prospects: Prospects) -> float:
     """The points for each bulb of the research that opens the best wonder."""
     game, worths = view.game, [0.0]
     for name, points in prospects.later_wonders.items():
@@ -58,7 +81,7 @@ def _points(view: View, town: Town, prospects: Prospects) -> float:
     assert town.city.production
     kind, name = town.city.production
     if kind == "building":
-        if serves_the_race(view.game, name):
+        if name in of_the_race(view.game):
             return view.setting("basics.spaceship_price")
         return prospects.buildings(town).get(name, 0)
     if "settler" in roles_of(view.game.ruleset.unit_types[name]):

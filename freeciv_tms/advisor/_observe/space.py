@@ -25,5 +25,7 @@ def space_facts(game: Game) -> Iterator[Fact]:
         yield facts.ShipCanFly()
 
 
-def serves_the_race(game: Game, building: str) -> bool:
-    return any(getattr(fact, "building", None) == building for fact in space_facts(game))
+def of_the_race(game: Game) -> set[str]:
+    """The ship's parts and what opens the way to them, for as long as the race is on."""
+    told = space_facts(game)
+    return {fact.building for fact in told if isinstance(fact, facts.OpensSpace | facts.ShipPart)}

@@ -26,6 +26,9 @@ _AS_CITIES = 15  # a discovery's score is worth as much as its use to this many 
 _MOST_KEPT = 90  # percent of a granary; at 100, growth would need no food at all
 _FEEDING = Aims(weights={"food": 1})
 
+Claim = Literal["gold", "science"] | None
+"""The output that is to have the trade which luxury leaves, if either is."""
+
 
 class Valuation:
     """The prices of one view. `bulb` is what research brings, be it far from the usual price."""
@@ -62,11 +65,8 @@ class Valuation:
         """The prices by which a building or a job on the land is valued."""
         return Aims(weights=self._weights(model, growing=has_room(model)))
 
-    def aims(self, model: CityModel, first: Literal["gold", "science"] | None) -> Aims:
-        """The prices by which citizens are placed and rates are set in this turn.
-
-        `first` is the output that is to have the trade which luxury leaves, if either is.
-        """
+    def aims(self, model: CityModel, first: Claim) -> Aims:
+        """The prices by which citizens are placed and rates are set in this turn."""
         view, id = self._view, model.city.id
         growing = has_room(model) and self._could_feed_another(id)
         weights = self._weights(model, growing=growing)
@@ -198,7 +198,7 @@ def has_room(model: CityModel) -> bool:
 
 
 def _worth_of_a_bulb(view: View) -> float:
-    """The points of a discovery, over the cost of the cheapest. A large nation races for space."""
+    """The points of a discovery, over the cost of the cheapest."""
     game, ruleset, usual = view.game, view.game.ruleset, view.setting("basics.science_price")
     known = game.player.techs
     unknown = ruleset.techs.keys() - known - {game.player.researching}
@@ -206,8 +206,7 @@ def _worth_of_a_bulb(view: View) -> float:
     if not at_hand:
         return usual
     points = view.setting("statecraft.discovery") * (len(game.cities) + _AS_CITIES)
-    mature = sum(city.size for city in game.cities.values()) >= view.setting("statecraft.mature")
-    return max(points / max(1, min(map(game.bulbs_to, at_hand))), usual * mature)
+    return points / max(1, min(map(game.bulbs_to, at_hand)))
 
 
 def _awaits_government(view: View) -> bool:
