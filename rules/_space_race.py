@@ -23,6 +23,7 @@ from freeciv_tms.facts import (
     PlanBenefit,
     PlanNeed,
     PlanTime,
+    Producing,
     Research,
     ResearchTime,
     ShipCanFly,
@@ -82,9 +83,11 @@ def research_for_space(building: Building, tech: Tech, steps: int, turns: int) -
 def open_space(city: City, building: Building, rate: int, other: int) -> Rule:
     """The first spaceship to arrive wins the game, and none can be built before {building}."""
     fast = BuildRate(city, rate), 2 * rate >= greatest(other, BuildRate(ANY, other))
-    return when(OpensSpace(building), CanBuild(city, building), *fast).then(
-        *empire_plan(Build(city, building), "spaceship", 8)
-    )
+    return when(
+        OpensSpace(building),
+        CanBuild(city, building),
+        either(when(*fast), Producing(city, building)),
+    ).then(*empire_plan(Build(city, building), "spaceship", 8))
 
 
 @pack.rule
@@ -99,7 +102,7 @@ def shipyard(
 ) -> Rule:
     """A spaceship wins the game, and {part} can be built only in a city with {building}."""
     ready = count(CityAt(other, ANY), absent(MissingBuilding(other, part, ANY)))
-    action, need = Build(city, building), EmpireNeed("spaceship", lacking, 2)
+    action, need = Build(city, building), EmpireNeed("spaceship", lacking, 1)
     return when(
         ShipLacks(part, ANY, ANY),
         absent(MissingTech(part, tech), TechsAway(tech, steps), 4 * steps > NEAR),

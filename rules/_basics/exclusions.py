@@ -30,6 +30,7 @@ from freeciv_tms.facts import (
     Improve,
     ImproveAndMove,
     ImproveTwice,
+    Invested,
     JobFor,
     MendFamine,
     MendRevolt,
@@ -44,6 +45,7 @@ from freeciv_tms.facts import (
     Sell,
     SetRates,
     Settle,
+    ShieldStock,
     Specialist,
     Stage,
     Tech,
@@ -60,6 +62,10 @@ from freeciv_tms.facts import (
 from freeciv_tms.rules._basics.pack import pack
 
 NATION, CITIZENS, SOLDIERS, PRODUCTION = range(4)
+
+HEAD_START = pack.setting(
+    "head_start", 20, 0, 1000, "With this many shields more in it, a city keeps its wonder."
+)
 
 Staff = tuple[tuple[Specialist, int], ...]
 
@@ -168,6 +174,23 @@ def one_wonder(city: City, building: Building, kind: Any) -> Rule:
     return when(Plan(action), BuildingKind(building, kind), kind.endswith("wonder")).then(
         Uses(action, ("wonder", building))
     )
+
+
+@pack.rule
+def wonder_begun_elsewhere(
+    city: City, building: Building, other: City, theirs: int, ours: int
+) -> Rule:
+    """{other} has put {theirs} shields into {building} already."""
+    action = Build(city, building)
+    return when(
+        Plan(action),
+        BuildingKind(building, "great wonder"),
+        Producing(other, building),
+        Invested(other, theirs),
+        ShieldStock(city, "wonder", ours),
+        other != city,
+        theirs > ours + HEAD_START,
+    ).then(Not(Chosen(action)))
 
 
 @pack.rule
