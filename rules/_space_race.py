@@ -4,16 +4,34 @@ The first ship to arrive wins, however few it carries. So it is the lightest tha
 module of each kind, and as many engines as the first structurals hold.
 """
 
+from typing import Any
+
 import attrs
 
-from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, count, either, greatest, when
+from freeciv_tms.engine import (
+    ANY,
+    Fact,
+    Not,
+    Pack,
+    Rule,
+    absent,
+    count,
+    either,
+    greatest,
+    total,
+    when,
+)
 from freeciv_tms.facts import (
     Build,
     Building,
     BuildRate,
+    Buy,
     CanBuild,
+    Chosen,
     City,
     CityAt,
+    CityBuildNeed,
+    CitySize,
     EmpireNeed,
     LaunchSpaceship,
     MissingBuilding,
@@ -39,7 +57,9 @@ STRUCTURALS = pack.setting("structurals", 14, 1, 32, "How many structurals the s
 COMPONENTS = pack.setting("components", 8, 2, 16, "How many components: half fuel, half engines.")
 MODULES = pack.setting("modules", 3, 3, 12, "How many modules the ship is to have.")
 YARDS = pack.setting("yards", 8, 1, 100, "How many cities are fitted out to build its parts.")
-pack.setting("citizens", 150, 0, 10000, "From this many citizens on, trade goes to the race first.")
+LARGE = pack.setting(
+    "citizens", 150, 0, 10000, "From this many citizens on, trade goes to the race first."
+)
 NEAR = pack.setting("near", 16, 0, 100, "A part's tech is sought from this many discoveries away.")
 LONGEST = pack.setting("longest", 80, 1, 1000, "Nor is it sought if it would take more turns.")
 URGE = pack.setting("urge", 300, 0, 10000, "The progress, a city, of such a tech.")
@@ -65,12 +85,16 @@ def ship_lacks(building: Building, parts: str, built: int, lacking: int, weight:
     ).then(ShipLacks(building, lacking, weight))
 
 
+def of_the_race(building: Building) -> Any:
+    return either(OpensSpace(building), ShipLacks(building, ANY, ANY))
+
+
 @pack.rule
 def research_for_space(building: Building, tech: Tech, steps: int, turns: int) -> Rule:
     """The first spaceship to arrive wins the game, and {building} needs {tech}."""
     action, progress = Research(tech), URGE * count(CityAt(ANY, ANY))
     return when(
-        either(OpensSpace(building), ShipLacks(building, ANY, ANY)),
+        of_the_race(building),
         MissingTech(building, tech),
         TechsAway(tech, steps),
         steps <= NEAR,
@@ -120,6 +144,20 @@ def build_part(city: City, building: Building, lacking: int, weight: int) -> Rul
     return when(ShipLacks(building, lacking, weight), CanBuild(city, building)).then(
         Plan(action), PlanNeed(action, need), PlanBenefit(action, 1, "spaceship")
     )
+
+
+@pack.rule
+def save_for_the_ship(building: Building, size: int, city: City, item: Building) -> Rule:
+    """The gold is kept for {building}, since the first spaceship to arrive wins the game."""
+    action = Buy(city, item)
+    return when(
+        of_the_race(building),
+        Producing(ANY, building),
+        total(size, CitySize(ANY, size)) >= LARGE,
+        Plan(action),
+        absent(of_the_race(item)),
+        absent(PlanNeed(action, CityBuildNeed(city, ANY, ANY, 10))),
+    ).then(Not(Chosen(action)))
 
 
 @pack.rule

@@ -30,7 +30,10 @@ def first_claim(view: View, prospects: Prospects, bulb: float, gold: float) -> C
     if large and (buildings := of_the_race(game)):
         kinds = game.ruleset.buildings
         techs = {req.name for name in buildings for req in kinds[name].reqs if req.kind == "Tech"}
-        if techs <= game.player.techs:
+        begun = any(
+            city.production and city.production.name in buildings for city in game.cities.values()
+        )
+        if begun or techs <= game.player.techs:
             return "gold"
         sought = max(sought, urgent)
     if gold > view.setting("government.thrift") * max(bulb, sought):

@@ -20,7 +20,7 @@ _DEFICIT = 3
 """A deficit of food or shields costs citizens or units: this many times its price on top."""
 
 _BULB_SHARES = (0.4, 0.65, 1)
-_OUTBID = 2.5  # as many times dearer, one output wins trade from another despite buildings' bonuses
+_OUTBID = 4  # as many times dearer, one output wins trade from another despite buildings' bonuses
 _AS_CITIES = 15  # a discovery's score is worth as much as its use to this many cities
 
 _MOST_KEPT = 90  # percent of a granary; at 100, growth would need no food at all
