@@ -11,7 +11,7 @@ HORIZON = pack.setting("horizon", 30, 5, 200, "For how many turns a lasting gain
 pack.setting("patience", 2.0, 1, 100, "A plan that takes this many turns is worth half as much.")
 pack.setting("inertia", 0.6, 0, 10, "The share by which a plan must beat one that is under way.")
 pack.setting("last_turns", 5, 0, 50, "With no more turns left than this, bulbs are worth nothing.")
-pack.setting("usual_luxury", 30, 0, 60, "The rate of luxury at which buildings are valued.")
+pack.setting("usual_luxury", 20, 0, 60, "The rate of luxury at which buildings are valued.")
 pack.setting("sizes_ahead", 1, 0, 4, "Buildings are valued for a city this many sizes larger.")
 pack.setting("sizes_soon", 2, 0, 20, "How far cities should be able to grow; by rapture, twice.")
 pack.setting("room_price", 16.0, 0, 1000, "The points a turn of each such size that can be fed.")
