@@ -2,28 +2,34 @@
 
 import attrs
 
-from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, one_of, when
+from freeciv_tms.engine import ANY, Fact, Not, Pack, Rule, absent, one_of, when
 from freeciv_tms.facts import (
     Arrange,
     BetterArrangement,
     BuildRate,
     Calms,
     Celebrates,
+    Chosen,
+    CitizenCost,
     City,
     CityGoal,
     CityNeed,
     CitySize,
     FoodStock,
     Gain,
+    Loss,
     MaxSize,
     Plan,
     PlanNeed,
     PlanTime,
+    Producing,
     Purpose,
     Resource,
     Specialist,
     Surplus,
     Tile,
+    Train,
+    UnitType,
     Works,
 )
 
@@ -89,6 +95,24 @@ def idle_workshops(city: City, shields: int, weight: int) -> Rule:
     return when(
         BuildRate(city, shields), shields >= 0, shields < 2, CityGoal(city, "shield", weight)
     ).then(CityNeed(city, "shield", 2 - shields, weight))
+
+
+@pack.rule
+def no_mouth_too_many(
+    city: City, kind: UnitType, eats: int, food: int, stock: int, turns: int
+) -> Rule:
+    """{city} could not feed {kind}, which would starve at once."""
+    action = Train(city, kind)
+    return when(
+        Loss(action, "food", eats),
+        CitizenCost(kind, 0),
+        PlanTime(action, turns),
+        turns <= SOON,
+        absent(Producing(city, kind)),
+        Surplus(city, "food", food),
+        FoodStock(city, stock),
+        stock + SOON * (food - eats) < 0,
+    ).then(Not(Chosen(action)))
 
 
 @pack.rule

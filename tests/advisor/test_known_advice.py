@@ -185,10 +185,10 @@ def test_a_wonder_is_not_dropped_unsaid():
 
 
 def test_a_citizen_is_moved_from_a_tile_by_one_plan_only():
-    _, plans = advice("civ2civ3-s1-t100")
-    left = [plan.action.old for plan in of_kind(plans, facts.ImproveAndMove)]
-    assert left
-    assert len(left) == len(set(left))
+    advisor, _ = advice("civ2civ3-s1-t100")
+    moves = {(p.action.old, p.action.tile) for p in of_kind(advisor.plans(), facts.ImproveAndMove)}
+    assert moves
+    assert len(moves) == len(dict(moves))
 
 
 def test_idle_soldiers_do_not_crowd_into_one_city():

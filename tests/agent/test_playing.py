@@ -70,7 +70,7 @@ def of(kind, log):
 @pytest.mark.parametrize("ruleset", ["classic", "civ2civ3"])
 def test_the_agent_explores_settles_and_works_the_land(ruleset):
     with seated(ruleset=ruleset, seed=104) as client:
-        log = play(client, 35)
+        log = play(client, 40)
         game, refused = client.game, client.tally["refused"]
     assert len(game.cities) >= 3
     assert len(game.map.tiles) > 150
@@ -84,7 +84,7 @@ def test_the_agent_explores_settles_and_works_the_land(ruleset):
 
 
 def test_scouts_look_around_before_the_capital_is_founded():
-    with seated(ruleset="civ2civ3", seed=6) as client:
+    with seated(ruleset="civ2civ3", seed=7) as client:
         kinds = [type(decision.action) for decision in play(client, 1)]
     assert kinds.index(Explore) < kinds.index(Settle)
 

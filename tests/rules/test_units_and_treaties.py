@@ -45,7 +45,7 @@ def test_a_horde_of_workers_is_thinned_and_the_oldest_stay():
 
 
 def test_the_weakest_of_a_large_garrison_go_but_never_the_last():
-    game = with_units(attrs.evolve(sample(), units={}), "Warriors", "Tver", 8)
+    game = with_units(attrs.evolve(sample(), units={}, foreign_cities={}), "Warriors", "Tver", 8)
     game = with_player(game, government="Republic")
     spare = {each.unit for each in planned(advise(game), facts.Disband)}
     assert spare == set(range(ID + 2, ID + 8))

@@ -30,6 +30,8 @@ ORDINARY = 5
 
 DEFAULT_GOALS: Mapping[Goal, int] = {"growth": 6, "shield": 5, "gold": 5, "science": 7}
 
+_SLOWEST = 4  # turns
+
 _GOAL_OF: Mapping[str, Goal] = {
     "food": "growth",
     "growth": "growth",
@@ -84,6 +86,8 @@ class Scale:
             return sooner / settings["basics.horizon"] - paid
         pressing = any(weight_of(need) >= GRAVE for need in figures.needs)
         turns = figures.turns if pressing else self._spans.get(action, figures.turns)
+        if not (figures.needs or figures.benefits):  # A plan on its word stays ahead of routine.
+            turns = min(turns, _SLOWEST)
         worth = self._value(figures) / (1 + max(0, turns) / settings["basics.patience"])
         if action in self._under_way and worth > 0:
             worth *= 1 + settings["basics.inertia"]
