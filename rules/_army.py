@@ -28,15 +28,15 @@ from freeciv_tms.facts import (
     Fortified,
     Garrison,
     GoldReserve,
-    Missed,
+    MissedAtHome,
     NearestCity,
+    NeedsPolice,
     OwnUnit,
     Plan,
     PlanBenefit,
     PlanCost,
     PlanNeed,
     PlanTime,
-    Policed,
     Raided,
     RivalCity,
     Sortie,
@@ -100,7 +100,7 @@ def on_duty(unit: Unit, city: City, older: Unit, soldiers: int) -> Rule:
         either(
             Raided(city),
             when(Exposed(city, ANY), before < POST),
-            when(Policed(city, soldiers), before < soldiers),
+            when(NeedsPolice(city, soldiers), before < soldiers),
         ),
     ).then(OnDuty(unit, city))
 
@@ -147,7 +147,7 @@ def scout(unit: Unit, tiles: int, steps: int, older: Unit) -> Rule:
         Soldier(unit),
         Unexplored(unit, tiles),
         absent(OnDuty(unit, ANY)),
-        absent(Missed(unit, ANY)),
+        absent(MissedAtHome(unit, ANY)),
         count(Soldier(older), older < unit) < SCOUTS,
         either(when(NearestCity(unit, ANY, steps), steps > 0), absent(RivalCity(ANY, ANY, ANY))),
     ).then(*empire_plan(Explore(unit), "exploration", 2))

@@ -25,7 +25,7 @@ from freeciv_tms.facts import (
     ImproveAndMove,
     ImproveTwice,
     JobFor,
-    Links,
+    LeadsTowards,
     OnLandOf,
     Plan,
     PlanBenefit,
@@ -85,21 +85,21 @@ def clean(city: City, tile: Tile, extra: Extra, turns: int, amount: int) -> Rule
 def improve(city: City, tile: Tile, extra: Extra, turns: int) -> Rule:
     """{city} works {tile}, which {extra} makes worth more to it."""
     action = Improve(city, tile, extra)
-    return worth_doing(action, tile, turns, Works(city, tile), absent(Links(action, ANY)))
+    return worth_doing(action, tile, turns, Works(city, tile), absent(LeadsTowards(action, ANY)))
 
 
 @pack.rule
 def improve_ahead(city: City, tile: Tile, extra: Extra, turns: int) -> Rule:
     """{tile} is one of the next that {city} will work, and {extra} makes it worth more."""
     action = Improve(city, tile, extra)
-    return worth_doing(action, tile, turns, FreeTile(city, tile), absent(Links(action, ANY)))
+    return worth_doing(action, tile, turns, FreeTile(city, tile), absent(LeadsTowards(action, ANY)))
 
 
 @pack.rule
 def link_cities(city: City, tile: Tile, extra: Extra, turns: int, other: City) -> Rule:
     """{tile} lies on the way from {city} to {other}, which {extra} makes quicker."""
     action = Improve(city, tile, extra)
-    return worth_doing(action, tile, turns, Links(action, other))
+    return worth_doing(action, tile, turns, LeadsTowards(action, other))
 
 
 @pack.rule

@@ -17,14 +17,14 @@ from freeciv_tms.facts import (
     Garrison,
     HomeCity,
     JobFor,
-    Missed,
+    MissedAtHome,
     NearestCity,
+    NeedsPolice,
     OwnUnit,
     Pickup,
     Plan,
     PlanNeed,
     Player,
-    Policed,
     Prospect,
     Purpose,
     Raided,
@@ -83,7 +83,7 @@ def spare_soldier(
         absent(Raided(city)),
         stronger == count(*comrades, DefenceStrength(its_kind, more), better),
         stronger >= KEEP,
-        absent(Policed(city, police), police > stronger),
+        absent(NeedsPolice(city, police), police > stronger),
     )
 
 
@@ -166,7 +166,7 @@ def recall(unit: Unit, home: City, city: City, kind: UnitType) -> Rule:
     """The people of {home} are unhappy while this {kind} is in the field."""
     action = Garrison(city, unit)
     return when(
-        Missed(unit, home),
+        MissedAtHome(unit, home),
         OwnUnit(unit, kind),
         UnitRole(kind, "soldier"),
         NearestCity(unit, city, ANY),

@@ -235,7 +235,14 @@ class Client:
                 )
             self._seat = None
         if state.latest["player"][number]["flag_bits"] & RUN_BY_AI:
-            self._command("away")  # it toggles, and needs no rights
+            reply = self._command("away")  # It toggles.
+            if state.latest["player"][number]["flag_bits"] & RUN_BY_AI:
+                still = (
+                    f"the AI still plays {plain(player['name'])}, since the server said: {reply}"
+                )
+                warnings.warn(
+                    f"{still} Its operator can /aitoggle that player.", SeatWarning, stacklevel=3
+                )
 
     def _command(self, line: str) -> str:
         """Give a server command by chat, and return the last line of the reply."""

@@ -206,7 +206,7 @@ class Queued(Fact):
 
 
 @attrs.frozen
-class Policed(Fact):
+class NeedsPolice(Fact):
     """{city} needs {soldiers} of its soldiers to keep order."""
 
     city: City

@@ -114,7 +114,7 @@ class Prospect(Fact):
 
 
 @attrs.frozen
-class Links(Fact):
+class LeadsTowards(Fact):
     """To {action} is part of a road to {city}."""
 
     action: Action

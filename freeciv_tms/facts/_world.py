@@ -277,7 +277,7 @@ class Fortified(Fact):
 
 
 @attrs.frozen
-class Missed(Fact):
+class MissedAtHome(Fact):
     """Unit {unit} is in the field, which makes citizens of {city} unhappy."""
 
     unit: Unit

@@ -16,7 +16,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from freeciv_tms.client import FoundCity, ServerError, connect, private_server
+from freeciv_tms.client import FoundCity, SeatWarning, ServerError, connect, private_server
 from freeciv_tms.client._delta import MALFORMED, decoder
 from freeciv_tms.client._layouts import RECEIVED, RULES, VERSIONS, Dialect, layouts
 from tests.client.impostors import (
@@ -31,6 +31,7 @@ from tests.client.impostors import (
     saying,
 )
 from tests.client.tables import table
+from tests.game.saves import CLASSIC
 from tests.servers import every_version, program
 
 MUTANTS = int(os.environ.get("FREECIV_TMS_MUTANTS", "20"))
@@ -189,3 +190,11 @@ def test_a_real_opening_with_random_damage_plays_or_is_rejected(version):
             answers[turn][index] = dice.choice([packet, packet, packet, b""]) or frame(0)
         with contextlib.suppress(ServerError):
             played(answers, 1)
+
+
+@pytest.mark.server
+def test_a_seat_that_stays_with_the_ai_is_reported():
+    with private_server(program=program(), save=CLASSIC) as server, connect(server.port) as client:
+        server.command(f"cmdlevel info {client.user}")
+        with pytest.warns(SeatWarning, match="the AI still plays"):
+            client.start(player=4)

@@ -64,7 +64,7 @@ def test_a_soldier_whose_absence_is_felt_is_called_home():
     [recall] = [each for each in democracy.decide() if getattr(each.action, "unit", None) == ID]
     assert isinstance(recall.action, facts.Garrison)
     assert facts.Purpose("luxury", 9) in recall.needs
-    assert not advise(game).kb.query(facts.Missed)
+    assert not advise(game).kb.query(facts.MissedAtHome)
 
 
 @pytest.mark.parametrize(("gold", "upgrades"), [(3000, True), (20, False)])
@@ -114,7 +114,7 @@ def test_a_road_is_planned_towards_a_neighbour():
     game = sample()
     bare = {p: attrs.evolve(t, extras=t.extras - {"Road"}) for p, t in game.map.tiles.items()}
     advisor = advise(game.with_tiles(bare))
-    links = advisor.kb.query(facts.Links)
+    links = advisor.kb.query(facts.LeadsTowards)
     assert links
     assert {link.action.extra for link in links} == {"Road"}
     assert any(facts.Plan(link.action) in advisor.kb for link in links)

@@ -31,7 +31,7 @@ from freeciv_tms.facts import (
     Invested,
     MartialLaw,
     MaxSize,
-    Policed,
+    NeedsPolice,
     Producing,
     Queued,
     Resource,
@@ -185,7 +185,7 @@ def _figures(town: Town) -> Iterator[Fact]:
     if model.martial_law:
         yield MartialLaw(name)
     if police := model.police:
-        yield Policed(name, police)
+        yield NeedsPolice(name, police)
     if model.report.disorder:
         yield Disorder(name, max(1, -model.luxury_margin))
     elif town.grown.luxury_margin < 0:

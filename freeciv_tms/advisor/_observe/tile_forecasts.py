@@ -18,7 +18,7 @@ from freeciv_tms.facts import (
     Improve,
     ImproveAndMove,
     ImproveTwice,
-    Links,
+    LeadsTowards,
     Prospect,
     Terrain,
     Tile,
@@ -96,7 +96,7 @@ class Fields:
             if job.points > 0:
                 yield Prospect(job.action, job.points)
             if self._neighbour and self._is_link(job):
-                yield Links(job.action, self._neighbour)
+                yield LeadsTowards(job.action, self._neighbour)
             if job.points > 0 or everything:
                 yield WorkTime(job.action, sum(work.turns(self._worker) for work in job.works))
                 yield from self._figures(job.action, job.works[-1].result)

@@ -41,7 +41,7 @@ def _upkeep(town: Town, units: Sequence[Unit]) -> Iterator[Fact]:
         if saved := before.treasury_upkeep - after.treasury_upkeep:
             yield facts.Gain(action, "treasury", saved)
         if before.misses(unit) and after.luxury_margin > before.luxury_margin:
-            yield facts.Missed(facts.Unit(unit.id), town.name)
+            yield facts.MissedAtHome(facts.Unit(unit.id), town.name)
 
 
 def _upgrades(view: View) -> Iterator[Fact]:
