@@ -47,7 +47,7 @@ from freeciv_tms.rules._shapes import empire_plan
 pack = Pack("government")
 
 MARGIN = pack.setting("margin", 10, 0, 200, "The gain, in percent, that a revolution must bring.")
-TRAIT = pack.setting("trait", 45, 0, 200, "What a trait that favours growth adds, in percent.")
+TRAIT = pack.setting("trait", 45, 0, 200, "The percent that full yields add; rapture, twice.")
 pack.setting("large_army", 2.0, 0, 100, "With this many soldiers a city, any government is tried.")
 pack.setting("rates_margin", 0.3, 0, 100, "The points for each city that new rates must bring.")
 pack.setting(
@@ -124,13 +124,14 @@ class Promise(Fact):
 
 @pack.rule
 def promise(regime: Regime, government: Government, want: int, traits: int) -> Rule:
-    """{government} is judged by today's cities, and by its {traits} traits that favour growth."""
+    """{government} is judged by today's cities, and by the growth that they do not show."""
+    yields, rapture = (count(GovernmentTrait(government, t)) for t in ("full yields", "rapture"))
     return when(
         OpenRegime(regime),
         regime == Regime(government, ANY, ANY, ANY),
         RegimeSurplus(regime, ANY, ANY, ANY, ANY),
         RegimeWant(regime, want, ANY),
-        traits == count(GovernmentTrait(government, ANY)),
+        traits == yields + 2 * rapture,
     ).then(Promise(government, want + abs(want) * traits * TRAIT // 100))
 
 
