@@ -47,12 +47,10 @@ from freeciv_tms.facts import (
     Plan,
     PlanBenefit,
     PlanNeed,
-    PlanTime,
     Player,
     Purpose,
     Raided,
     Relation,
-    Research,
     ResearchRequest,
     ResearchTime,
     RivalDistance,
@@ -73,7 +71,7 @@ from freeciv_tms.facts import (
     WarRisk,
     WarSigns,
 )
-from freeciv_tms.rules._shapes import city_plan, empire_plan
+from freeciv_tms.rules._shapes import city_plan, empire_plan, research_plan
 
 pack = Pack("defence")
 
@@ -350,7 +348,7 @@ def research_defenders(
 ) -> Rule:
     """{kind} would defend our cities much better, but needs {tech}."""
     gravest = 1 + GRAVE * (count(Menaced(ANY, ANY, weight), weight >= GRAVE) > 0)
-    action, cities = Research(tech), count(CityAt(ANY, ANY))
+    cities = count(CityAt(ANY, ANY))
     return when(
         count(Contender(ANY)) > 0,
         UnitRole(kind, "defender"),
@@ -361,4 +359,4 @@ def research_defenders(
         TechsAway(tech, steps),
         steps <= NEAR,
         ResearchTime(tech, turns),
-    ).then(*empire_plan(action, "progress", 5, URGE * gravest * cities), PlanTime(action, turns))
+    ).then(*research_plan(tech, turns, URGE * gravest * cities))

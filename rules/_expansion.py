@@ -19,6 +19,7 @@ from freeciv_tms.facts import (
     OwnUnit,
     Pickup,
     Producing,
+    Raided,
     Seaway,
     SettlerWait,
     SiteAwaits,
@@ -90,6 +91,7 @@ def expanding(
             size < RIPE,
             absent(SettlerBegun(city)),
         ),
+        absent(Raided(city), absent(SettlerBegun(city))),
         SettlerWait(city, unit_type, ANY, ANY),
         CanTrain(city, unit_type),
     ).then(Expanding(city, unit_type))

@@ -8,8 +8,11 @@ from freeciv_tms.facts import (
     Plan,
     PlanBenefit,
     PlanNeed,
+    PlanTime,
     Purpose,
+    Research,
     Resource,
+    Tech,
     Train,
 )
 
@@ -28,3 +31,9 @@ def city_plan(
     """A city's need for something that it can produce, and the plan to produce it."""
     need = CityBuildNeed(action.city, resource, amount, weight)
     return need, Plan(action), PlanNeed(action, need)
+
+
+def research_plan(tech: Tech, turns: int, progress: int) -> tuple[Fact, ...]:
+    """A plan to research a tech for what it allows, which is worth so much progress."""
+    action = Research(tech)
+    return *empire_plan(action, "progress", 5, progress), PlanTime(action, turns)

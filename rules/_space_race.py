@@ -40,16 +40,14 @@ from freeciv_tms.facts import (
     Plan,
     PlanBenefit,
     PlanNeed,
-    PlanTime,
     Producing,
-    Research,
     ResearchTime,
     ShipCanFly,
     ShipPart,
     Tech,
     TechsAway,
 )
-from freeciv_tms.rules._shapes import empire_plan
+from freeciv_tms.rules._shapes import empire_plan, research_plan
 
 pack = Pack("space_race")
 
@@ -92,7 +90,7 @@ def of_the_race(building: Building) -> Any:
 @pack.rule
 def research_for_space(building: Building, tech: Tech, steps: int, turns: int) -> Rule:
     """The first spaceship to arrive wins the game, and {building} needs {tech}."""
-    action, progress = Research(tech), URGE * count(CityAt(ANY, ANY))
+    progress = URGE * count(CityAt(ANY, ANY))
     return when(
         of_the_race(building),
         MissingTech(building, tech),
@@ -100,7 +98,7 @@ def research_for_space(building: Building, tech: Tech, steps: int, turns: int) -
         steps <= NEAR,
         ResearchTime(tech, turns),
         turns <= LONGEST,
-    ).then(*empire_plan(action, "progress", 5, progress), PlanTime(action, turns))
+    ).then(*research_plan(tech, turns, progress))
 
 
 @pack.rule

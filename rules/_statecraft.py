@@ -47,7 +47,7 @@ from freeciv_tms.facts import (
     UnderWay,
     UnlockedBy,
 )
-from freeciv_tms.rules._shapes import empire_plan
+from freeciv_tms.rules._shapes import empire_plan, research_plan
 
 pack = Pack("statecraft")
 
@@ -107,13 +107,13 @@ def research_government(
     """It leads to {government}, the nearest better government; discoveries to go: {away}."""
     trade = count(WouldBring(government, "extra trade"))
     progress = TRADE * trade + GROWTH * (count(WouldBring(government, ANY)) - trade)
-    action, cities = Research(tech), count(CityAt(ANY, ANY))
+    cities = count(CityAt(ANY, ANY))
     return when(
         government == best(other, -steps, TargetGovernment(other, steps)),
         TargetGovernment(government, away),
         UnlockedBy(government, tech),
         ResearchTime(tech, turns),
-    ).then(*empire_plan(action, "progress", 5, progress * (cities + 3)), PlanTime(action, turns))
+    ).then(*research_plan(tech, turns, progress * (cities + 3)))
 
 
 @pack.rule

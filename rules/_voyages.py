@@ -20,7 +20,6 @@ from freeciv_tms.facts import (
     PlanBenefit,
     PlanNeed,
     PlanTime,
-    Research,
     ResearchTime,
     RoomAtHome,
     Sail,
@@ -37,7 +36,7 @@ from freeciv_tms.facts import (
     UnitRole,
     UnitType,
 )
-from freeciv_tms.rules._shapes import empire_plan
+from freeciv_tms.rules._shapes import empire_plan, research_plan
 
 pack = Pack("voyages")
 
@@ -90,16 +89,13 @@ def train_ship(city: City, kind: UnitType) -> Rule:
 @pack.rule
 def research_ships(kind: UnitType, tech: Tech, turns: int, room: int) -> Rule:
     """Our own land is filling up, and {kind} to reach more needs {tech}."""
-    action, cities = Research(tech), count(CityAt(ANY, ANY))
+    cities = count(CityAt(ANY, ANY))
     return when(
         WantsShips(ANY, kind, ANY),
         RoomAtHome(room),
         MissingTech(kind, tech),
         ResearchTime(tech, turns),
-    ).then(
-        *empire_plan(action, "progress", 5, URGE * (cities + 3) * 3 // (room + 1)),
-        PlanTime(action, turns),
-    )
+    ).then(*research_plan(tech, turns, URGE * (cities + 3) * 3 // (room + 1)))
 
 
 @pack.rule

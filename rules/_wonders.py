@@ -23,7 +23,6 @@ from freeciv_tms.facts import (
     Producing,
     Prospect,
     Purpose,
-    Research,
     ResearchTime,
     ShieldCost,
     ShieldStock,
@@ -36,7 +35,7 @@ from freeciv_tms.facts import (
     UnitType,
     WonderNear,
 )
-from freeciv_tms.rules._shapes import empire_plan
+from freeciv_tms.rules._shapes import empire_plan, research_plan
 
 pack = Pack("wonders")
 
@@ -78,7 +77,6 @@ def research_a_wonder(
     building: Building, points: float, tech: Tech, steps: int, turns: int
 ) -> Rule:
     """{building} would serve all our cities, but needs {tech}."""
-    action = Research(tech)
     return when(
         Prospect(Build(ANY, building), points),
         points > 0,
@@ -87,7 +85,7 @@ def research_a_wonder(
         TechsAway(tech, steps),
         steps <= NEAR,
         ResearchTime(tech, turns),
-    ).then(*empire_plan(action, "progress", 5, round(EAGER * points)), PlanTime(action, turns))
+    ).then(*research_plan(tech, turns, round(EAGER * points)))
 
 
 @pack.rule

@@ -12,6 +12,7 @@ from freeciv_tms import Advisor, facts, load_game, rules
 from freeciv_tms.agent import Agent
 from freeciv_tms.client import connect, private_server
 from freeciv_tms.economy import Economy, forecast
+from freeciv_tms.engine import ANY, Pack, when
 from freeciv_tms.game import Production
 from tests.advisor.games import sample, with_city
 from tests.advisor.together import carried_out, harm, in_order, misstated, troubles
@@ -233,3 +234,18 @@ def test_a_settler_keeps_to_its_site(ten_turns):
         for each in of_kind(decisions, facts.Settle):
             sites[each.action.unit].append(each.action.site)
     assert max(sum(a != b for a, b in pairwise(each)) for each in sites.values()) <= 1
+
+
+def test_one_missing_scout_is_trained_by_one_city_though_others_could_use_a_soldier():
+    pack, scout = Pack("scouting"), facts.EmpireNeed("exploration", 1, 9)
+
+    @pack.rule
+    def soldier(city):
+        """{city} could use a soldier, and so could the empire."""
+        action, own = facts.Train(city, "Pikemen"), facts.CityBuildNeed(city, "defence", 1, 2)
+        needs = facts.PlanNeed(action, scout), facts.PlanNeed(action, own)
+        return when(facts.CityAt(city, ANY)).then(
+            facts.Plan(action), *needs, facts.PlanBenefit(action, 1, "exploration")
+        )
+
+    assert len(Advisor(sample(), [pack]).decide()) == 1

@@ -178,11 +178,13 @@ class _Decision:
         return proposal.urgent or not (proposal.costs or proposal.benefits)
 
     def _meeting_its_needs(self, action: Action) -> list[Proposal]:
-        """The chosen plans that together meet every need of this one, if it has no other use."""
+        """The chosen plans that together meet the weightiest needs of this one, which gave it its
+        rank, if it has no other use."""
         found, required = list[Proposal](), self.requires.get(action, ())
         if isinstance(action, Build) and self.prospects.get(action, 0) > 0:
             return []
-        for need in self.proposals[action].needs:
+        needs = self.proposals[action].needs
+        for need in (each for each in needs if weight_of(each) == weight_of(needs[0])):
             others = [each for each in self.serving[need] if each.action not in required]
             if not isinstance(need, Need):
                 return []

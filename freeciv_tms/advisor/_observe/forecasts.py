@@ -5,7 +5,7 @@ the change in the luxury that the city has to spare or lacks, so that a content 
 the luxury it saves.
 """
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from functools import lru_cache, partial
 from itertools import product
 
@@ -13,6 +13,7 @@ from freeciv_tms import game as model
 from freeciv_tms.advisor._observe.city_facts import Town
 from freeciv_tms.advisor._observe.ruleset_facts import (
     discovered,
+    discoveries,
     entertainers,
     kind_of,
     roles_of,
@@ -37,7 +38,7 @@ from freeciv_tms.facts import (
     UnitType,
     WonderGain,
 )
-from freeciv_tms.game import Requirement, Ruleset
+from freeciv_tms.game import Ruleset
 
 _OUTPUTS: tuple[tuple[int, Resource], ...] = (
     (0, "food"), (1, "shield"), (2, "trade"), (3, "gold"), (5, "science"),
@@ -134,17 +135,11 @@ def in_sight(ruleset: Ruleset, known: frozenset[str]) -> list[str]:
     limits = ruleset.effects_of("Size_Adj") + ruleset.effects_of("Size_Unlimit")
     roomy = {req.name for effect in limits for req in effect.reqs if req.kind == "Building"}
 
-    def discoveries(reqs: Iterable[Requirement]) -> int:
-        techs = [req.name for req in reqs if req.kind == "Tech" and req.present]
-        return len(
-            {step for tech in techs if tech not in known for step in ruleset.path_to(tech)} - known
-        )
-
     return [
         name
         for name, kind in ruleset.buildings.items()
         if kind_of(kind) not in ("coinage", "special")
-        and (name in roomy or discoveries(kind.reqs) <= _FORESIGHT)
+        and (name in roomy or discoveries(ruleset, known, kind.reqs) <= _FORESIGHT)
     ]
 
 

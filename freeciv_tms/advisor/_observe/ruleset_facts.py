@@ -4,7 +4,7 @@ Rules judge the two common requirements, a technology and a building in the same
 are judged here, and reach the rules as `Barred`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Literal
 
@@ -60,6 +60,12 @@ def sections(view: View) -> Iterator[Section]:
     for city in game.cities.values():
         name = view.names[city.id]
         yield plain(f"the requirements in {name}", _obstacles(game, city, name, unlicensed))
+
+
+def discoveries(ruleset: Ruleset, known: frozenset[str], reqs: Iterable[Requirement]) -> int:
+    """How many techs are still to be learnt to meet these requirements."""
+    wanted = (req.name for req in reqs if req.kind == "Tech" and req.present)
+    return len({s for tech in wanted if tech not in known for s in ruleset.path_to(tech)} - known)
 
 
 def kind_of(building: model.Building) -> Kind:

@@ -47,20 +47,16 @@ def worth_of_gold(view: View, towns: Sequence[Town], prospects: Prospects) -> fl
     It is 0 if the treasury and that trade could finish all that is being made.
     """
     trade = sum(town.model.report.surplus.trade for town in towns)
+    horizon, shield = view.setting("basics.horizon"), view.setting("basics.shield_price")
     offers = []
     for town in towns:
         item, model = town.city.production, town.model
         if item is None or model.makes_coinage:
             continue
         rate, missing = max(1, town.build_rate), model.build_cost(item) - town.city.shield_stock
-        sooner, price = (
-            min(missing / rate - 1, view.setting("basics.horizon")),
-            model.buy_cost(item),
-        )
+        sooner, price = min(missing / rate - 1, horizon), model.buy_cost(item)
         if sooner > 0 and 0 < price <= view.game.player.gold + _SAVING * trade:
-            a_turn = _points(view, town, prospects) + town.build_rate * view.setting(
-                "basics.shield_price"
-            )
+            a_turn = _points(view, town, prospects) + shield * town.build_rate
             offers.append((a_turn * sooner / price, price))
     means = view.game.player.gold + trade // 2
     for points, price in sorted(offers, reverse=True):

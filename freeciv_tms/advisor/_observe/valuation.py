@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Literal
 
 from freeciv_tms.advisor._decide.worth import DEFAULT_GOALS
-from freeciv_tms.advisor._observe.ruleset_facts import traits_of
+from freeciv_tms.advisor._observe.ruleset_facts import discoveries, traits_of
 from freeciv_tms.advisor._observe.view import View
 from freeciv_tms.economy import Aims, CityModel, CityReport, Economy, place
 from freeciv_tms.facts import City, Goal, SettlerWait, SiteAwaits
@@ -214,11 +214,10 @@ def _awaits_government(view: View) -> bool:
     game, ruleset = view.game, view.game.ruleset
     traits = Counter[str](name for name, _ in traits_of(ruleset))
 
-    def discoveries(government: str) -> int:
-        techs = (req.name for req in ruleset.governments[government].reqs if req.kind == "Tech")
-        return len({step for tech in techs for step in ruleset.path_to(tech)} - game.player.techs)
-
-    away = {name: discoveries(name) for name in traits}
+    away = {
+        name: discoveries(ruleset, game.player.techs, ruleset.governments[name].reqs)
+        for name in traits
+    }
     have = max((traits[name] for name in away if not away[name]), default=0)
     near = (traits[name] for name in away if away[name] <= view.setting("statecraft.near"))
     return max(near, default=0) > have

@@ -3,12 +3,12 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from freeciv_tms import facts
 from freeciv_tms._memo import memoized
-from freeciv_tms.advisor._observe.ruleset_facts import roles_of, trainable
+from freeciv_tms.advisor._observe.ruleset_facts import discoveries, roles_of, trainable
 from freeciv_tms.advisor._observe.view import city_names
 from freeciv_tms.engine import Fact
 from freeciv_tms.game import Game, Grid, Position, Unit, UnitType
@@ -249,12 +249,9 @@ def _is_ferry(kind: UnitType) -> bool:
 def _next_ferry(game: Game) -> UnitType | None:
     """The best kind of ferry that we could train or, failing that, the one nearest in research."""
 
-    def discoveries(kind: UnitType) -> int:
-        techs = (req.name for req in kind.reqs if req.kind == "Tech")
-        return len({step for t in techs for step in game.ruleset.path_to(t)} - game.player.techs)
-
+    away = partial(discoveries, game.ruleset, game.player.techs)
     kinds = filter(_is_ferry, trainable(game.ruleset))
-    return min(kinds, key=lambda kind: (discoveries(kind), -kind.capacity), default=None)
+    return min(kinds, key=lambda kind: (away(kind.reqs), -kind.capacity), default=None)
 
 
 def _room_among(game: Game, sites: Sequence[Position]) -> int:
