@@ -38,7 +38,10 @@ def test_a_temple_ends_the_disorder_and_its_plans():
 
 def test_every_kind_of_plan_is_legal_and_changes_the_surplus_as_it_says():
     advisor = advise()
-    kinds = {type(each.action): each for each in advisor.plans() if each.city}
+    plans = [each for each in advisor.plans() if each.city]
+    # In a city that riots, all but a placement is forecast on the city once it is calm.
+    calm = [each for each in plans if each.city != "Yekaterinburg"]
+    kinds = {type(each.action): each for each in [*plans, *calm]}
     kinds = {kind: plan for kind, plan in kinds.items() if kind not in (Worklist, Garrison)}
     assert {Build, Train, Improve, ImproveAndMove, Arrange, Reassign} <= kinds.keys()
     for plan in kinds.values():
