@@ -15,6 +15,7 @@ from freeciv_tms.facts import (
     BestRates,
     BestRegime,
     Calms,
+    Caveat,
     City,
     CityNeed,
     FundsPurchases,
@@ -157,6 +158,13 @@ def revolution(
         clearly_better(new, old, MARGIN),
         absent(Raided(ANY), GovernmentTrait(ours, ANY)),
     ).then(*empire_plan(action, "empire", 5, as_output(new - old)), PlanTime(action, turns))
+
+
+@pack.rule
+def look_again(government: Government) -> Rule:
+    """Once {government} begins, place the citizens anew: what keeps order now may not then."""
+    action = Revolution(government)
+    return when(Plan(action)).then(Caveat(action, "order"))
 
 
 @pack.rule

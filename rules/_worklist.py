@@ -2,8 +2,9 @@
 
 import attrs
 
-from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, collect, computed, count, when
+from freeciv_tms.engine import ANY, Fact, Pack, Rule, absent, collect, computed, count, total, when
 from freeciv_tms.facts import (
+    Arrange,
     Build,
     Building,
     BuildingKind,
@@ -215,6 +216,7 @@ def queue_after_settlers(
     shields: int,
     stock: int,
     rate: int,
+    more: int,
     coinage: Building,
     building: Building,
     worth: float,
@@ -222,6 +224,7 @@ def queue_after_settlers(
     """With nothing queued, {city} would train {kind} again and again, until it starved."""
     best = first_three(collect((-worth, building), Priority(city, building, worth)))
     training, action = Train(city, kind), Worklist(city, or_else(best, coinage))
+    once_placed = rate + total(more, Gain(Arrange(city, ANY, ANY), "shield", more))
     return when(
         Plan(training),
         CitizenCost(kind, citizens),
@@ -232,7 +235,7 @@ def queue_after_settlers(
         ShieldCost(kind, shields),
         ShieldStock(city, "unit", stock),
         BuildRate(city, rate),
-        stock + UNATTENDED * rate >= 2 * shields,
+        stock + UNATTENDED * once_placed >= 2 * shields,
         absent(Queued(city, ANY)),
         BuildingKind(coinage, "coinage"),
     ).then(*empire_plan(action, "progress", 1), PlanTime(action, 0), DependsOn(action, training))

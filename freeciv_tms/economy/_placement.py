@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import attrs
 
-from freeciv_tms.economy._aims import DISORDER, POINT, Aims, Merit, wishes
+from freeciv_tms.economy._aims import DISORDER, POINT, SOLVENT, Aims, Merit, wishes
 from freeciv_tms.economy._city import CityModel
 from freeciv_tms.economy._economy import Economy
 from freeciv_tms.economy._errors import EconomyError
@@ -185,7 +185,10 @@ class _Commons:
         return self._adopt({id: choice}) if choice.merit > self.choices[id].merit else set()
 
     def _bid(self, id: int) -> set[Position]:
-        """Take from a neighbour one of the tiles that the city would work if it stood alone."""
+        """Take from a neighbour one of the tiles that the city would work if it stood alone.
+
+        A neighbour that keeps order and pays its upkeep is never made to share a shortage.
+        """
         placer, available = self._placers[id], self._available(id)
         if available == self._reach[id]:
             return set()
@@ -200,6 +203,8 @@ class _Commons:
             released = self.choices[id].arrangement.worked & self._reach[rival]
             left = (self._available(rival) | released) - ours.arrangement.worked
             theirs = self._placers[rival].best(left)
+            if theirs.merit < SOLVENT < self.choices[rival].merit:
+                continue
             if ours.merit + theirs.merit > self.choices[id].merit + self.choices[rival].merit:
                 return self._adopt({id: ours, rival: theirs})
         return set()

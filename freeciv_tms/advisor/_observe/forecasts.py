@@ -121,7 +121,9 @@ def buildings(town: Town, only: Collection[str] | None) -> Iterator[Fact]:
         if name in city.buildings or not (only is None or name in only):
             continue
         kind = game.ruleset.buildings[name]
-        if not kind.is_wonder or (name not in game.wonders and game.meets(kind.reqs, city=city)):
+        if not kind.is_wonder or (
+            name not in game.wonders and game.meets(kind.reqs, city=city, tile=city.position)
+        ):
             # Most buildings do nothing for a given city but cost upkeep.
             matters = any(each.is_affected_by(name) for each in (town.model, *town.strained))
             likeness = name if matters else town.model.building_upkeep(name)

@@ -115,12 +115,12 @@ class Prospects:
     @cached_property
     def later_wonders(self) -> dict[str, float]:
         """The points of the wonders that wait for research, and would serve other cities too."""
-        game, host = self._view.game, self.samples[0]
+        game, host = self._view.game, self.samples[0].city
         return {
             name: round(self._elsewhere(name), 1)
             for name in in_sight(game.ruleset, game.player.techs)
             if self._is_to_be_had(name)
-            and not game.meets(game.ruleset.buildings[name].reqs, city=host.city)
+            and not game.meets(game.ruleset.buildings[name].reqs, city=host, tile=host.position)
             and self._view.economy.reaches_other_cities(name)
         }
 

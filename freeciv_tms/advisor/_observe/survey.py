@@ -164,7 +164,7 @@ def _wonders(course: Course) -> Iterator[Section]:
         if kind.genus == "GreatWonder"
         and name not in game.wonders
         and economy.reaches_other_cities(name)
-        and game.meets(kind.reqs, city=host)
+        and game.meets(kind.reqs, city=host, tile=host.position)
     }
     continent = game.map.tiles[host.position].continent
     for town in course.towns:
