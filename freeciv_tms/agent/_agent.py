@@ -1,6 +1,6 @@
 """The turn loop: observe, derive, decide and act.
 
-Whenever an order brings news, such as a city founded or a stranger in sight, the knowledge base is
+Whenever an order brings news, such as a city founded or an enemy in sight, the knowledge base is
 brought up to date before the next action, and a plan that has gone with its reasons is not carried
 out. An action that fails is withheld from the decision-maker, twice as long each time.
 """
@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
+from freeciv_tms._collector import without_collecting
 from freeciv_tms.advisor import (
     AdviceWarning,
     Advisor,
@@ -134,6 +135,11 @@ class Agent:
         Returns the decisions that took orders or failed, not those that were in force already.
         `on_decision` is called with each and its plan, while the advisor still believes that plan.
         """
+        return without_collecting(self._play_turn, on_decision)
+
+    def _play_turn(
+        self, on_decision: Callable[[Decision, Proposal], object] | None
+    ) -> list[Decision]:
         decisions: list[Decision] = []
         seen_to: set[Action] = set()
         for _ in range(MOST_ROUNDS):
@@ -215,6 +221,14 @@ def _garrisons_differ(old: Game, new: Game) -> bool:
     return garrisons(old) != garrisons(new)
 
 
+def _enemies_differ(old: Game, new: Game) -> bool:
+    """Whether an enemy has turned up or fallen. One that we have lost sight of is still there."""
+    come = (unit for id, unit in new.foreign_units.items() if id not in old.foreign_units)
+    gone = (unit for id, unit in old.foreign_units.items() if id not in new.foreign_units)
+    fallen = (unit for unit in gone if unit.position in new.map.seen)
+    return any(new.relation(unit.owner) == "War" for unit in (*come, *fallen))
+
+
 def _is_news(old: Game, new: Game) -> bool:
     """Whether something has come about that our orders alone do not account for in detail."""
     return (
@@ -223,7 +237,7 @@ def _is_news(old: Game, new: Game) -> bool:
         or old.units.keys() != new.units.keys()
         or any(u.transported_by and not old.units[id].transported_by for id, u in new.units.items())
         or old.foreign_cities.keys() != new.foreign_cities.keys()
-        or old.foreign_units.keys() != new.foreign_units.keys()
+        or _enemies_differ(old, new)
         or (old.player.techs, old.player.government) != (new.player.techs, new.player.government)
         or any(old.relation(rival) != new.relation(rival) for rival in new.rivals)
     )
