@@ -20,7 +20,7 @@ from freeciv_tms.advisor._observe.observers import Observer, by_source, standard
 from freeciv_tms.advisor._plugins import Plugin, by_name, leaving_out, warn_of_replacing
 from freeciv_tms.advisor._what_if import WhatIf, obstacle
 from freeciv_tms.economy import Economy, Forecast, forecast
-from freeciv_tms.engine import Changes, Explanation, KnowledgeBase, Pack, Term, Tunable
+from freeciv_tms.engine import ANY, Changes, Explanation, KnowledgeBase, Not, Pack, Term, Tunable
 from freeciv_tms.facts import Action, Chosen, City, Goal, Pinned, Plan, Vetoed
 from freeciv_tms.game import Game
 
@@ -232,7 +232,8 @@ class Advisor:
         kb.replace(DECISION, ())
         own = decider in (best_together, by_need)  # These two read no reasons.
         plans = self._gathered(reasons=not own)
-        offered = Proposals(p for p in plans if kb.truth(Chosen(p.action)) is not False)
+        barred = {denial.fact.action for denial in kb.query(Not(Chosen(ANY)))}
+        offered = Proposals(each for each in plans if each.action not in barred)
         try:
             chosen = record(decider(offered, kb), kb)
             return explained(kb, chosen) if own else chosen

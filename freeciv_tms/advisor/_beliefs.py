@@ -115,6 +115,8 @@ class Beliefs(KnowledgeBase):
 
     def _provide(self, kinds: Kinds) -> None:
         """Supply the facts as a part of the last update, which `why_withdrawn` still speaks of."""
+        if ON_REQUEST.isdisjoint(kinds):
+            return
         session = self._session
         with session.lock:
             log, changes = last = session.last

@@ -260,7 +260,8 @@ class KnowledgeBase:
             if callable(pattern) and not isinstance(pattern, type | Fact):
                 return answers(pattern, variables, relations, budget)
             wanted = pattern_of(pattern)
-            return decode_all(wanted[0], in_order(relations[wanted[0]].find(wanted)))
+            rows = in_order(relations[wanted[0]].find(wanted))
+            return decode_all(wanted[0], rows, self._session.terms())
 
     def sought(self, kind: type[F]) -> list[F]:
         """The patterns of this class that rules would look for, given their other conditions.

@@ -30,7 +30,9 @@ from freeciv_tms.engine._runtime.store import Store
 from freeciv_tms.engine._runtime.subscribers import Subscribers
 from freeciv_tms.engine._terms.facts import Fact
 from freeciv_tms.engine._terms.patterns import Wanted
-from freeciv_tms.engine._terms.rows import Row, decode, negate, rows_of
+from freeciv_tms.engine._terms.rows import Row, Terms, decode, negate, rows_of
+
+_MOST_TERMS = 5000
 
 
 class _WhatIf:
@@ -65,6 +67,13 @@ class Session:
         self._unfinished: Log | None = []
         self._updating = threading.Lock()
         self._what_ifs: list[_WhatIf] = []
+        self._terms = Terms()
+
+    def terms(self) -> Terms:
+        """The values that queries have decoded lately, which the next is likely to meet too."""
+        if len(self._terms) > _MOST_TERMS:
+            self._terms.clear()
+        return self._terms
 
     def store(self) -> Store:
         """The settled store. The caller holds the lock."""

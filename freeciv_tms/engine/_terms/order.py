@@ -3,6 +3,7 @@
 Numbers of every kind are ordered by value, booleans and the members of an IntEnum among them.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 from decimal import Decimal
@@ -21,8 +22,28 @@ def in_order(values: Iterable[Any]) -> list[Any]:
     try:
         ordered.sort()
     except TypeError:
-        return _by_part(ordered, 0)
+        return _by_class_of_subject(ordered) or _by_part(ordered, 0)
     return ordered
+
+
+def _by_class_of_subject(rows: list[Any]) -> list[Any] | None:
+    """The usual case, if it is the case: rows of one class, whose first fields are terms."""
+    groups = defaultdict[Any, list[Any]](list)
+    try:
+        for row in rows:
+            groups[row[0], row[1][0]].append(row)
+    except (TypeError, IndexError):
+        return None
+    if not all(isinstance(tag, type) and not _is_number(tag) for tags in groups for tag in tags):
+        return None
+    return [row for tags in sorted(groups, key=sort_key) for row in _sorted(groups[tags], 1)]
+
+
+def _sorted(values: list[Any], position: int) -> list[Any]:
+    try:
+        return sorted(values)
+    except TypeError:
+        return _by_part(values, position)
 
 
 def _by_part(values: list[Any], position: int) -> list[Any]:
@@ -37,15 +58,7 @@ def _by_part(values: list[Any], position: int) -> list[Any]:
         groups.setdefault(value[position], []).append(value)
     if position == 0 and any(not isinstance(tag, type) or _is_number(tag) for tag in groups):
         return sorted(values, key=sort_key)
-    ordered = []
-    for part in in_order(groups):
-        group = groups[part]
-        try:
-            group.sort()
-        except TypeError:
-            group = _by_part(group, position + 1)
-        ordered += group
-    return ordered
+    return [value for part in in_order(groups) for value in _sorted(groups[part], position + 1)]
 
 
 def untagged(value: Any) -> Any:
