@@ -80,8 +80,11 @@ class Grid:
 
     def distance(self, start: Position, end: Position) -> int:
         """The number of steps between two tiles: Freeciv's real distance."""
-        dx, dy = self.vector(start, end)
-        return self._steps(dx, dy)
+        way = end[0] - start[0], end[1] - start[1], start[1] & 1
+        found = self._distances.get(way)
+        if found is None:
+            found = self._distances[way] = self._steps(*self.vector(start, end))
+        return found
 
     def sq_distance(self, start: Position, end: Position) -> int:
         """The squared distance, by which city radii, vision and borders are measured."""
@@ -159,6 +162,11 @@ class Grid:
     @cached_property
     def _positions(self) -> dict[Position, Position]:
         """One tuple for each position, however many cached answers hold it."""
+        return {}
+
+    @cached_property
+    def _distances(self) -> dict[tuple[int, int, int], int]:
+        """By the difference of two positions, and whether the first lies in an odd row."""
         return {}
 
     @cached_property

@@ -6,15 +6,15 @@ worth nothing to the others, so they spread out.
 """
 
 import heapq
-from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
-from functools import cache, partial
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from functools import cache
 
 import attrs
 
 from freeciv_tms.game import Position, Unit
 from freeciv_tms.terrain._map import Category, QualitativeMap
-from freeciv_tms.terrain._paths import Path, Traveller
+from freeciv_tms.terrain._paths import Path, Traveller, way_of_moving
 from freeciv_tms.terrain._sweep import desires, richest_path
 
 DESIRES: Mapping[Category, int] = {
@@ -104,22 +104,27 @@ class Explorers:
 
     def able(self, units: Iterable[Unit]) -> list[Unit]:
         """Those of these units that can reach a hut, or a tile from which to see something new."""
-        answers: dict[tuple[str, Position], bool] = {}  # one search serves all the tiles it passes
-        for unit in (units := list(units)):
-            if (unit.type, unit.position) not in answers:
-                traveller = Traveller(self._map, unit, huts=self._style.bold)
-                passed, found = traveller._recall("news", partial(self._look, unit, traveller))
-                answers |= {(unit.type, tile): found for tile in passed}
-        return [unit for unit in units if answers[unit.type, unit.position]]
+        known = defaultdict[Hashable, dict[Position, bool]](dict)
+        found, types = [], self._map.game.ruleset.unit_types
+        for unit in units:
+            kind = types[unit.type]
+            answers = known[way_of_moving(kind), kind.vision_sq]  # for each tile passed so far
+            if unit.position not in answers:
+                passed, leads_on = self._look(unit, answers)
+                answers |= dict.fromkeys(passed, leads_on)
+            if answers[unit.position]:
+                found.append(unit)
+        return found
 
-    def _look(self, unit: Unit, traveller: Traveller) -> tuple[list[Position], bool]:
+    def _look(self, unit: Unit, answers: Mapping[Position, bool]) -> tuple[list[Position], bool]:
         """The tiles searched from the unit outwards, and whether they lead to anything new."""
         map, ground, passed = self._map, self._map.ground, []
         lookouts = map._lookouts(map.game.ruleset.unit_types[unit.type].vision_sq)
-        for here, ring in traveller._spread():
+        for here, ring in Traveller(map, unit, huts=self._style.bold)._spread():
             passed.append(here)
             for tile in ring:
-                if (tile in lookouts or ground[tile].hut) and self._is_in_its_realm(unit, tile):
+                is_news = tile in lookouts or ground[tile].hut
+                if (is_news and self._is_in_its_realm(unit, tile)) or answers.get(tile):
                     return passed, True
         return passed, False
 

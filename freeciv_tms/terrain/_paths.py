@@ -5,10 +5,10 @@ than a whole turn. Ties go to the lesser position, so a route is the same on eve
 """
 
 import heapq
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from typing import TypeVar
 
-from freeciv_tms.game import Game, Position, Unit
+from freeciv_tms.game import Game, Position, Unit, UnitType
 from freeciv_tms.terrain._ground import Ground
 from freeciv_tms.terrain._map import QualitativeMap
 
@@ -157,6 +157,12 @@ class Traveller:
                 elif road.move_mode == "Relaxed":
                     cost = min(cost, 2 * road.move_cost)
         return cost
+
+
+def way_of_moving(kind: UnitType) -> Hashable:
+    """It is equal for kinds of unit that can reach the same tiles, however fast."""
+    flags = kind.flags & {"Coast", "CoastStrict", "IgZOC"}
+    return kind.unit_class, flags, kind.capacity > 0, kind.attack > 0, kind.is_military
 
 
 def danger(game: Game) -> set[Position]:

@@ -7,7 +7,7 @@ because every step makes that site worth more to it.
 
 import heapq
 from collections.abc import Callable, Container, Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import combinations
 
 import attrs
@@ -101,6 +101,10 @@ class Sites:
 
     def candidates(self) -> list[Position]:
         """The known tiles of free land that lie at the right distance from our cities."""
+        return list(self._candidates)
+
+    @cached_property
+    def _candidates(self) -> list[Position]:
         game, grid, sprawl = self._game, self._game.map.grid, self._map.sprawl
         nearest, ours = self._apart if game.cities else 0, (None, game.player.number)
         barred = danger(game).union(
@@ -164,7 +168,7 @@ class Sites:
         return assigned if self._style.in_turn else self._swapped(assigned)
 
     def _market(self) -> "_Market":
-        return _Market(Survey(self._map), self._style.scorer, self._apart, self.candidates())
+        return _Market(Survey(self._map), self._style.scorer, self._apart, self._candidates)
 
     def _hopes(
         self, number: int, settler: Settler, market: "_Market", by_sea: BySea | None

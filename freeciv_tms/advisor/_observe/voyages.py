@@ -41,32 +41,40 @@ class Waters:
                 self.steps[tile] = self.steps[here] + 1
 
     @cached_property
-    def shores(self) -> dict[Position, _Berth]:
-        """The land beside these waters. A port is its own berth."""
-        ground, neighbours = self._map.ground, self._map.game.map.grid.neighbours
-        found, met = dict[Position, _Berth](), set[Position]()
-        for tile, steps in self.steps.items():
-            for shore in neighbours(tile) if ground[tile].kind == "ocean" else [tile]:
-                if shore not in met:
-                    met.add(shore)
-                    if shore in ground and ground[shore].kind != "ocean":
-                        found[shore] = _Berth(steps, tile)
-        return found
+    def coast(self) -> frozenset[Position]:
+        """The land beside these waters, and their ports."""
+        ground = self._map.ground
+        beside = self._beside.union(self.steps) - self._afloat
+        return frozenset(
+            [tile for tile in beside if tile in ground and ground[tile].kind != "ocean"]
+        )
+
+    @memoized
+    def berth(self, shore: Position) -> _Berth:
+        """The first that the search came to. A port may be its own."""
+        ring = self._afloat.intersection(self._map.game.map.grid.neighbours(shore))
+        tile = next(filter({shore, *ring}.__contains__, self.steps))
+        return _Berth(self.steps[tile], tile)
 
     @cached_property
-    def coast(self) -> frozenset[Position]:
-        return frozenset(self.shores)
+    def _afloat(self) -> set[Position]:
+        ground = self._map.ground
+        return {tile for tile in self.steps if ground[tile].kind == "ocean"}
+
+    @cached_property
+    def _beside(self) -> set[Position]:
+        return set().union(*map(self._map.game.map.grid.neighbours, self._afloat))
 
     @memoized
     def shores_of(self, continent: int) -> frozenset[Position]:
         tiles = self._map.game.map.tiles
-        return frozenset(shore for shore in self.shores if tiles[shore].continent == continent)
+        return frozenset(shore for shore in self.coast if tiles[shore].continent == continent)
 
     @cached_property
     def unknown(self) -> int:
         """How many unknown tiles lie beside them."""
-        frontier, neighbours = self._map.frontier, self._map.game.map.grid.neighbours
-        return sum(not self.steps.keys().isdisjoint(neighbours(tile)) for tile in frontier)
+        of_ports = map(self._map.game.map.grid.neighbours, self.steps.keys() - self._afloat)
+        return len(self._map.frontier.keys() & self._beside.union(*of_ports))
 
     @memoized
     def shores_near(self, site: Position) -> list[Position]:
@@ -133,7 +141,7 @@ class Ferries:
         if not (site.settler and (way := self._passage(site))):
             return None
         game, unit, waters = self._game, site.settler.unit, self._waters[way.ship]
-        steps, berth = waters.shores[way.shore]
+        steps, berth = waters.berth(way.shore)
         afloat = facts.Unit(unit.id), facts.Unit(way.ship), facts.Tile(berth)
         today = game.units[way.ship].moves_left // game.ruleset.parameters.move_fragments
         turns = max(0, math.ceil(waters.turns(steps - today)))
@@ -188,7 +196,7 @@ class Ferries:
         may_enter = self._walker(settler).can_enter
         return [
             _Passage(
-                waters.turns(waters.shores[shore].steps) + 1 + self._grid.distance(shore, site),
+                waters.turns(waters.berth(shore).steps) + 1 + self._grid.distance(shore, site),
                 ship,
                 shore,
             )
@@ -206,7 +214,7 @@ class Ferries:
                 continue
             if (pier := self._pier(settler, waters)) is None:
                 continue
-            coming = waters.turns(waters.shores[pier].steps) - settler.ready
+            coming = waters.turns(waters.berth(pier).steps) - settler.ready
             met = max(self._grid.distance(settler.position, pier), coming)
             alike = waters.coast, waters.kind.moves, loads
             if alike not in first or met < first[alike].met:
