@@ -5,19 +5,20 @@ it is about them, and none asks whether the change would be legal.
 """
 
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from functools import cached_property
 
 import attrs
 
 from freeciv_tms._rounding import divided_up
 from freeciv_tms.economy import _prices
+from freeciv_tms.economy._aims import Aims, wishes
 from freeciv_tms.economy._army import Army, is_in_the_field
 from freeciv_tms.economy._circumstances import Circumstances
 from freeciv_tms.economy._errors import EconomyError, look_up
 from freeciv_tms.economy._land import Fields, Land
 from freeciv_tms.economy._nation import Nation
-from freeciv_tms.economy._optimum import settled
+from freeciv_tms.economy._optimum import AvailableJobs, optimum, settled
 from freeciv_tms.economy._outputs import NOTHING, Outputs
 from freeciv_tms.economy._report import Arrangement, CityReport
 from freeciv_tms.economy._scope import CITY_EFFECTS
@@ -88,16 +89,37 @@ class CityModel:
     @cached_property
     def _own_key(self) -> Hashable:
         """Like `key`, for as long as no citizen is put on a tile that is not `workable`."""
+        return self._key_at_any_rates, self._place.ledger.rates
+
+    @cached_property
+    def _key_at_any_rates(self) -> Hashable:
+        """Models with equal ones have an equal `_own_key` under equal rates."""
+        index = self._place.nation.index
+        return (
+            self._key_without_land,
+            self._land.own_key(self._city.worked, index.required_extras),
+            self.workable,
+            index.looks_around and tuple(map(self.tile_yield, self._land.tiles)),
+        )
+
+    @property
+    def _standing_key(self) -> Hashable:
+        """Like `key`, for as long as the citizens stay where they are."""
+        if self._tiles or self._place.nation.index.looks_around:
+            return self.key
+        tiles = map(self._game.map.tiles.get, sorted([self._city.position, *self._city.worked]))
+        ground = tuple([tile and (tile.terrain, tile.extras) for tile in tiles])
+        return self._key_without_land, self._place.ledger.rates, ground
+
+    @cached_property
+    def _key_without_land(self) -> Hashable:
         place, city, game = self._place, self._city, self._game
         return (
             (city.id, city.name, city.position, city.buildings, city.was_happy, city.worked),
             frozenset(city.specialists.items()),
-            self._land.own_key(city.worked, place.nation.index.required_extras),
-            self.workable,
-            (place.nation.effects.key, place.bits, place.ledger, place.army, game.settings),
-            (place.distance_to_seat, place.enemy_citizens),
+            (place.nation.effects.key, place.bits, place.ledger.but_rates, place.army),
+            (game.settings, place.distance_to_seat, place.enemy_citizens),
             place.nation.index.buildings_widen_empire and len(game.cities),
-            place.nation.index.looks_around and tuple(map(self.tile_yield, self._land.tiles)),
         )
 
     @property
@@ -124,7 +146,7 @@ class CityModel:
     @property
     def workable(self) -> tuple[Position, ...]:
         """The tiles beside the centre that the city works or could start to work now."""
-        return self._fields.workable
+        return self._land.workable(self._fields)
 
     @property
     def _workable_yields(self) -> list[Outputs]:
@@ -139,6 +161,22 @@ class CityModel:
         """What one specialist of a kind gives, before the city's bonuses."""
         look_up(self._game.ruleset.specialists, name, "specialist")
         return self._place.effects.specialist(name)
+
+    def _available(self, tiles: Collection[Position]) -> tuple[AvailableJobs, list[list[Position]]]:
+        """The jobs on these tiles and at the specialists' desks, and the tiles behind each."""
+        place, size = self._place, self._city.size
+        jobs, fields = self._fields.jobs(tiles, size)
+        return AvailableJobs(size, place.centre_yield, jobs + place.desks), fields
+
+    def _best_surplus(self, aims: Aims) -> Outputs:
+        """The surplus that `place` would reach, for aims that are a weighted sum and no more."""
+        available, _ = self._available(self.workable)
+        return optimum(self._place.ledger, available, wishes(aims, 0, can_celebrate=False)).surplus
+
+    @property
+    def _food_upkeep(self) -> int:
+        """What the citizens and units eat."""
+        return self._place.bills[0].food
 
     # Order and growth
 
@@ -348,10 +386,7 @@ class CityModel:
 
     @cached_property
     def _land(self) -> Land:
-        nation = self._place.nation
-        if self._tiles:
-            return Land(self._game, self._city, nation.occupied, self._tiles)
-        return nation.land(self._city)
+        return self._place.nation.land(self._city, self._tiles)
 
     @cached_property
     def _fields(self) -> Fields:

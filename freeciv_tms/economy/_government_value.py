@@ -179,7 +179,7 @@ class Appraiser:
         for model in self._under(government):
             aims = self._aims_of(model)
             placer = CitizenPlacer(model, aims)
-            available, _ = placer.available(self._land[model.city.id])
+            available, _ = model._available(self._land[model.city.id])
             weights = tuple([aims.weights.get(name, 0) for name in Outputs._fields])
             towns.append(_Town(placer.ledger, available, placer.wishes, weights))
             upkeep += model.treasury_upkeep

@@ -2,19 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Container, Hashable, Mapping
+from functools import lru_cache
+from operator import attrgetter
 
+from freeciv_tms._memo import memoized
 from freeciv_tms.economy._optimum import Job
 from freeciv_tms.economy._outputs import Outputs
 from freeciv_tms.economy._tiles import Ground
 from freeciv_tms.game import City, Game, Position, Tile
 
+_MOST_OFFERS = 16  # sets of tiles whose jobs are kept
+
+_ground_of = attrgetter("terrain", "extras")
+
 
 class Fields:
     """The tiles that a city could work if no other city did, as one set of effects prices them."""
 
-    def __init__(self, yields: dict[Position, Outputs], unclaimed: Container[Position]) -> None:
+    def __init__(self, yields: dict[Position, Outputs]) -> None:
         self.yields = yields
-        self.workable = tuple([position for position in yields if position in unclaimed])
         alike = defaultdict[Outputs, list[Position]](list)
         for position in sorted(yields):
             alike[yields[position]].append(position)
@@ -27,6 +33,8 @@ class Fields:
         """A job for each yield among these tiles, and the tiles behind each job."""
         offered = frozenset(tiles)
         if (offered, citizens) not in self._jobs:
+            if len(self._jobs) >= _MOST_OFFERS:
+                self._jobs.clear()
             jobs, behind = [], []
             for output, alike in self._alike:
                 if field := [position for position in alike if position in offered]:
@@ -37,30 +45,36 @@ class Fields:
 
 
 class Land:
-    """`changed` tiles stand in for the map's. Enemies keep citizens off the `occupied` ones."""
+    """`changed` tiles stand in for the map's. Enemies and cities keep citizens off the `barred`.
+
+    Unless a tile's yield depends on its surroundings, lands with the same ground can `share` their
+    fields, from one game to the next and whoever works what.
+    """
 
     def __init__(
         self,
         game: Game,
         city: City,
-        occupied: Container[Position],
+        barred: frozenset[Position],
         changed: Mapping[Position, Tile],
+        *,
+        share: bool,
     ) -> None:
-        known, seen = game.map.tiles, game.map.seen
+        known, owners, workers = game.map.tiles, (None, city.owner), (None, city.id)
         near = game.map.grid.within(city.position, city.radius_sq)
-        self.tiles = {p: changed.get(p) or known[p] for p in near if p in known}
-        self.key = tuple([(tile.terrain, tile.extras) for tile in self.tiles.values()])
-        self._unclaimed = {p for p, tile in self.tiles.items() if tile.worked_by in (None, city.id)}
-        self._free = {
-            position
-            for position, tile in self.tiles.items()
-            if tile.owner in (None, city.owner)
-            and position in seen
-            and position not in occupied
-            and game.city_at(position) is None
-        }
+        self.tiles = tiles = {p: known[p] for p in near if p in known}
+        tiles.update((p, tile) for p, tile in changed.items() if p in tiles)
+        self.key = tuple(map(_ground_of, tiles.values()))
+        self._unclaimed = {p for p, tile in tiles.items() if tile.worked_by in workers}
+        inside = frozenset([p for p, tile in tiles.items() if tile.owner in owners])
+        self._free = (inside & game.map.seen) - barred
         self._own = {city.position, *self._free & self._unclaimed}
-        self._fields: dict[Hashable, Fields] = {}
+        self._fields = _fields_of(tuple(tiles), self.key, self._free) if share else {}
+
+    @memoized
+    def workable(self, fields: Fields) -> tuple[Position, ...]:
+        """Those of the fields that no other city works."""
+        return tuple(filter(self._unclaimed.__contains__, fields.yields))
 
     def own_key(self, worked: frozenset[Position], required: frozenset[str]) -> Hashable:
         """Like `key`, but of the extras on a tile that cannot be had, only the `required` count."""
@@ -91,4 +105,10 @@ class Land:
                 found = ground(position, tile)
                 if found.workable or position in worked:
                     yields[position] = found.yields
-        return Fields(yields, self._unclaimed)
+        return Fields(yields)
+
+
+@lru_cache(maxsize=256)
+def _fields_of(*ground: Hashable) -> dict[Hashable, Fields]:
+    """By prices, the fields that have been priced so far."""
+    return {}

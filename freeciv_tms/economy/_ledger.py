@@ -75,6 +75,10 @@ class Ledger(NamedTuple):
     smoke: int  # percent of the shields that pollute
     refuse: int  # pollution that does not depend on work; the ruleset's allowance makes it negative
 
+    @property
+    def but_rates(self) -> tuple[object, ...]:
+        return self.accounts, self.routes, self.tithes, self.mood_inputs, self.smoke, self.refuse
+
     def trade(self, gathered: int) -> int:
         """Trade from tiles and routes, before bonus and waste."""
         if not self.routes:

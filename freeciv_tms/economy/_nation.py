@@ -1,7 +1,7 @@
 """What all of a player's cities have in common, worked out once for a game."""
 
 import copy
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from functools import cached_property
 
 import attrs
@@ -10,7 +10,7 @@ from freeciv_tms.economy._army import Army, muster, occupied_tiles
 from freeciv_tms.economy._effects import effect_index, nation_effects
 from freeciv_tms.economy._errors import EconomyError, look_up
 from freeciv_tms.economy._land import Land
-from freeciv_tms.game import City, Game, Position, Rates
+from freeciv_tms.game import City, Game, Position, Rates, Tile
 
 
 class Nation:
@@ -90,9 +90,13 @@ class Nation:
         twin.game, twin._regimes = changed, {}
         return twin
 
-    def land(self, city: City) -> Land:
+    def land(self, city: City, changed: Mapping[Position, Tile]) -> Land:
+        """The city's land, on which `changed` tiles stand in for the map's."""
+        if changed:
+            return Land(self.game, city, self._barred, changed, share=False)
         if city.id not in self._lands:
-            self._lands[city.id] = Land(self.game, city, self.occupied, {})
+            share = not self.index.looks_around
+            self._lands[city.id] = Land(self.game, city, self._barred, {}, share=share)
         return self._lands[city.id]
 
     def army(self, city: City) -> Army:
@@ -101,8 +105,8 @@ class Nation:
         return self._armies[city.id]
 
     @cached_property
-    def occupied(self) -> frozenset[Position]:
-        return occupied_tiles(self.game)
+    def _barred(self) -> frozenset[Position]:
+        return occupied_tiles(self.game).union(self.game._cities_at)
 
     def distance_to_seat(self, position: Position) -> int | None:
         """From a city to the nearest other that is a centre of government."""

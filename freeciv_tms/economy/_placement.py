@@ -16,7 +16,7 @@ from freeciv_tms.economy._aims import DISORDER, POINT, SOLVENT, Aims, Merit, wis
 from freeciv_tms.economy._city import CityModel
 from freeciv_tms.economy._economy import Economy
 from freeciv_tms.economy._errors import EconomyError
-from freeciv_tms.economy._optimum import AvailableJobs, Job, optimum
+from freeciv_tms.economy._optimum import optimum
 from freeciv_tms.economy._outputs import FOOD, Outputs
 from freeciv_tms.economy._report import Arrangement, CityReport
 from freeciv_tms.game import Position
@@ -59,8 +59,6 @@ class CitizenPlacer:
         large = model.city.size >= model._place.rules.celebrate_size_limit
         self.wishes = wishes(aims, spare, can_celebrate=large)
         self.merits = self.wishes.outputs
-        staff = model._place.effects.specialist
-        self._desks = [Job(staff(name), model.city.size, True) for name in model._professions]
 
     @cached_property
     def present(self) -> _Choice:
@@ -69,14 +67,8 @@ class CitizenPlacer:
         merit += self._celebration(report) - self.wishes.specialist * self.model._specialists
         return _Choice(merit - DISORDER * report.disorder, self.model.arrangement)
 
-    def available(self, tiles: Collection[Position]) -> tuple[AvailableJobs, list[list[Position]]]:
-        """The jobs on offer, and the tiles behind each."""
-        size = self.model.city.size
-        jobs, fields = self.model._fields.jobs(tiles, size)
-        return AvailableJobs(size, self._centre, (*jobs, *self._desks)), fields
-
     def best(self, tiles: Collection[Position]) -> _Choice:
-        available, fields = self.available(tiles)
+        available, fields = self.model._available(tiles)
         found = optimum(self.ledger, available, self.wishes)
         now = self.model.city.worked
         if now.issubset(tiles) and self.present.merit >= found.merit:

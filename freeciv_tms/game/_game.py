@@ -186,6 +186,11 @@ class Game:
         """
         return work.legal_works(self, position, unit, as_if)
 
+    @property
+    def _techs_for_work(self) -> frozenset[str]:
+        """Those of the player's techs on which `works` may depend, for a given unit."""
+        return self.player.techs & work.techs_for_work(self.ruleset)
+
     def improved(self, position: Position, extra: str, *, as_if: Tile | None = None) -> Tile:
         """The tile with this extra, less those that conflict with it, be that legal or not."""
         return work.with_extra(self.ruleset, as_if or self.map.tiles[position], extra)

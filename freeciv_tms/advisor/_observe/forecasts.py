@@ -100,7 +100,7 @@ class _Additions:
 
     def __init__(self, town: Town) -> None:
         self._town = town
-        self._known: dict[Hashable, list[Gain | Loss]] = {}
+        self._known = _forecasts_for(*(each._standing_key for each in (town.model, *town.strained)))
 
     def forecast(
         self, action: Action, likeness: Hashable, add: Callable[[CityModel], CityModel]
@@ -109,6 +109,12 @@ class _Additions:
             return [type(f)(action, f.resource, f.amount) for f in self._known[likeness]]
         found = self._known[likeness] = list(_addition(self._town, action, add))
         return found
+
+
+@lru_cache(maxsize=256)
+def _forecasts_for(*variants: Hashable) -> dict[Hashable, list[Gain | Loss]]:
+    """They outlast a discovery, a neighbour's move, and a spell at other rates."""
+    return {}
 
 
 def buildings(town: Town, only: Collection[str] | None) -> Iterator[Fact]:

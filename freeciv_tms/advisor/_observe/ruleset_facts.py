@@ -5,11 +5,11 @@ are judged here, and reach the rules as `Barred`.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal
 
 from freeciv_tms import game as model
-from freeciv_tms.advisor._observe.view import Section, View, plain
+from freeciv_tms.advisor._observe.view import Section, View
 from freeciv_tms.engine import Fact
 from freeciv_tms.facts import (
     AttackStrength,
@@ -56,10 +56,23 @@ def sections(view: View) -> Iterator[Section]:
     game = view.game
     key = game.ruleset, game.settings.shieldbox
     yield Section("the ruleset", key, lambda: _ruleset_facts(*key))
-    unlicensed = list(_unlicensed(game))
+    unlicensed, (everywhere, locally) = list(_unlicensed(game)), _obsoletable(game.ruleset)
+    outdated = [building for building in everywhere if game.is_obsolete(building)]
     for city in game.cities.values():
-        name = view.names[city.id]
-        yield plain(f"the requirements in {name}", _obstacles(game, city, name, unlicensed))
+        around = map(game.map.tiles.get, (city.position, *game.map.grid.neighbours(city.position)))
+        grounds = (
+            game.ruleset,
+            view.names[city.id],
+            outdated + [building for building in locally if game.is_obsolete(building, city=city)],
+            [
+                req
+                for req in _other_requirements(game.ruleset)
+                if not game.meets([req], city=city, tile=city.position)
+            ],
+            frozenset([tile.terrain for tile in around if tile]),
+            unlicensed,
+        )
+        yield Section(f"the requirements in {grounds[1]}", grounds, partial(_obstacles, *grounds))
 
 
 def discoveries(ruleset: Ruleset, known: frozenset[str], reqs: Iterable[Requirement]) -> int:
@@ -192,6 +205,7 @@ def traits_of(ruleset: Ruleset) -> list[tuple[Government, Trait]]:
     return [(Government(name), trait) for trait, names in having.items() for name in names]
 
 
+@lru_cache(maxsize=64)
 def causes_of(
     ruleset: Ruleset, kind: str, effect_type: str, output: str | None = None
 ) -> list[str]:
@@ -217,19 +231,18 @@ def _fits(req: Requirement, attacker: model.UnitType) -> bool:
 
 
 def _obstacles(
-    game: Game, city: model.City, name: City, unlicensed: list[tuple[Item, str]]
+    ruleset: Ruleset,
+    name: City,
+    obsolete: list[Building],
+    unmet: list[Requirement],
+    terrains: frozenset[str],
+    unlicensed: list[tuple[Item, str]],
 ) -> Iterator[Fact]:
-    ruleset = game.ruleset
-    for building in _obsoletable_buildings(ruleset):
-        if game.is_obsolete(building, city=city):
-            yield Obsolete(name, building)
-    for req, items in _other_requirements(ruleset).items():
-        if not game.meets([req], city=city, tile=city.position):
-            words = f"{'' if req.present else 'no '}{req.kind} {req.name} ({req.range})"
-            yield from (Barred(name, item, words) for item in items)
-    around = (city.position, *game.map.grid.neighbours(city.position))
-    terrains = {game.map.tiles[p].terrain for p in around if p in game.map.tiles}
-    for item in _stranded(ruleset, frozenset(terrains)):
+    yield from (Obsolete(name, building) for building in obsolete)
+    for req in unmet:
+        words = f"{'' if req.present else 'no '}{req.kind} {req.name} ({req.range})"
+        yield from (Barred(name, item, words) for item in _other_requirements(ruleset)[req])
+    for item in _stranded(ruleset, terrains):
         yield Barred(name, item, "ground or water that it can move on")
     yield from (Barred(name, item, words) for item, words in unlicensed)
 
@@ -250,8 +263,11 @@ def _unlicensed(game: Game) -> Iterator[tuple[Item, str]]:
 
 
 @lru_cache(maxsize=4)
-def _obsoletable_buildings(ruleset: Ruleset) -> list[Building]:
-    return [Building(name) for name, kind in ruleset.buildings.items() if kind.obsolete_by]
+def _obsoletable(ruleset: Ruleset) -> tuple[list[Building], list[Building]]:
+    """The buildings that only techs make obsolete, and those that something in a city may."""
+    causes = {Building(name): kind.obsolete_by for name, kind in ruleset.buildings.items()}
+    local = [name for name in causes if any(req.kind != "Tech" for req in causes[name])]
+    return [name for name in causes if causes[name] and name not in local], local
 
 
 @lru_cache(maxsize=4)

@@ -255,7 +255,7 @@ def _way_to_neighbour(town: Town) -> tuple[City | None, list[Position]]:
 
 
 def _era(game: Game, worker: model.UnitType) -> object:
-    return game.ruleset, game.player.techs, game.player.government, worker.name
+    return game.ruleset, game._techs_for_work, game.player.government, worker.name
 
 
 def _leading_to(terrain: str, works: tuple[Work, ...]) -> list[Work]:

@@ -12,7 +12,7 @@ from typing import Literal
 from freeciv_tms.advisor._decide.worth import DEFAULT_GOALS
 from freeciv_tms.advisor._observe.ruleset_facts import discoveries, traits_of
 from freeciv_tms.advisor._observe.view import View
-from freeciv_tms.economy import Aims, CityModel, CityReport, Economy, place
+from freeciv_tms.economy import Aims, CityModel, CityReport, Economy, Outputs
 from freeciv_tms.facts import City, Goal, SettlerWait, SiteAwaits
 from freeciv_tms.game import Rates
 
@@ -96,7 +96,7 @@ class Valuation:
     def potential(self, model: CityModel) -> float:
         """The points that a city would make a turn, at lasting prices and placed at its best."""
         aims = self.lasting_aims(model)
-        return self.points(model, place(model, aims).report, aims) + self._room(model)
+        return self._points(model, model._best_surplus(aims), aims) + self._room(model)
 
     def _room(self, model: CityModel) -> float:
         """The points of the sizes that the city's land could feed, and its limit allows, soon."""
@@ -105,7 +105,7 @@ class Valuation:
         most = int(min(city.size + soon, model.size_limit or math.inf))
         ration = view.game.ruleset.parameters.food_cost
         fields = sorted([each.food for each in model._workable_yields], reverse=True)
-        upkeep = model.report.usage.food - ration * city.size
+        upkeep = model._food_upkeep - ration * city.size
         spare = model.tile_yield(city.position).food - upkeep
         fed = (size for size in range(most + 1) if spare + sum(fields[:size]) >= ration * size)
         return (
@@ -114,7 +114,11 @@ class Valuation:
 
     def points(self, model: CityModel, report: CityReport, aims: Aims) -> float:
         """What a turn with these figures is worth, net of what the treasury pays for the city."""
-        weights, surplus = aims.weights, report.surplus
+        festive = report.happy and report.surplus.food > 0
+        return self._points(model, report.surplus, aims) + aims.celebration * festive
+
+    def _points(self, model: CityModel, surplus: Outputs, aims: Aims) -> float:
+        weights = aims.weights
         food = max(weights["food"], self._shield)
         return (
             weights["food"] * max(0, surplus.food)
@@ -123,7 +127,6 @@ class Valuation:
             + weights["science"] * surplus.science
             + (1 + _DEFICIT) * food * min(0, surplus.food)
             + _DEFICIT * weights["shield"] * min(0, surplus.shield)
-            + aims.celebration * (report.happy and surplus.food > 0)
         )
 
     def food_price(self, model: CityModel) -> float:
@@ -156,8 +159,9 @@ class Valuation:
         return self._view.goal(city, goal) / DEFAULT_GOALS[goal]
 
     def _could_feed_another(self, city: int) -> bool:
-        model = self.usual.city(city)
-        return self._view.recall(("feeds", city), model._own_key, lambda: _can_eat(model.grown()))
+        view, usual = self._view, self.usual
+        key = view.economy.city(city)._key_at_any_rates, usual._nation.rates
+        return view.recall(("feeds", city), key, lambda: _can_eat(usual.city(city).grown()))
 
     @cached_property
     def _hurried(self) -> set[City]:
@@ -190,7 +194,7 @@ def _can_eat(model: CityModel) -> bool:
     """Placing the citizens anew never starves a city that has order and pays its upkeep now."""
     report = model.report
     sound = not report.disorder and min(report.surplus.food, report.surplus.shield) >= 0
-    return sound or place(model, _FEEDING).report.surplus.food >= 0
+    return sound or model._best_surplus(_FEEDING).food >= 0
 
 
 def has_room(model: CityModel) -> bool:

@@ -7,6 +7,7 @@ action enablers; both are asked here. A question is put for a fresh unit standin
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import attrs
@@ -16,7 +17,7 @@ from freeciv_tms.game._map import Tile, shared_tile
 from freeciv_tms.game._pieces import Activity, Unit
 from freeciv_tms.game._queries.requirements import meets
 from freeciv_tms.game._queries.target import Target
-from freeciv_tms.game._ruleset.keywords import EXTRA_KINDS, WORK_REQUIREMENTS
+from freeciv_tms.game._ruleset.keywords import EXTRA_KINDS, TILE_ACTIONS, WORK_REQUIREMENTS
 
 if TYPE_CHECKING:
     from freeciv_tms.game._game import Game
@@ -67,6 +68,22 @@ def legal_works(
     if game.ruleset.effects_of("Activity_Time"):
         return tuple(_timed(Target(game, None, position, tile), work) for work in works.values())
     return tuple(works.values())
+
+
+@lru_cache(maxsize=4)
+def techs_for_work(ruleset: Ruleset) -> frozenset[str]:
+    """The techs that can bear on what a given worker may do, and on how long it takes."""
+    types = {"Activity_Time", *(effect for effect, _ in WORK_REQUIREMENTS.values())}
+    reqs = [req for effect in ruleset.effects if effect.type in types for req in effect.reqs]
+    for extra in ruleset.extras.values():
+        reqs += (*extra.reqs, *extra.rmreqs, *(extra.road.first_reqs if extra.road else ()))
+    for enabler in ruleset.enablers:
+        if enabler.action in TILE_ACTIONS:
+            reqs += enabler.actor_reqs + enabler.target_reqs
+    if any(req.kind in ("MinTechs", "Building") for req in reqs):  # A tech may end a building.
+        return frozenset(ruleset.techs)
+    named = {"Bridge", *(req.name for req in reqs if req.kind in ("Tech", "TechFlag"))}
+    return frozenset(name for name, tech in ruleset.techs.items() if named & {name, *tech.flags})
 
 
 def _timed(ground: Target, work: Work) -> Work:
