@@ -23,6 +23,7 @@ from freeciv_tms.facts import (
     Conquer,
     Defenders,
     EmpireNeed,
+    EnemyApproach,
     Explore,
     Exposed,
     Fortified,
@@ -46,8 +47,10 @@ from freeciv_tms.facts import (
     Treasury,
     Unexplored,
     Unit,
+    UnitAt,
     UnitRole,
     UnitType,
+    Unsafe,
     Upgrade,
     UpgradePrice,
     Uses,
@@ -189,6 +192,19 @@ def rally(unit: Unit, city: City, steps: int) -> Rule:
 
 
 @pack.rule
+def take_cover(unit: Unit, kind: UnitType, tile: Tile, city: City) -> Rule:
+    """Enemies could destroy this {kind} at {tile}."""
+    return when(
+        Unsafe(tile, ANY, ANY),
+        UnitAt(unit, tile),
+        OwnUnit(unit, kind),
+        UnitRole(kind, "worker"),
+        absent(UnitRole(kind, "settler")),
+        NearestCity(unit, city, ANY),
+    ).then(*empire_plan(Garrison(city, unit), "work", 8))
+
+
+@pack.rule
 def sally(unit: Unit, tile: Tile, percent: int, enemies: int, city: City) -> Rule:
     """Unit {unit} has a {percent}% chance to destroy the {enemies} enemies at {tile}."""
     action = Attack(unit, tile)
@@ -219,7 +235,7 @@ def upgrade(
         GoldReserve(reserve),
         price + reserve <= gold,
         NearestCity(unit, city, 0),
-        weight == 1 + 6 * (count(either(Raided(city), Exposed(city, ANY))) > 0),
+        weight == 1 + 3 * (count(Exposed(city, ANY)) > 0) + 5 * count(EnemyApproach(city, ANY)),
     ).then(
         *empire_plan(action, "defence", weight),
         PlanCost(action, price, "price"),

@@ -83,7 +83,8 @@ GARRISON = pack.setting("garrison", 2, 1, 20, "The soldiers that an exposed city
 NOTICE = pack.setting(
     "notice", 5, 0, 20, "A cease-fire is a threat this many turns before it ends."
 )
-GRAVE = pack.setting("grave", 4, 0, 10, "The least weight of a threat that cities arm against.")
+SERIOUS = pack.setting("serious", 4, 0, 10, "The least weight of a threat that cities arm against.")
+PRESSING = pack.setting("pressing", 7, 0, 10, "Under a lighter threat, one soldier is enough.")
 INTERIOR = pack.setting("interior", 2, 0, 9, "The weight of a defender for any other empty city.")
 RISK = pack.setting("risk", 30, 1, 100, "This chance, in percent, that a city falls is urgent.")
 CHEST = pack.setting("war_chest", 80, 0, 5000, "The gold that is kept while we have enemies.")
@@ -139,18 +140,34 @@ class InPeril(Fact):
 
 
 @pack.rule
-def in_peril(city: City, percent: int) -> Rule:
+def in_peril(city: City, percent: int, turns: int) -> Rule:
     """Enemies are near {city}, and it has too few soldiers to be safe from them."""
-    weak = either(Defenders(city, 0), when(FallRisk(city, percent), percent >= RISK))
-    return when(Raided(city), weak).then(InPeril(city))
+    weak = when(FallRisk(city, percent, ANY), percent >= RISK, turns <= 1)
+    return when(Raided(city), EnemyApproach(city, turns), either(Defenders(city, 0), weak)).then(
+        InPeril(city)
+    )
 
 
 @pack.rule
 def strengthen(city: City, percent: int, unit_type: UnitType) -> Rule:
-    """The enemies near {city} have a {percent}% chance to kill its garrison."""
-    return when(FallRisk(city, percent), 2 * percent >= RISK, BestDefender(city, unit_type)).then(
-        *city_plan(Train(city, unit_type), "defence", 9)
-    )
+    """The enemies near {city} have a {percent}% chance to take it."""
+    return when(
+        FallRisk(city, percent, ANY), 2 * percent >= RISK, BestDefender(city, unit_type)
+    ).then(*city_plan(Train(city, unit_type), "defence", 9))
+
+
+@pack.rule
+def wall_in(city: City, loss: int, building: Building, percent: int) -> Rule:
+    """The enemies near {city} have a {loss}% chance to kill a defender, whom {building} would
+    make {percent}% stronger."""
+    action = Build(city, building)
+    return when(
+        FallRisk(city, ANY, loss),
+        loss >= RISK,
+        DefenceBonus(building, percent),
+        BuildingKind(building, "improvement"),
+        CanBuild(city, building),
+    ).then(Plan(action), PlanNeed(action, Purpose("defence", 9)))
 
 
 @pack.rule
@@ -162,12 +179,12 @@ def war_chest() -> Rule:
 
 
 @pack.rule
-def levy(city: City, unit_type: UnitType, kind: UnitType, strength: int) -> Rule:
+def levy(city: City, unit_type: UnitType, kind: UnitType, strength: int, gold: int) -> Rule:
     """{city} may fall to the enemies near it; {unit_type} is the best that our gold buys."""
-    affordable = CostToBuy(city, kind, ANY), UnitRole(kind, "defender"), CanTrain(city, kind)
+    affordable = CostToBuy(city, kind, gold), UnitRole(kind, "defender"), CanTrain(city, kind)
     return when(
         InPeril(city),
-        unit_type == best(kind, strength, *affordable, DefenceStrength(kind, strength)),
+        unit_type == best(kind, (strength, -gold), *affordable, DefenceStrength(kind, strength)),
     ).then(*city_plan(Train(city, unit_type), "defence", 10))
 
 
@@ -254,15 +271,22 @@ def menaced(city: City, player: Player, weight: int, other: Player, danger: int)
 
 
 @pack.rule
-def garrison(city: City, player: Player, weight: int, soldiers: int, unit_type: UnitType) -> Rule:
+def garrison(
+    city: City, player: Player, weight: int, soldiers: int, lacking: int, unit_type: UnitType
+) -> Rule:
     """{player} threatens {city}, whose garrison is {soldiers}; {unit_type} defends it best."""
-    need = CityBuildNeed(city, "defence", GARRISON - soldiers, weight)
+    wanted = either(
+        when(lacking == GARRISON - soldiers, weight >= PRESSING),
+        when(lacking == 1 - soldiers, weight < PRESSING),
+    )
+    need = CityBuildNeed(city, "defence", lacking, weight)
     action = Train(city, unit_type)
     return when(
         Menaced(city, player, weight),
         Defenders(city, soldiers),
-        soldiers < GARRISON,
-        weight >= GRAVE,
+        wanted,
+        lacking > 0,
+        weight >= SERIOUS,
         BestDefender(city, unit_type),
     ).then(need, Plan(action), PlanNeed(action, need))
 
@@ -273,7 +297,7 @@ def fortify(city: City, player: Player, weight: int, building: Building, percent
     need, action = Purpose("defence", weight // 2), Build(city, building)
     return when(
         Menaced(city, player, weight),
-        weight >= GRAVE,
+        weight >= SERIOUS,
         absent(Defenders(city, 0)),
         DefenceBonus(building, percent),
         BuildingKind(building, "improvement"),
@@ -286,7 +310,7 @@ def worth_of_walls(city: City, building: Building, percent: int, soldiers: int) 
     """{building} adds {percent}% to the strength of the garrison of {city}, which is {soldiers}."""
     action = Build(city, building)
     return when(
-        Menaced(city, ANY, ANY),
+        either(Menaced(city, ANY, ANY), FallRisk(city, ANY, ANY)),
         DefenceBonus(building, percent),
         Plan(action),
         Defenders(city, soldiers),
@@ -299,7 +323,7 @@ def research_walls(city: City, player: Player, weight: int, building: Building, 
     """{player} threatens {city}, which cannot have {building} without {tech}."""
     return when(
         Menaced(city, player, weight),
-        weight >= GRAVE,
+        weight >= SERIOUS,
         DefenceBonus(building, ANY),
         BuildingKind(building, "improvement"),
         Suits(city, building),
@@ -347,7 +371,7 @@ def research_defenders(
     weight: int,
 ) -> Rule:
     """{kind} would defend our cities much better, but needs {tech}."""
-    gravest = 1 + GRAVE * (count(Menaced(ANY, ANY, weight), weight >= GRAVE) > 0)
+    gravest = 1 + SERIOUS * (count(Menaced(ANY, ANY, weight), weight >= SERIOUS) > 0)
     cities = count(CityAt(ANY, ANY))
     return when(
         count(Contender(ANY)) > 0,

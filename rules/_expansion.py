@@ -16,6 +16,7 @@ from freeciv_tms.facts import (
     Landing,
     MaxSize,
     NearestCity,
+    Overstretch,
     OwnUnit,
     Pickup,
     Producing,
@@ -42,6 +43,9 @@ ENOUGH = pack.setting(
     "enough", 26, 1, 1000, "From this many cities and settlers on, growth by rapture goes first."
 )
 RIPE = pack.setting("ripe", 5, 2, 30, "From then on, only cities of this size train settlers.")
+UNREST = pack.setting(
+    "unrest", 34, 0, 10000, "No city is added that would cost the others this much luxury."
+)
 
 
 @attrs.frozen
@@ -76,20 +80,28 @@ def expanding(
     left: int,
     kind: UnitType,
     size: int,
+    most: int,
+    luxury: int,
+    other: City,
 ) -> Rule:
     """{city} could have a city at {site} in {turns} turns."""
-    settlers = count(UnitRole(kind, "settler"), OwnUnit(ANY, kind))
+    coming = count(CityAt(ANY, ANY)) + count(UnitRole(kind, "settler"), OwnUnit(ANY, kind))
     return when(
         SiteAwaits(city, site, turns),
         TurnsLeft(left),
         turns + PAYBACK <= left,
-        count(CityAt(ANY, ANY)) + settlers < MOST,
+        coming < MOST,
         absent(
             GovernmentTrait(ANY, "rapture"),
-            count(CityAt(ANY, ANY)) + settlers + count(SettlerBegun(ANY)) >= ENOUGH,
+            coming + count(SettlerBegun(ANY)) >= ENOUGH,
             CitySize(city, size),
             size < RIPE,
             absent(SettlerBegun(city)),
+        ),
+        absent(
+            Overstretch(most, luxury),
+            luxury >= UNREST,
+            coming + count(SettlerBegun(other), other != city) >= most,
         ),
         absent(Raided(city), absent(SettlerBegun(city))),
         SettlerWait(city, unit_type, ANY, ANY),

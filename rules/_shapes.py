@@ -1,10 +1,14 @@
-"""The shapes in which packs conclude a plan together with the need that it answers."""
+"""What several packs say alike: a plan together with its need, and a ship's errand."""
 
-from freeciv_tms.engine import Fact
+from typing import Any
+
+from freeciv_tms.engine import ANY, Fact, either
 from freeciv_tms.facts import (
     Action,
     Build,
     CityBuildNeed,
+    Landing,
+    Pickup,
     Plan,
     PlanBenefit,
     PlanNeed,
@@ -14,6 +18,7 @@ from freeciv_tms.facts import (
     Resource,
     Tech,
     Train,
+    Unit,
 )
 
 
@@ -37,3 +42,8 @@ def research_plan(tech: Tech, turns: int, progress: int) -> tuple[Fact, ...]:
     """A plan to research a tech for what it allows, which is worth so much progress."""
     action = Research(tech)
     return *empire_plan(action, "progress", 5, progress), PlanTime(action, turns)
+
+
+def ferrying(ship: Unit) -> Any:
+    """The condition that a ship has a settler to fetch or to land."""
+    return either(Pickup(ANY, ship, ANY, ANY, ANY), Landing(ANY, ship, ANY, ANY, ANY))

@@ -18,7 +18,6 @@ from freeciv_tms.engine import (
     count,
     either,
     greatest,
-    total,
     when,
 )
 from freeciv_tms.facts import (
@@ -31,7 +30,6 @@ from freeciv_tms.facts import (
     City,
     CityAt,
     CityBuildNeed,
-    CitySize,
     EmpireNeed,
     LaunchSpaceship,
     MissingBuilding,
@@ -44,8 +42,12 @@ from freeciv_tms.facts import (
     ResearchTime,
     ShipCanFly,
     ShipPart,
+    ShipResearch,
     Tech,
-    TechsAway,
+    Train,
+    UnderWay,
+    UnitRole,
+    UnitType,
 )
 from freeciv_tms.rules._shapes import empire_plan, research_plan
 
@@ -55,12 +57,10 @@ STRUCTURALS = pack.setting("structurals", 14, 1, 32, "How many structurals the s
 COMPONENTS = pack.setting("components", 8, 2, 16, "How many components: half fuel, half engines.")
 MODULES = pack.setting("modules", 3, 3, 12, "How many modules the ship is to have.")
 YARDS = pack.setting("yards", 8, 1, 100, "How many cities are fitted out to build its parts.")
-LARGE = pack.setting(
-    "citizens", 150, 0, 10000, "From this many citizens on, trade goes to the race first."
+SPRINT = pack.setting(
+    "sprint", 60, 1, 1000, "With no more turns of research than this left, the race goes first."
 )
-NEAR = pack.setting("near", 16, 0, 100, "A part's tech is sought from this many discoveries away.")
-LONGEST = pack.setting("longest", 80, 1, 1000, "Nor is it sought if it would take more turns.")
-URGE = pack.setting("urge", 300, 0, 10000, "The progress, a city, of such a tech.")
+URGE = pack.setting("urge", 1500, 0, 10000, "The progress, a city, of such a tech.")
 
 
 @attrs.frozen
@@ -88,17 +88,30 @@ def of_the_race(building: Building) -> Any:
 
 
 @pack.rule
-def research_for_space(building: Building, tech: Tech, steps: int, turns: int) -> Rule:
+def research_for_space(building: Building, tech: Tech, left: int, turns: int) -> Rule:
     """The first spaceship to arrive wins the game, and {building} needs {tech}."""
     progress = URGE * count(CityAt(ANY, ANY))
     return when(
+        ShipResearch(left),
+        left <= SPRINT,
         of_the_race(building),
         MissingTech(building, tech),
-        TechsAway(tech, steps),
-        steps <= NEAR,
         ResearchTime(tech, turns),
-        turns <= LONGEST,
     ).then(*research_plan(tech, turns, progress))
+
+
+@pack.rule
+def too_late_to_settle(city: City, kind: UnitType, left: int) -> Rule:
+    """A new city would not repay its settler before our spaceship is built."""
+    action = Train(city, kind)
+    return when(
+        ShipResearch(left),
+        2 * left <= SPRINT,
+        count(CityAt(ANY, ANY)) >= 2 * YARDS,
+        UnitRole(kind, "settler"),
+        Plan(action),
+        absent(UnderWay(action)),
+    ).then(Not(Chosen(action)))
 
 
 @pack.rule
@@ -117,22 +130,27 @@ def shipyard(
     city: City,
     part: Building,
     building: Building,
-    tech: Tech,
-    steps: int,
+    left: int,
+    rate: int,
     other: City,
-    lacking: int,
+    its_rate: int,
 ) -> Rule:
     """A spaceship wins the game, and {part} can be built only in a city with {building}."""
     ready = count(CityAt(other, ANY), absent(MissingBuilding(other, part, ANY)))
-    action, need = Build(city, building), EmpireNeed("spaceship", lacking, 1)
+    faster = count(
+        MissingBuilding(other, part, building),
+        BuildRate(other, its_rate),
+        (its_rate > rate) | ((its_rate == rate) & (other < city)),
+    )
     return when(
         ShipLacks(part, ANY, ANY),
-        absent(MissingTech(part, tech), TechsAway(tech, steps), 4 * steps > NEAR),
+        ShipResearch(left),
+        4 * left <= SPRINT,
         MissingBuilding(city, part, building),
         CanBuild(city, building),
-        lacking == YARDS - ready,
-        lacking > 0,
-    ).then(Plan(action), PlanNeed(action, need), PlanBenefit(action, 1, "spaceship"))
+        BuildRate(city, rate),
+        ready + faster < YARDS,
+    ).then(*empire_plan(Build(city, building), "spaceship", 1))
 
 
 @pack.rule
@@ -145,13 +163,13 @@ def build_part(city: City, building: Building, lacking: int, weight: int) -> Rul
 
 
 @pack.rule
-def save_for_the_ship(building: Building, size: int, city: City, item: Building) -> Rule:
+def save_for_the_ship(building: Building, city: City, item: Building) -> Rule:
     """The gold is kept for {building}, since the first spaceship to arrive wins the game."""
     action = Buy(city, item)
     return when(
         of_the_race(building),
         Producing(ANY, building),
-        total(size, CitySize(ANY, size)) >= LARGE,
+        ShipResearch(0),
         Plan(action),
         absent(of_the_race(item)),
         absent(PlanNeed(action, CityBuildNeed(city, ANY, ANY, 10))),

@@ -16,7 +16,6 @@ from freeciv_tms.facts import (
     CityBuildNeed,
     CityNeed,
     Clean,
-    EnemyNear,
     Extra,
     FreeTile,
     FreshStart,
@@ -43,6 +42,7 @@ from freeciv_tms.facts import (
     Unit,
     UnitRole,
     UnitType,
+    Unsafe,
     WorkerNeed,
     Workforce,
     Works,
@@ -67,10 +67,10 @@ def fewer(one: int, other: int) -> int:
 
 
 def worth_doing(action: Action, tile: Tile, turns: int, *also: Any) -> Rule:
-    """A job that the model values, with no enemy beside it, is planned."""
+    """A job that the model values, out of the reach of enemies, is planned."""
     need = WorkerNeed(tile, turns)
     return when(
-        Prospect(action, ANY), WorkTime(action, turns), *also, absent(EnemyNear(tile, ANY, ANY))
+        Prospect(action, ANY), WorkTime(action, turns), *also, absent(Unsafe(tile, ANY, ANY))
     ).then(Plan(action), need, PlanNeed(action, need))
 
 

@@ -21,7 +21,6 @@ from freeciv_tms.facts import (
     NearestCity,
     NeedsPolice,
     OwnUnit,
-    Pickup,
     Plan,
     PlanNeed,
     Player,
@@ -37,7 +36,7 @@ from freeciv_tms.facts import (
     UnitRole,
     UnitType,
 )
-from freeciv_tms.rules._shapes import empire_plan
+from freeciv_tms.rules._shapes import empire_plan, ferrying
 
 pack = Pack("unit_upkeep")
 
@@ -140,7 +139,7 @@ def spare_ship(unit: Unit, kind: UnitType, city: City, sites: int, ships: int, o
         UnitRole(kind, "ferry"),
         NearestCity(unit, city, 0),
         absent(Unexplored(unit, ANY)),
-        absent(Pickup(ANY, unit, ANY, ANY, ANY)),
+        absent(ferrying(unit)),
         absent(Aboard(ANY, unit, ANY)),
         Seaway(city, ANY, ANY, sites, ships),
         (sites == 0) | ((ships > sites) & first),

@@ -36,7 +36,7 @@ from freeciv_tms.facts import (
     UnitRole,
     UnitType,
 )
-from freeciv_tms.rules._shapes import empire_plan, research_plan
+from freeciv_tms.rules._shapes import empire_plan, ferrying, research_plan
 
 pack = Pack("voyages")
 
@@ -105,8 +105,7 @@ def explore_by_sea(ship: Unit, kind: UnitType, tiles: int) -> Rule:
         OwnUnit(ship, kind),
         UnitRole(kind, "ferry"),
         Unexplored(ship, tiles),
-        absent(Pickup(ANY, ship, ANY, ANY, ANY)),
-        absent(Landing(ANY, ship, ANY, ANY, ANY)),
+        absent(ferrying(ship)),
     ).then(*empire_plan(Explore(ship), "exploration", 2))
 
 
@@ -162,6 +161,5 @@ def put_in(ship: Unit, port: Tile, turns: int, city: City) -> Rule:
         TravelTime(action, turns),
         CityAt(city, port),
         absent(Unexplored(ship, ANY)),
-        absent(Pickup(ANY, ship, ANY, ANY, ANY)),
-        absent(Landing(ANY, ship, ANY, ANY, ANY)),
+        absent(ferrying(ship)),
     ).then(*empire_plan(action, "progress", 1), PlanTime(action, turns))

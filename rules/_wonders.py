@@ -1,6 +1,6 @@
 """Great wonders, valued by what they add to our cities and our score; and caravans."""
 
-from freeciv_tms.engine import ANY, Pack, Rule, count, when
+from freeciv_tms.engine import ANY, Pack, Rule, absent, count, greatest, when
 from freeciv_tms.facts import (
     Build,
     Building,
@@ -12,6 +12,7 @@ from freeciv_tms.facts import (
     EmpireNeed,
     Gain,
     HelpWonder,
+    HomeCity,
     Invested,
     MissingTech,
     OpenRoute,
@@ -24,6 +25,7 @@ from freeciv_tms.facts import (
     Prospect,
     Purpose,
     ResearchTime,
+    RouteAwaits,
     ShieldCost,
     ShieldStock,
     Tech,
@@ -45,11 +47,13 @@ LONGEST = pack.setting("longest", 40, 1, 500, "Only a wonder that pays well may 
 HAUL = pack.setting(
     "haul", 8, 0, 50, "No caravan is trained for a wonder more steps away than this."
 )
+pack.setting("trade_haul", 14, 0, 100, "Nor for a trade route that is longer than this.")
 
 NEAR = pack.setting("near", 5, 0, 20, "Research is asked for up to this many discoveries ahead.")
 EAGER = pack.setting(
     "eager", 3.0, 0, 100, "The progress, for each of its points, of a wonder's tech."
 )
+LOAD = pack.setting("load", 2.0, 0, 100, "The progress of a point that a caravan adds to a wonder.")
 
 WONDER_SCORE = 5
 """What the server counts for a great wonder, in every ruleset."""
@@ -133,6 +137,46 @@ def train_caravan(
 
 
 @pack.rule
+def share_of_a_wonder(
+    city: City, kind: UnitType, load: int, host: City, building: Building, points: float, cost: int
+) -> Rule:
+    """The {load} shields of {kind} are worth their share of the best wonder that is under way."""
+    action = Train(city, kind)
+    begun = WonderNear(city, host, ANY), Producing(host, building), ShieldCost(building, cost)
+    a_shield = greatest(points / cost, *begun, Prospect(Build(host, building), points))
+    return when(
+        UnitRole(kind, "caravan"),
+        PlanNeed(action, EmpireNeed("empire", ANY, 5)),
+        ShieldCost(kind, load),
+    ).then(PlanBenefit(action, round(LOAD * load * a_shield), "progress"))
+
+
+@pack.rule
+def research_caravans(
+    kind: UnitType,
+    other: UnitType,
+    tech: Tech,
+    steps: int,
+    turns: int,
+    city: City,
+    building: Building,
+    points: float,
+) -> Rule:
+    """With {kind}, which needs {tech}, other cities could help to build our wonders."""
+    begun = Producing(city, building), Prospect(Build(city, building), points)
+    worth = greatest(points, BuildingKind(building, "great wonder"), *begun)
+    return when(
+        UnitRole(kind, "caravan"),
+        MissingTech(kind, tech),
+        TechsAway(tech, steps),
+        steps <= NEAR,
+        absent(CanTrain(ANY, other), UnitRole(other, "caravan")),
+        ResearchTime(tech, turns),
+        worth > 0,
+    ).then(*research_plan(tech, turns, round(EAGER * worth)))
+
+
+@pack.rule
 def help_wonder(
     unit: Unit, city: City, turns: int, building: Building, shields: int, stock: int, rate: int
 ) -> Rule:
@@ -146,6 +190,18 @@ def help_wonder(
         BuildRate(city, rate),
         stock + (turns + 2) * rate < shields,
     ).then(*empire_plan(action, "score", 5, 3), PlanTime(action, turns))
+
+
+@pack.rule
+def train_trader(city: City, kind: UnitType, trade: int, unit: Unit) -> Rule:
+    """{kind} from {city} could open a route that brings its two ends {trade} trade a turn."""
+    return when(
+        RouteAwaits(city, trade),
+        UnitRole(kind, "caravan"),
+        CanTrain(city, kind),
+        absent(HomeCity(unit, city), OwnUnit(unit, kind)),
+        absent(PlanNeed(Train(city, kind), EmpireNeed("empire", ANY, 5))),
+    ).then(*empire_plan(Train(city, kind), "empire", 8, trade))
 
 
 @pack.rule

@@ -19,7 +19,7 @@ from freeciv_tms.economy._errors import EconomyError, look_up
 from freeciv_tms.economy._land import Fields, Land
 from freeciv_tms.economy._nation import Nation
 from freeciv_tms.economy._optimum import AvailableJobs, optimum, settled
-from freeciv_tms.economy._outputs import NOTHING, Outputs
+from freeciv_tms.economy._outputs import NOTHING, SCIENCE, Outputs
 from freeciv_tms.economy._report import Arrangement, CityReport
 from freeciv_tms.economy._scope import CITY_EFFECTS
 from freeciv_tms.game import City, Position, Production, Rates, Tile, Unit
@@ -185,6 +185,17 @@ class CityModel:
         """The luxury that the city could lose and keep order. If negative, what it lacks."""
         needed = self._place.ledger.mood_inputs.luxury_for_order(self._specialists)
         return self.report.production.luxury - needed
+
+    @property
+    def _price_of_discontent(self) -> int:
+        """The luxury that would make up for a content citizen, once the city has grown by one."""
+        grown = self._place.ledger.mood_inputs._replace(size=self.city.size + 1)
+        soured = grown._replace(born_content=grown.born_content - 1)
+        return soured.luxury_for_order(0) - grown.luxury_for_order(0)
+
+    @property
+    def _science_of_all_trade(self) -> int:
+        return self.report.surplus.trade * self._place.ledger.accounts[SCIENCE].bonus // 100
 
     @property
     def martial_law(self) -> int:

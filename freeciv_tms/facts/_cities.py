@@ -230,6 +230,14 @@ class WonderNear(Fact):
 
 
 @attrs.frozen
+class RouteAwaits(Fact):
+    """A route from {city} to another of our cities would bring its two ends {trade} trade."""
+
+    city: City
+    trade: int
+
+
+@attrs.frozen
 class FreshStart(Fact):
     """{city} is new, or has just finished something."""
 

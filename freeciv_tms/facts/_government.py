@@ -121,6 +121,22 @@ class UnlockedBy(Fact):
 
 
 @attrs.frozen
+class LessCorruption(Fact):
+    """Under {government}, which waits for research, we would lose {trade} less trade."""
+
+    government: Government
+    trade: int
+
+
+@attrs.frozen
+class Overstretch(Fact):
+    """If we had more than {cities} cities, they would need {luxury} more luxury to keep order."""
+
+    cities: int
+    luxury: int
+
+
+@attrs.frozen
 class Calms(Fact):
     """To {action} would end the disorder in {city}, with its citizens where they are."""
 

@@ -23,5 +23,12 @@ class ShipPart(Fact):
 
 
 @attrs.frozen
+class ShipResearch(Fact):
+    """If all our trade went to science, we would know how to build a spaceship in {turns} turns."""
+
+    turns: int
+
+
+@attrs.frozen
 class ShipCanFly(Fact):
     """Our spaceship has all that it takes to arrive."""

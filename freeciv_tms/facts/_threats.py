@@ -8,6 +8,7 @@ from freeciv_tms.facts._fields import (
     Player,
     Tile,
     Unit,
+    UnitType,
 )
 
 
@@ -85,6 +86,15 @@ class Sortie(Fact):
 
 
 @attrs.frozen
+class Unsafe(Fact):
+    """An enemy could strike at {tile}, in the open, next turn: {unit_type} of {player}."""
+
+    tile: Tile
+    player: Player
+    unit_type: UnitType
+
+
+@attrs.frozen
 class EnemyApproach(Fact):
     """Enemies that we can see could be in {city} in {turns} turns."""
 
@@ -94,10 +104,11 @@ class EnemyApproach(Fact):
 
 @attrs.frozen
 class FallRisk(Fact):
-    """If the enemies near {city} all attack, they kill its garrison with a chance of {percent}%."""
+    """The enemies near {city} have a {percent}% chance to take it, {loss}% to kill a defender."""
 
     city: City
     percent: int
+    loss: int
 
 
 @attrs.frozen

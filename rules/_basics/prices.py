@@ -27,7 +27,7 @@ pack.setting("dearest_food", 25.0, 1, 1000, "The most points that a food is wort
 LUXURY = pack.setting("luxury_price", 3.0, 0, 100, "The points of a luxury that keeps order.")
 SCORE = pack.setting("score_price", 300.0, 0, 5000, "The points of one of the server's, once.")
 CITY = pack.setting("expansion_price", 110.0, 0, 1000, "The points a turn of a new city.")
-WORKER = pack.setting("work_price", 55.0, 0, 1000, "The points a turn of a worker that has jobs.")
+WORKER = pack.setting("work_price", 100.0, 0, 1000, "The points a turn of a worker that has jobs.")
 SOLDIER = pack.setting("defence_price", 55.0, 0, 1000, "The points a turn of a wanted defender.")
 SCOUT = pack.setting("exploration_price", 60.0, 0, 1000, "The points a turn of a wanted scout.")
 SHIP = pack.setting("spaceship_price", 2000.0, 0, 10000, "The points a turn of a spaceship's part.")

@@ -15,4 +15,7 @@ def test_the_chosen_plans_cause_no_famine_or_disorder_and_their_gains_add_up(sav
     plans = in_order(advisor, advisor.decide())
     assert not harm(advisor.game, plans, turns=1)
     assert not harm(advisor.game, plans, turns=3)
+    # The citizens must be placed anew once a revolution is over, and its plan says so.
+    revolts = any("place the citizens anew" in plan.reason for plan in plans)
+    assert revolts or not harm(advisor.game, plans, turns=5)
     assert not misstated(advisor.game, plans)

@@ -246,3 +246,13 @@ def test_real_empires_share_tiles_alike_in_any_order_and_never_lose(save):
 def test_senseless_aims_are_refused(aims, complaint):
     with pytest.raises(EconomyError, match=complaint):
         Aims(**aims)
+
+
+def test_a_fed_city_is_not_made_to_share_its_neighbours_hunger():
+    """The eastern city lacks 4 food. With the oasis it would lack 1, and the western 1 too."""
+    west = town(1, id=1, worked=[OASIS])
+    east = town(3, id=2, position=(8, 4), worked=[(9, 4), (9, 5), (9, 3)], buildings=())
+    tiles = {OASIS: land("Plains", "Wheat"), (8, 4): land("Plains")}
+    economy = Economy(world(west, east, ground="Desert", tiles=tiles))
+    assert place(economy.city(2)).shortfalls and not place(economy.city(1)).shortfalls
+    assert place_all(economy)[1].shortfalls == {}

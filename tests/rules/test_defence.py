@@ -13,8 +13,11 @@ from freeciv_tms.facts import (
     Contender,
     DefenceBonus,
     DefenceStrength,
+    EnemyApproach,
     FallRisk,
+    Garrison,
     GoldReserve,
+    Improve,
     OwnUnit,
     Plan,
     PlanBenefit,
@@ -33,11 +36,12 @@ from freeciv_tms.facts import (
     Trainable,
     UnitAt,
     UnitRole,
+    Uses,
     WarAlarm,
     WarRisk,
     WarSigns,
 )
-from tests.advisor.games import with_player
+from tests.advisor.games import knowing, with_player
 from tests.terrain.worlds import world
 
 CITIES = {"Front": 5, "Flank": 7, "Rear": 8}  # steps from the rival
@@ -52,8 +56,9 @@ def kb():
     kb.tell(UnitRole("Guard", "soldier"), UnitRole("Guard", "defender"))
     kb.tell(Trainable("Guard"), DefenceStrength("Guard", 20), ShieldCost("Guard", 20))
     kb.tell(BuildingKind("Moat", "improvement"), DefenceBonus("Moat", 200), ShieldCost("Moat", 30))
+    tuned = {"front": 2, "reach": 12, "garrison": 2, "notice": 5, "serious": 1, "pressing": 1}
     settings = {each.name: each for each in rules.defence.settings}
-    for name, value in {"front": 2, "reach": 12, "garrison": 2, "notice": 5, "grave": 1}.items():
+    for name, value in tuned.items():
         kb.tell(*settings[f"defence.{name}"].set_to(value))
     kb.tell(WarAlarm(6), WarSigns("Attila", "he scowls"))
     return kb
@@ -130,25 +135,67 @@ def test_a_better_defender_is_researched(kb):
     assert Research("Drill") in plans(kb)
 
 
-def besieged(*garrison, raiders):
+@pytest.mark.parametrize(("percent", "soldiers"), [(30, 0), (90, 1)])
+def test_only_a_pressing_threat_asks_for_a_second_soldier(kb, percent, soldiers):
+    pressing = next(each for each in rules.defence.settings if each.name == "defence.pressing")
+    kb.update(retract=pressing.set_to(1), tell=[*pressing.set_to(7), WarRisk("Attila", percent)])
+    assert len(plans(kb) & {Train("Front", "Guard")}) == soldiers
+
+
+def besieged(*garrison, raiders, kind="Legion", techs=()):
     game = world(
         "..... .....",
         cities=[(0, 0)],
-        units=[(kind, (0, 0)) for kind in garrison],
-        enemies=[("Legion", (1, 1))] * raiders,
+        units=[(each, (0, 0)) for each in garrison],
+        enemies=[(kind, (1, 1))] * raiders,
     )
     city = attrs.evolve(game.cities[100], worked=frozenset([(1, 0)]))
-    return Advisor(with_player(game.with_city(city), gold=200))
+    return Advisor(with_player(knowing(game.with_city(city), *techs), gold=200))
 
 
-def test_the_risk_of_falling_follows_the_odds_of_each_fight():
-    advisor = besieged("Phalanx", "Phalanx", raiders=2)
+@pytest.mark.parametrize(
+    ("kind", "raiders", "can_take"),
+    [("Legion", 2, False), ("Legion", 3, True), ("Knights", 1, False), ("Knights", 2, True)],
+)
+def test_a_city_falls_to_those_who_kill_its_garrison_and_can_still_walk_in(kind, raiders, can_take):
+    advisor = besieged("Phalanx", "Phalanx", raiders=raiders, kind=kind)
     odds = advisor.game.attack_odds(advisor.game.foreign_units[50], (0, 0))
-    assert advisor.kb.query(FallRisk) == [FallRisk("C100", round(100 * odds**2))]
-    assert besieged("Phalanx", "Phalanx", raiders=1).kb.query(FallRisk) == [FallRisk("C100", 0)]
+    percent, loss = round(100 * odds**2 * can_take), round(100 - 100 * (1 - odds) ** raiders)
+    assert advisor.kb.query(FallRisk) == [FallRisk("C100", percent, loss)]
 
 
-@pytest.mark.parametrize(("garrison", "buys"), [(1, True), (3, False)])
+@pytest.mark.parametrize(("garrison", "buys"), [(1, True), (2, False)])
 def test_a_city_that_may_fall_buys_a_defender(garrison, buys):
     chosen = besieged(*["Phalanx"] * garrison, raiders=2).decide()
     assert any(plan.urgent and isinstance(plan.action, Buy) for plan in chosen) == buys
+
+
+def test_of_equal_defenders_the_cheaper_is_bought():
+    advisor = besieged(raiders=1, techs=["Warrior Code", "Bronze Working"])
+    assert Buy("C100", "Phalanx") in [plan.action for plan in advisor.decide()]
+
+
+def test_a_garrison_that_would_be_picked_off_wants_walls():
+    advisor = besieged("Phalanx", raiders=1, techs=["Masonry"])
+    (walls,) = (plan for plan in advisor.plans() if plan.action == Build("C100", "City Walls"))
+    assert "chance to kill a defender" in walls.reason
+
+
+@pytest.mark.parametrize(("guarded", "alarmed"), [(True, ["C100"]), (False, ["C100", "C101"])])
+def test_an_enemy_alarms_the_nearest_city_and_empty_ones(guarded, alarmed):
+    units = [("Phalanx", (2, 0)), *[("Phalanx", (3, 2))] * guarded]
+    game = world("..... " * 3, cities=[(2, 0), (3, 2)], units=units, enemies=[("Legion", (0, 0))])
+    assert [fact.city for fact in Advisor(game).kb.query(EnemyApproach)] == alarmed
+
+
+@pytest.mark.parametrize(("enemy", "task"), [((4, 1), Garrison), ((8, 1), Improve)])
+def test_a_worker_within_reach_of_an_enemy_takes_cover(enemy, task):
+    game = world(
+        "......... " * 3,
+        cities=[(1, 1)],
+        units=[("Phalanx", (1, 1)), ("Workers", (2, 1))],
+        enemies=[("Legion", enemy)],
+    )
+    advisor = Advisor(game.with_city(attrs.evolve(game.cities[100], worked=frozenset([(2, 1)]))))
+    uses = {use.action for use in advisor.kb.query(Uses(ANY, ("unit", 2)))}
+    assert [type(plan.action) for plan in advisor.decide() if plan.action in uses] == [task]

@@ -57,3 +57,16 @@ def test_nobody_races_where_a_spaceship_does_not_win():
     game = in_the_space_age()
     assert parts(game)
     assert not parts(attrs.evolve(game, settings=attrs.evolve(game.settings, victories="ALLIED")))
+
+
+def test_research_turns_to_the_ship_once_its_end_is_in_sight():
+    game = knowing(sample(), "Space Flight", "Superconductors")
+    (research,) = advise(game).kb.query(facts.ShipResearch)
+
+    def goals(sprint):
+        advisor = advise(game, tune={"space_race.sprint": sprint})
+        return {p.action.tech for p in advisor.plans() if p.reason.startswith("The first spaceship")
+                if isinstance(p.action, facts.Research)}  # fmt: skip
+
+    assert goals(research.turns) == {"Plastics"}
+    assert not goals(research.turns - 1)

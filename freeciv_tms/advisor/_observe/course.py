@@ -208,7 +208,7 @@ class Course:
             festive += bool(self.aims(town).celebration) and placed.report.happy
         if festive and rates.luxury > now.luxury:
             yield LetsCelebrate(action, festive)
-        if self.first == "gold" and rates.tax > now.tax:
+        if self.first.output == "gold" and rates.tax > now.tax:
             yield FundsPurchases(action)
 
     @cached_property

@@ -11,6 +11,8 @@ from freeciv_tms.game import Game, Position, Unit
 
 _ASSAULT = 3  # turns; enemies that near are reckoned to attack together
 _FORESIGHT = 6  # turns; an enemy further off could be going anywhere
+_LONGEST_STRIKE = 3  # steps
+_FAIR_CHANCE = 0.15
 
 
 def enemy_facts(view: View) -> Iterator[Fact]:
@@ -21,21 +23,58 @@ def enemy_facts(view: View) -> Iterator[Fact]:
             owner, kind = view.leader(enemy.owner), facts.UnitType(enemy.type)
             for position in (enemy.position, *game.map.grid.neighbours(enemy.position)):
                 yield facts.EnemyNear(facts.Tile(position), owner, kind)
-    for id, city in game.cities.items() if enemies else ():
-        turns = min(_turns_to(game, enemy, city.position) for enemy in enemies)
-        if turns <= _FORESIGHT:
-            yield facts.EnemyApproach(view.names[id], turns)
-        if near := [each for each in enemies if _turns_to(game, each, city.position) <= _ASSAULT]:
-            percent = round(100 * _chance_to_fall(game, city.position, near))
-            yield facts.FallRisk(view.names[id], percent)
+            for position in _within_strike(game, enemy):
+                yield facts.Unsafe(facts.Tile(position), owner, kind)
+    for id, raiders in _raids(game).items():
+        there, name = game.cities[id].position, view.names[id]
+        yield facts.EnemyApproach(name, min(_turns_to(game, each, there) for each in raiders))
+        if near := [each for each in raiders if _turns_to(game, each, there) <= _ASSAULT]:
+            yield facts.FallRisk(name, *(round(100 * p) for p in _chances(game, there, near)))
     for tile in sorted({enemy.position for enemy in enemies}):
         yield from _sorties(game, tile)
 
 
 def is_under_attack(game: Game) -> bool:
-    """Whether enemies in sight could be in one of our cities within a few turns."""
-    cities = [city.position for city in game.cities.values()]
-    return any(_turns_to(game, each, at) <= _ASSAULT for each in _enemies(game) for at in cities)
+    """Whether enemies in sight stand a fair chance to be in one of our cities in a few turns."""
+    for id, raiders in _raids(game).items():
+        there = game.cities[id].position
+        near = [each for each in raiders if _turns_to(game, each, there) <= _ASSAULT]
+        if near and _chances(game, there, near)[0] >= _FAIR_CHANCE:
+            return True
+    return False
+
+
+def _within_strike(game: Game, enemy: Unit) -> list[Position]:
+    """The open tiles that it could attack next turn, reckoning with a step gained on a road."""
+    grid, here = game.map.grid, enemy.position
+    reach = min(game.ruleset.unit_types[enemy.type].moves + 1, _LONGEST_STRIKE)
+    around = grid.within(here, 2 * reach**2)
+    return [
+        tile for tile in around if grid.distance(here, tile) <= reach and not game.city_at(tile)
+    ]
+
+
+def _raids(game: Game) -> dict[int, list[Unit]]:
+    """The enemies that each city must reckon with.
+
+    An enemy is taken to make for the nearest of our cities, or for an empty one, unless it can
+    strike another at once.
+    """
+    raids, distance = dict[int, list[Unit]](), game.map.grid.distance
+    for enemy in _enemies(game) if game.cities else ():
+        nearest = min(distance(enemy.position, city.position) for city in game.cities.values())
+        for id, city in game.cities.items():
+            if (turns := _turns_to(game, enemy, city.position)) > _FORESIGHT:
+                continue
+            lure = turns <= _ASSAULT and not _garrison(game, city.position)
+            if turns <= 1 or lure or distance(enemy.position, city.position) == nearest:
+                raids.setdefault(id, []).append(enemy)
+    return raids
+
+
+def _garrison(game: Game, city: Position) -> list[Unit]:
+    kinds = game.ruleset.unit_types
+    return [unit for unit in game.units_at(city) if "soldier" in roles_of(kinds[unit.type])]
 
 
 def _enemies(game: Game) -> list[Unit]:
@@ -53,23 +92,26 @@ def _turns_to(game: Game, enemy: Unit, city: Position) -> int:
     return divided_up(steps, max(1, kind.moves))
 
 
-def _chance_to_fall(game: Game, city: Position, enemies: Sequence[Unit]) -> float:
-    """The chance that they kill every soldier in a city, each attacking once.
+def _chances(game: Game, city: Position, enemies: Sequence[Unit]) -> tuple[float, float]:
+    """The chances that they take a city in one assault, and that they kill anyone in it.
 
-    Wounds are left out. A raiders' ship is taken to be full of attackers with even odds.
+    Each attacks once, and one must be left to walk in; a fast unit can do both. Wounds are left
+    out. A raiders' ship is taken to be full of attackers with even odds.
     """
     kinds = game.ruleset.unit_types
-    garrison = [unit for unit in game.units_at(city) if "soldier" in roles_of(kinds[unit.type])]
+    garrison = _garrison(game, city)
     garrison.sort(key=lambda unit: game.attack_odds(enemies[0], city, defenders=[unit]))
-    fallen = [1.0] + [0.0] * len(garrison)  # the chance of each number
-    for enemy in enemies:
-        aboard = kinds[enemy.type].capacity
-        for _ in range(aboard or 1):
-            for number, unit in reversed(list(enumerate(garrison))):
-                odds = 0.5 if aboard else game.attack_odds(enemy, city, defenders=[unit])
-                fallen[number + 1] += fallen[number] * odds
-                fallen[number] *= 1 - odds
-    return fallen[-1]
+    attackers = [each for each in enemies for _ in range(kinds[each.type].capacity or 1)]
+    attackers.sort(key=lambda each: -kinds[each.type].attack)
+    fallen, taken = [1.0] + [0.0] * len(garrison), 0.0  # `fallen` has the chance of each number
+    for enemy in attackers:
+        kind, taken = kinds[enemy.type], fallen[-1]
+        for number, unit in reversed(list(enumerate(garrison))):
+            odds = 0.5 if kind.capacity else game.attack_odds(enemy, city, defenders=[unit])
+            fallen[number + 1] += fallen[number] * odds
+            fallen[number] *= 1 - odds
+    fast = any(kinds[each.type].moves > 1 and not kinds[each.type].capacity for each in enemies)
+    return fallen[-1] if fast else taken, 1 - fallen[0]
 
 
 def _sorties(game: Game, tile: Position) -> Iterator[Fact]:

@@ -1,44 +1,38 @@
 """What gold and bulbs are worth now, going by the best things that are waiting for them."""
 
+import math
 from collections.abc import Sequence
 
 from freeciv_tms.advisor._observe.city_facts import Town
 from freeciv_tms.advisor._observe.enemies import is_under_attack
 from freeciv_tms.advisor._observe.prospects import Prospects
 from freeciv_tms.advisor._observe.ruleset_facts import roles_of
-from freeciv_tms.advisor._observe.space import of_the_race
+from freeciv_tms.advisor._observe.space import of_the_race, techs_for_the_race, turns_of_research
 from freeciv_tms.advisor._observe.valuation import Claim
 from freeciv_tms.advisor._observe.view import View
 from freeciv_tms.facts import Build, SettlerWait, SiteAwaits
 
 _IN_TIME = 0.3  # the share of a wonder's worth that its tech has, since it is yet to be built
 
-_SAVING = 8
-"""A purchase is not saved for if it would take all our trade for more turns than this."""
+_DEAREST = 3  # doublings of the price of gold
 
 
 def first_claim(view: View, prospects: Prospects, bulb: float, gold: float) -> Claim:
     """Which of tax and research should go first, given the points of a bulb and of a gold."""
     game = view.game
     if game.player.gold < view.setting("defence.war_chest") and is_under_attack(game):
-        return "gold"
+        return Claim("gold", 2**_DEAREST)
     if not view.wants(Build):
-        return None
-    urgent = view.setting("statecraft.zeal") * view.setting("basics.science_price")
-    sought = _worth_of_research(view, prospects)
-    large = sum(city.size for city in game.cities.values()) >= view.setting("space_race.citizens")
-    if large and (buildings := of_the_race(game)):
-        kinds = game.ruleset.buildings
-        techs = {req.name for name in buildings for req in kinds[name].reqs if req.kind == "Tech"}
-        begun = any(
-            city.production and city.production.name in buildings for city in game.cities.values()
-        )
-        if begun or techs <= game.player.techs:
-            return "gold"
-        sought = max(sought, urgent)
+        return Claim()
+    making = {city.production.name for city in game.cities.values() if city.production}
+    if making & of_the_race(game) and not techs_for_the_race(game):
+        return Claim("gold", 2**_DEAREST)
+    sought = max(_worth_of_research(view, prospects), _worth_of_the_race(view))
     if gold > view.setting("government.thrift") * max(bulb, sought):
-        return "gold"
-    return "science" if sought >= urgent else None
+        times = gold / (view.setting("basics.gold_price") or gold)
+        return Claim("gold", 2 ** min(_DEAREST, int(math.log2(max(1, times)))))
+    urgent = view.setting("statecraft.zeal") * view.setting("basics.science_price")
+    return Claim("science" if sought >= urgent else None)
 
 
 def worth_of_gold(view: View, towns: Sequence[Town], prospects: Prospects) -> float:
@@ -54,8 +48,9 @@ def worth_of_gold(view: View, towns: Sequence[Town], prospects: Prospects) -> fl
         if item is None or model.makes_coinage:
             continue
         rate, missing = max(1, town.build_rate), model.build_cost(item) - town.city.shield_stock
-        sooner, price = min(missing / rate - 1, horizon), model.buy_cost(item)
-        if sooner > 0 and 0 < price <= view.game.player.gold + _SAVING * trade:
+        price = model.buy_cost(item)
+        saving = max(0, price - view.game.player.gold) / max(1, trade)  # turns
+        if price > 0 and (sooner := min(missing / rate - 1, horizon) - saving) > 0:
             a_turn = _points(view, town, prospects) + shield * town.build_rate
             offers.append((a_turn * sooner / price, price))
     means = view.game.player.gold + trade // 2
@@ -75,13 +70,21 @@ def _worth_of_research(view: View, prospects: Prospects) -> float:
     return max(worths)
 
 
+def _worth_of_the_race(view: View) -> float:
+    """The points of a bulb in the space race: the nearer its end, the less a purchase can repay."""
+    if not (turns := turns_of_research(view)):
+        return 0
+    usual = view.setting("basics.science_price")
+    return usual * view.setting("space_race.sprint") / turns
+
+
 def _points(view: View, town: Town, prospects: Prospects) -> float:
     """What the city's production will bring a turn."""
     assert town.city.production
     kind, name = town.city.production
     if kind == "building":
-        if name in of_the_race(view.game):
-            return view.setting("basics.spaceship_price")
+        if name in of_the_race(view.game):  # It is in no hurry while research goes on.
+            return 0 if techs_for_the_race(view.game) else view.setting("basics.spaceship_price")
         return prospects.buildings(town).get(name, 0)
     if "settler" in roles_of(view.game.ruleset.unit_types[name]):
         ready = any(f.city == town.name and f.turns <= 1 for f in view.seen(SettlerWait))

@@ -19,6 +19,7 @@ from freeciv_tms.advisor._observe import (
     soldiers,
     superseded,
     tile_forecasts,
+    trade,
     unit_forecasts,
     world_facts,
 )
@@ -26,6 +27,7 @@ from freeciv_tms.advisor._observe.city_facts import Town
 from freeciv_tms.advisor._observe.course import Course, rate_change
 from freeciv_tms.advisor._observe.enemies import enemy_facts
 from freeciv_tms.advisor._observe.space import space_facts
+from freeciv_tms.advisor._observe.sprawl import sprawl_facts
 from freeciv_tms.advisor._observe.terrain import SURVEYED
 from freeciv_tms.advisor._observe.treaties import treaty_prices
 from freeciv_tms.advisor._observe.view import Section, View, plain
@@ -65,9 +67,11 @@ def survey(course: Course) -> Iterator[Section]:
         yield from _production(course)
         yield from _land(course)
     yield plain("the prices of treaties", treaty_prices(view))
-    yield plain("the space race", space_facts(view.game))
+    yield plain("the size of the empire", sprawl_facts(view))
+    yield plain("the space race", space_facts(view))
     if view.wants(facts.Disband):
         yield from unit_forecasts.sections(view, course.towns)
+        yield from trade.sections(view)
     if view.wants(facts.Garrison):
         yield plain("the marches of our soldiers", soldiers.marches(view, course.towns))
         yield plain("the empty cities of enemies", soldiers.conquests(view))

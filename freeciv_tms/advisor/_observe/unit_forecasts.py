@@ -67,7 +67,7 @@ def _upgrades(view: View) -> Iterator[Fact]:
 def _caravans(view: View, towns: Sequence[Town]) -> Iterator[Fact]:
     game, tiles = view.game, view.game.map.tiles
     kinds, distance = game.ruleset.unit_types, game.map.grid.distance
-    helpers = view.recall("caravans", game.ruleset, partial(_helpers, game))
+    helpers = helpers_of(view)
     yield from (facts.UnitRole(facts.UnitType(name), "caravan") for name in helpers)
     hosts = [town for town in towns if helpers and _builds_wonder(town)]
     for host in hosts:
@@ -96,8 +96,12 @@ def _caravans(view: View, towns: Sequence[Town]) -> Iterator[Fact]:
                 )
 
 
-def _helpers(game: Game) -> list[str]:
+def helpers_of(view: View) -> list[str]:
     """The kinds of unit that can add their shields to a wonder."""
+    return view.recall("caravans", view.game.ruleset, partial(_helpers, view.game))
+
+
+def _helpers(game: Game) -> list[str]:
     ways = [
         [req for req in enabler.actor_reqs if req.kind in _OF_A_TYPE]
         for enabler in game.ruleset.enablers
@@ -137,12 +141,16 @@ def _trade_gain(view: View, home: City, partner: City) -> int:
 def with_route(game: Game, home: City, partner: City) -> Game:
     """The game with a trade route between two of our cities."""
     for city, other in ((home, partner), (partner, home)):
-        route = TradeRoute(
-            partner=other.id,
-            owner=other.owner,
-            position=other.position,
-            size=other.size,
-            continent=game.map.tiles[other.position].continent,
-        )
-        game = game.with_city(attrs.evolve(city, trade_routes=(*city.trade_routes, route)))
+        routes = *city.trade_routes, route_to(game, other)
+        game = game.with_city(attrs.evolve(city, trade_routes=routes))
     return game
+
+
+def route_to(game: Game, partner: City) -> TradeRoute:
+    return TradeRoute(
+        partner=partner.id,
+        owner=partner.owner,
+        position=partner.position,
+        size=partner.size,
+        continent=game.map.tiles[partner.position].continent,
+    )

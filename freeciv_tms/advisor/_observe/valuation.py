@@ -7,10 +7,11 @@ it counts for much in a village, for less in a large city, and for nothing in on
 import math
 from collections import Counter
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from freeciv_tms.advisor._decide.worth import DEFAULT_GOALS
 from freeciv_tms.advisor._observe.ruleset_facts import discoveries, traits_of
+from freeciv_tms.advisor._observe.space import techs_for_the_race
 from freeciv_tms.advisor._observe.view import View
 from freeciv_tms.economy import Aims, CityModel, CityReport, Economy, Outputs
 from freeciv_tms.facts import City, Goal, SettlerWait, SiteAwaits
@@ -26,8 +27,15 @@ _AS_CITIES = 15  # a discovery's score is worth as much as its use to this many 
 _MOST_KEPT = 90  # percent of a granary; at 100, growth would need no food at all
 _FEEDING = Aims(weights={"food": 1})
 
-Claim = Literal["gold", "science"] | None
-"""The output that is to have the trade which luxury leaves, if either is."""
+
+class Claim(NamedTuple):
+    """The output that is to have the trade which luxury leaves, if either is.
+
+    `dearness` says how many times its usual price gold is worth, for what is waiting to be bought.
+    """
+
+    output: Literal["gold", "science"] | None = None
+    dearness: int = 1
 
 
 class Valuation:
@@ -43,7 +51,8 @@ class Valuation:
         if _awaits_government(view):
             self._science *= settings["statecraft.zeal"]
             self.bulb = settings["statecraft.zeal"] * max(self.bulb, self._science)
-        else:  # In steps, so that what has been valued at this price need seldom be valued again.
+        elif not techs_for_the_race(view.game):
+            # In steps, so that what has been valued at this price need seldom be valued again.
             steps = (share * self._science for share in _BULB_SHARES)
             self._science = min(steps, key=lambda step: abs(step - self.bulb))
         if view.turns_left <= view.setting("basics.last_turns"):
@@ -77,10 +86,10 @@ class Valuation:
             weights["shield"] *= view.setting("citizens.settler_haste")
         elif view.names[id] in self._waiting:
             weights["shield"] /= view.setting("citizens.settler_haste")
-        if first == "science" and self._science:
+        if first.output == "science" and self._science:
             urgent = view.setting("statecraft.zeal") * view.setting("basics.science_price")
             weights["science"] = max(weights["science"], urgent * self._share(id, "science"))
-        elif first == "gold":
+        elif first.output == "gold":
             weights["science"] = min(weights["science"], weights["gold"] / _OUTBID)
         elif self._hoarding:
             weights["gold"] = min(weights["gold"], (weights["science"] or math.inf) / _OUTBID)
@@ -89,9 +98,14 @@ class Valuation:
             # The first happy turn only starts a celebration.
             begun = view.game.cities[id].was_happy
             share = 1 if begun else view.setting("citizens.first_happy_turn")
-            celebration += share * self._citizen_price(id) / view.game.settings.rapturedelay
+            growth = share * self._citizen_price(id) / view.game.settings.rapturedelay
+            celebration += growth / first.dearness
         specialists = bool(view.setting("citizens.specialists"))
-        return Aims(weights=weights, celebration=celebration, specialists=specialists)
+        # With nothing in stock, whatever the city makes would cost twice as much to buy.
+        least = {"shield": 1} if first.output == "gold" and not model.city.shield_stock else {}
+        return Aims(
+            weights=weights, minimum=least, celebration=celebration, specialists=specialists
+        )
 
     def potential(self, model: CityModel) -> float:
         """The points that a city would make a turn, at lasting prices and placed at its best."""

@@ -39,6 +39,7 @@ def assignments(view: View, jobs: Sequence[Job]) -> Iterator[Fact]:
         for unit in workers
         for tile in _within_reach(view, unit, sites)
         for job in sites[tile]
+        if _is_able(view, unit, job)
     ]
     offers.sort(key=lambda o: (not o.begun, -o.job.points / (patience + o.turns), o.unit.id))
     given: dict[facts.Action, _Offer] = {}
@@ -60,7 +61,12 @@ def assignments(view: View, jobs: Sequence[Job]) -> Iterator[Fact]:
     for job in jobs:
         site = job.action.tile
         if (found := given.get(job.action)) is None:
-            ashore = [u for u in workers if tiles[u.position].continent == tiles[site].continent]
+            ashore = [
+                unit
+                for unit in workers
+                if tiles[unit.position].continent == tiles[site].continent
+                and _is_able(view, unit, job)
+            ]
             if not ashore:
                 continue
             found = _offer(view, min(ashore, key=lambda unit: distance(unit.position, site)), job)
@@ -105,6 +111,19 @@ def _within_reach(view: View, unit: Unit, sites: dict[Position, list[Job]]) -> l
         if sum(any(job.points > 0 for job in sites[tile]) for tile in found) >= _CHOICE:
             break
     return found
+
+
+def _is_able(view: View, unit: Unit, job: Job) -> bool:
+    """Jobs are found for our best kind of worker, and the others may be unable to transform."""
+    if job.works[0].activity != "transform":
+        return True
+    game, tile = view.game, job.action.tile
+    key = game.player.techs, game.map.tiles[tile], job.works[0]
+    return view.recall(
+        ("able", unit.type, job.action),
+        key,
+        lambda: any(work.activity == "transform" for work in game.works(tile, unit=unit.type)),
+    )
 
 
 def _offer(view: View, unit: Unit, job: Job) -> _Offer:

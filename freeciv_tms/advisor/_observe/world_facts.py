@@ -120,7 +120,8 @@ def _knowledge(game: Game) -> Iterator[Fact]:
 
 def _research(view: View) -> Iterator[Section]:
     game, player = view.game, view.game.player
-    usual = _trade(view) * _USUAL_SCIENCE // 100 - game.tech_upkeep
+    most = sum(city._science_of_all_trade for city in view.economy)
+    usual = most * _USUAL_SCIENCE // 100 - game.tech_upkeep
     pace = max(1, view.economy.net_bulbs, usual)
 
     def times() -> Iterator[Fact]:
