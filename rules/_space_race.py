@@ -101,14 +101,14 @@ def research_for_space(building: Building, tech: Tech, left: int, turns: int) ->
 
 
 @pack.rule
-def too_late_to_settle(city: City, kind: UnitType, left: int) -> Rule:
-    """A new city would not repay its settler before our spaceship is built."""
+def too_late_to_repay(city: City, kind: UnitType, left: int) -> Rule:
+    """{kind} would not repay their shields before our spaceship is built."""
     action = Train(city, kind)
     return when(
         ShipResearch(left),
-        2 * left <= SPRINT,
+        3 * left <= 2 * SPRINT,
         count(CityAt(ANY, ANY)) >= 2 * YARDS,
-        UnitRole(kind, "settler"),
+        either(UnitRole(kind, "settler"), UnitRole(kind, "worker")),
         Plan(action),
         absent(UnderWay(action)),
     ).then(Not(Chosen(action)))
