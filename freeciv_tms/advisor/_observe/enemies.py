@@ -1,4 +1,4 @@
-"""Enemies in sight: the tiles beside them, how soon they could take a city, and a sally's odds."""
+"""Enemies in sight: the tiles in their reach, how soon they could take a city, and our sallies."""
 
 from collections.abc import Iterator, Sequence
 
@@ -12,7 +12,7 @@ from freeciv_tms.game import Game, Position, Unit
 _ASSAULT = 3  # turns; enemies that near are reckoned to attack together
 _FORESIGHT = 6  # turns; an enemy further off could be going anywhere
 _LONGEST_STRIKE = 3  # steps
-_FAIR_CHANCE = 0.15
+_FAIR_CHANCE = 15  # percent
 
 
 def enemy_facts(view: View) -> Iterator[Fact]:
@@ -25,23 +25,24 @@ def enemy_facts(view: View) -> Iterator[Fact]:
                 yield facts.EnemyNear(facts.Tile(position), owner, kind)
             for position in _within_strike(game, enemy):
                 yield facts.Unsafe(facts.Tile(position), owner, kind)
+    yield from _dangers(view)
+    for tile in sorted({enemy.position for enemy in enemies}):
+        yield from _sorties(game, tile)
+
+
+def is_under_attack(view: View) -> bool:
+    """Whether enemies in sight stand a fair chance to be in one of our cities in a few turns."""
+    risks = (fact for fact in _dangers(view) if isinstance(fact, facts.FallRisk))
+    return any(risk.percent >= _FAIR_CHANCE for risk in risks)
+
+
+def _dangers(view: View) -> Iterator[Fact]:
+    game = view.game
     for id, raiders in _raids(game).items():
         there, name = game.cities[id].position, view.names[id]
         yield facts.EnemyApproach(name, min(_turns_to(game, each, there) for each in raiders))
         if near := [each for each in raiders if _turns_to(game, each, there) <= _ASSAULT]:
             yield facts.FallRisk(name, *(round(100 * p) for p in _chances(game, there, near)))
-    for tile in sorted({enemy.position for enemy in enemies}):
-        yield from _sorties(game, tile)
-
-
-def is_under_attack(game: Game) -> bool:
-    """Whether enemies in sight stand a fair chance to be in one of our cities in a few turns."""
-    for id, raiders in _raids(game).items():
-        there = game.cities[id].position
-        near = [each for each in raiders if _turns_to(game, each, there) <= _ASSAULT]
-        if near and _chances(game, there, near)[0] >= _FAIR_CHANCE:
-            return True
-    return False
 
 
 def _within_strike(game: Game, enemy: Unit) -> list[Position]:

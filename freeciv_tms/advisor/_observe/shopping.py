@@ -13,14 +13,13 @@ from freeciv_tms.advisor._observe.view import View
 from freeciv_tms.facts import Build, SettlerWait, SiteAwaits
 
 _IN_TIME = 0.3  # the share of a wonder's worth that its tech has, since it is yet to be built
-
 _DEAREST = 3  # doublings of the price of gold
 
 
 def first_claim(view: View, prospects: Prospects, bulb: float, gold: float) -> Claim:
     """Which of tax and research should go first, given the points of a bulb and of a gold."""
     game = view.game
-    if game.player.gold < view.setting("defence.war_chest") and is_under_attack(game):
+    if game.player.gold < view.setting("defence.war_chest") and is_under_attack(view):
         return Claim("gold", 2**_DEAREST)
     if not view.wants(Build):
         return Claim()
