@@ -25,7 +25,8 @@ from freeciv_tms.game._ruleset.parameters import Settings
 from freeciv_tms.game._ruleset.ruleset import Requirement, Ruleset
 
 
-@attrs.frozen(repr=False, kw_only=True)
+# With slots, attrs gives a class with cached properties a __getattr__, which slows every lookup.
+@attrs.frozen(repr=False, kw_only=True, slots=False, getstate_setstate=True)
 class Game:
     """What one player can know in one turn. `exact` is false where `warnings` say why."""
 

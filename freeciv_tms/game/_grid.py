@@ -16,7 +16,7 @@ Position = tuple[int, int]
 STEPS = ((-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1))
 
 
-@attrs.frozen(repr=False)
+@attrs.frozen(repr=False, slots=False, getstate_setstate=True)  # as Game, for speed
 class Grid:
     """A map's geometry. Answers are cached, so share one grid between the turns of a game."""
 

@@ -42,7 +42,7 @@ class Wishes:
     sets_rates: bool  # whether a loaded rule takes up the search's advice on rates
 
 
-@attrs.define(kw_only=True)
+@attrs.define(kw_only=True, slots=False)
 class View:
     """A game with its one model, the observers' facts, and the user's wishes.
 

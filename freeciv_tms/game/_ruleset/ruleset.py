@@ -275,7 +275,7 @@ class Multiplier(Named):
 
 
 @defaults_for_old_pickles
-@attrs.frozen(repr=False, kw_only=True, eq=False)
+@attrs.frozen(repr=False, kw_only=True, eq=False, slots=False, getstate_setstate=True)  # as Game
 class Ruleset:
     """The rules of one game. It compares and hashes by identity, so it can key a cache."""
 
