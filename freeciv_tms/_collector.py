@@ -23,5 +23,5 @@ def without_collecting(build: Callable[..., T], *arguments: Any) -> T:
     finally:
         if collecting:
             gc.enable()
-            if gc.get_count()[0] > _BULK:
+            if gc.get_count()[0] > max(_BULK, gc.get_threshold()[0]):
                 gc.collect(1)  # One walk over a load's rows, instead of one for each generation.

@@ -5,6 +5,7 @@ import contextlib
 import gc
 import io
 import sys
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -31,6 +32,9 @@ COMMANDS = {
 
 BRIEF = ("advise", "cities", "forecast", "whatif", "report", "settings")
 """Commands that end before garbage matters. The cycle collector would add a fifth to their time."""
+
+_PATIENCE_IN_PLAY = 200_000
+"""New objects between collections. Play makes next to no cycles, and the walks add a twentieth."""
 
 
 class BadInput(click.ClickException):
@@ -66,6 +70,9 @@ class Commands(click.Group):
             gc.disable()
             ctx.call_on_close(_collect_again)
             atexit.register(gc.freeze)  # Spares the collection that Python makes as it exits.
+        elif args[0] == "play":
+            ctx.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
+            gc.set_threshold(_PATIENCE_IN_PLAY)
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
