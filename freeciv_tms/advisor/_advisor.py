@@ -145,7 +145,8 @@ class Advisor:
 
     def why(self, plan: Proposal, *, depth: int | None = None) -> Explanation:
         """The proof behind a plan's `reason`, cut off after `depth` levels."""
-        return grounds(self._kb, plan, depth)
+        proof: Explanation = self._kb.why(grounds(self._kb, plan), depth=depth)
+        return proof
 
     def forecast(self, turns: int = 5) -> Forecast:
         """What the next 1 to 20 turns bring if nobody gives an order."""

@@ -15,8 +15,8 @@ from freeciv_tms.engine import _snapshot
 from freeciv_tms.engine._errors import NotBelieved, UsageError
 from freeciv_tms.engine._explain.contradiction import Handler
 from freeciv_tms.engine._explain.explanation import Explanation
-from freeciv_tms.engine._explain.support import derivations
-from freeciv_tms.engine._explain.why import Prover
+from freeciv_tms.engine._explain.support import derivations, support_of
+from freeciv_tms.engine._explain.why import Prover, credit
 from freeciv_tms.engine._explain.why_not import WhyNotExplainer
 from freeciv_tms.engine._explain.withdrawal import OldProof
 from freeciv_tms.engine._language.rules import Pack, Rule, all_rules
@@ -32,7 +32,7 @@ from freeciv_tms.engine._terms.facts import Fact, Not
 from freeciv_tms.engine._terms.formulas import Constraint, Formula, any_of, constraints_of
 from freeciv_tms.engine._terms.order import in_order
 from freeciv_tms.engine._terms.patterns import Wanted, keyed_patterns
-from freeciv_tms.engine._terms.rows import decode, decode_all, negate, row_of, rows_of
+from freeciv_tms.engine._terms.rows import Row, decode, decode_all, negate, row_of, rows_of
 
 F = TypeVar("F", bound=Fact)
 _ASSUMED = Source("assumed", assumes=True)
@@ -281,11 +281,20 @@ class KnowledgeBase:
 
     def why(self, fact: Fact, *, depth: int | None = None) -> Explanation:
         """A proof of the fact, or of its denial if it is false, cut off after `depth` levels."""
-        row = row_of(fact)
         with self._session.lock:
-            prover = self._prover()
-            for known in filter(prover.store.relations.believes, (row, negate(row))):
-                return prover.why(known, _amount("depth", depth))
+            return self._prover().why(self._known(fact), _amount("depth", depth))
+
+    def _credit(self, fact: Fact) -> tuple[Rule | None, str]:
+        """The `rule` and the `reason` that `why` would give, without the cost of a proof."""
+        with self._session.lock:
+            found = credit(support_of(self._known(fact), self._given, self._session.store()))
+        return found.get("rule"), found["reason"]
+
+    def _known(self, fact: Fact) -> Row:
+        """The fact's row or its denial's, whichever is believed."""
+        row = row_of(fact)
+        for known in filter(self._session.store().relations.believes, (row, negate(row))):
+            return known
         raise NotBelieved(f"{fact!r} is neither believed nor ruled out; ask why_not")
 
     def concluded_by(self, fact: Fact) -> tuple[Rule, ...]:

@@ -101,7 +101,7 @@ def _rivals(kb: KnowledgeBase, actions: Iterable[Action]) -> list[tuple[str, lis
         if use.action in among:
             users[use.thing].append(use.action)
     return [
-        (kb.why(Uses(group[0], thing), depth=1).reason or f"Only one plan can use {thing}.", group)
+        (kb._credit(Uses(group[0], thing))[1] or f"Only one plan can use {thing}.", group)
         for thing, group in users.items()
         if len(group) > 1
     ]

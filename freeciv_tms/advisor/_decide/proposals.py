@@ -9,7 +9,7 @@ import attrs
 
 from freeciv_tms.advisor._decide.worth import EMERGENCY, Figures, Scale, weight_of
 from freeciv_tms.advisor._errors import AdviceError
-from freeciv_tms.engine import Explanation, Fact, KnowledgeBase, sentence
+from freeciv_tms.engine import Fact, KnowledgeBase, sentence
 from freeciv_tms.facts import (
     Action,
     Caveat,
@@ -176,12 +176,11 @@ def explained(kb: KnowledgeBase, proposals: Iterable[Proposal]) -> Proposals:
         caveats[caveat.action].append(caveat)
 
     def whole(proposal: Proposal) -> Proposal:
-        step = grounds(kb, proposal, depth=1)
-        pack = step.rule.pack if step.rule else ""
-        reason = step.reason or step.sentence
+        rule, reason = kb._credit(fact := grounds(kb, proposal))
+        reason = reason or sentence(fact)
         for caveat in caveats.get(proposal.action, ()):
-            reason += f" {kb.why(caveat, depth=1).reason}"
-        return attrs.evolve(proposal, pack=pack, reason=reason)
+            reason += f" {kb._credit(caveat)[1]}"
+        return attrs.evolve(proposal, pack=rule.pack if rule else "", reason=reason)
 
     return Proposals(map(whole, proposals))
 
@@ -233,10 +232,10 @@ def _goals(kb: KnowledgeBase) -> dict[City | None, dict[Goal, int]]:
     return goals
 
 
-def grounds(kb: KnowledgeBase, proposal: Proposal, depth: int | None) -> Explanation:
-    """The step that ties the plan to its weightiest need, or else the one that proposed it."""
+def grounds(kb: KnowledgeBase, proposal: Proposal) -> Fact:
+    """The fact that ties the plan to its weightiest need, or else the plan itself."""
     if not proposal.needs:
-        return kb.why(Plan(proposal.action), depth=depth)
+        return Plan(proposal.action)
     need = proposal.needs[0]
     asked = isinstance(need, ResearchRequest) and need in kb
-    return kb.why(need if asked else PlanNeed(proposal.action, need), depth=depth)
+    return need if asked else PlanNeed(proposal.action, need)
