@@ -123,13 +123,15 @@ def one_placement(action: Action, city: City) -> Rule:
 
 
 @pack.rule
-def one_citizen_a_tile(action: Action, city: City, tiles: tuple[Tile, ...], tile: Tile) -> Rule:
+def one_citizen_a_tile(
+    action: Action, city: City, tiles: tuple[Tile, ...], staff: Staff, old: Any, tile: Tile
+) -> Rule:
     """One citizen can work {tile}."""
+    placing, moving = Arrange(city, tiles, staff), Reassign(city, old, tile)
     return when(
-        Plan(action),
         either(
-            when(action == Arrange(city, tiles, ANY), tile == one_of(tiles)),
-            when(action == Reassign(city, ANY, tile), is_a(tile, tuple)),
+            when(Plan(placing), action == placing, tile == one_of(tiles)),
+            when(Plan(moving), action == moving, is_a(tile, tuple)),
         ),
         absent(Works(city, tile)),
     ).then(Uses(action, ("citizen", tile)))
