@@ -8,7 +8,7 @@ import pytest
 from freeciv_tms import Advisor, load_game, rules
 from freeciv_tms.advisor import AdviceError
 from freeciv_tms.engine import ANY
-from freeciv_tms.facts import Build, Chosen, CityGoal, CitySize, Knows, Plan, Train, Turn
+from freeciv_tms.facts import Build, Chosen, CityGoal, CitySize, Gain, Knows, Plan, Train, Turn
 from freeciv_tms.game import Rates
 from tests.advisor.games import (
     advice,
@@ -55,6 +55,7 @@ def without_city(game, name):
 
 CHANGES = {
     "tech": lambda game: knowing(game, "Railroad", "Refrigeration"),
+    "bridges": lambda game: knowing(game, "Bridge Building"),
     "government": lambda game: with_player(game, government="Republic"),
     "rates": lambda game: with_player(game, rates=Rates(70, 30, 0)),
     "gold": lambda game: with_player(game, gold=5000),
@@ -89,6 +90,18 @@ def test_work_on_a_neighbours_tile_is_followed():
                 game = game.with_tiles({position: hills})
     assert advisor.update(game)
     assert advice(advisor) == advice(Advisor(game))
+
+
+@pytest.mark.parametrize("terrain", ["Ocean", "Desert"])
+def test_a_forecast_follows_the_ground_that_is_worked(terrain):
+    """Forecasts are kept beyond an advisor, so a new one could repeat a stale figure."""
+    advisor, game, action = advise(), sample(), Build("Moskva", "Harbour")
+    before, tiles = advisor.kb.query(Gain(action, "food", ANY)), game.map.tiles
+    worked = game.city("Moskva").worked
+    advisor.update(game.with_tiles({p: attrs.evolve(tiles[p], terrain=terrain) for p in worked}))
+    after = advisor.kb.query(Gain(action, "food", ANY))
+    assert after != before
+    assert [gain.amount for gain in after] == [len(worked)] * (terrain == "Ocean")
 
 
 def test_a_tuned_advisor_advises_as_one_that_began_so():

@@ -34,6 +34,7 @@ from freeciv_tms.facts import (
 )
 from freeciv_tms.game import load_game
 from freeciv_tms.terrain import GrowthScorer, Settling
+from tests.client.tables import stage
 from tests.game.saves import with_human
 from tests.servers import program
 
@@ -148,6 +149,33 @@ def test_a_plan_whose_reason_goes_in_mid_turn_is_not_carried_out():
         log = play(client, 1, packs=[*PACKS, pack], decider=settle_first, style=at_once)
     assert of(Disband, offered) and of(Settle, log)
     assert not of(Disband, log)
+
+
+@pytest.mark.parametrize(("start", "goal", "decisions"), [(4, 1, 2), (1, 4, 1)])
+def test_an_enemy_is_news_as_it_comes_into_sight_and_not_as_it_goes(start, goal, decisions):
+    with stage(settings={"fogofwar": True}) as t:
+        row = t.row(5)
+        for tile in row[1:]:  # to see the ground, and to meet the other
+            t.create("Warriors", tile)
+        t.create("Warriors", row[0], owner=1)
+        t.clear(*row[1:])
+        t.create("Armor", row[start])
+        march = facts.Sail(t.game.units_at(row[start])[0].id, row[goal])
+        pack, asked = Pack("march"), []
+
+        @pack.rule
+        def go():
+            """It is wished for."""
+            return when(facts.Turn(ANY)).then(Plan(march))
+
+        def counted(proposals, kb):
+            asked.append(len(kb.query(facts.RivalUnit)))
+            return proposals
+
+        Agent(t.client, packs=[pack], decider=counted).play_turn()
+        assert t.game.units[march.unit].position == row[goal] and t.game.relation(1) == "War"
+        assert len(t.game.foreign_units) == (goal == 1)
+    assert (len(asked), asked[-1]) == (decisions, 1)
 
 
 def test_a_refused_plan_waits_longer_each_time():
