@@ -12,7 +12,7 @@ from freeciv_tms.economy._effects import Subject, Sums
 from freeciv_tms.economy._ledger import Account, Ledger, Route
 from freeciv_tms.economy._moods import MoodInputs
 from freeciv_tms.economy._nation import Nation
-from freeciv_tms.economy._optimum import Job
+from freeciv_tms.economy._optimum import Job, shared_job
 from freeciv_tms.economy._outputs import Outputs, percent, total
 from freeciv_tms.economy._tiles import Ground, survey
 from freeciv_tms.economy._waste import accounts, small_town_loss
@@ -73,7 +73,7 @@ class Circumstances:
     def desks(self) -> tuple[Job, ...]:
         """A job for each of the professions."""
         staff, size = self.effects.specialist, self.city.size
-        return tuple([Job(staff(name), size, True) for name in self.professions])
+        return tuple([shared_job(staff(name), size, True) for name in self.professions])
 
     @cached_property
     def ledger(self) -> Ledger:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from operator import attrgetter
 
 from freeciv_tms._memo import memoized
-from freeciv_tms.economy._optimum import Job
+from freeciv_tms.economy._optimum import Job, shared_job
 from freeciv_tms.economy._outputs import Outputs
 from freeciv_tms.economy._tiles import Ground
 from freeciv_tms.game import City, Game, Position, Tile
@@ -38,7 +38,7 @@ class Fields:
             jobs, behind = [], []
             for output, alike in self._alike:
                 if field := [position for position in alike if position in offered]:
-                    jobs.append(Job(output, min(len(field), citizens), False))
+                    jobs.append(shared_job(output, min(len(field), citizens), False))
                     behind.append(field)
             self._jobs[offered, citizens] = tuple(jobs), behind
         return self._jobs[offered, citizens]

@@ -29,6 +29,10 @@ class Job(NamedTuple):
     specialist: bool
 
 
+shared_job = lru_cache(maxsize=1 << 10)(Job)
+"""One object for equal jobs, which the keys of the caches below hold by the thousand."""
+
+
 class AvailableJobs(NamedTuple):
     """The work that a city has for its citizens."""
 

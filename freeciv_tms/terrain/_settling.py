@@ -7,7 +7,7 @@ because every step makes that site worth more to it.
 
 import heapq
 from collections.abc import Callable, Container, Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import combinations
 
 import attrs
@@ -175,14 +175,14 @@ class Sites:
     ) -> Iterable[tuple[float, int, Position]]:
         tiles, style = self._game.map.tiles, self._style
         home = tiles[settler.position].continent
-        steps = _steps_from(self._game.map.grid, settler.position)
+        steps_to = partial(self._game.map.grid.distance, settler.position)
         near: Container[Position] = market.scores
         if len(market.scores) > _MANY_SITES:
             near = set(_closer(self._game.map.grid, settler.position, style.longest_walk + 1))
         for tile, score in market.scores.items():
             if tiles[tile].continent == home and settler.unit.transported_by is None:
-                if tile in near and steps[tile] <= style.longest_walk:
-                    yield style.turn_cost * (settler.ready + steps[tile]) - score, number, tile
+                if tile in near and (steps := steps_to(tile)) <= style.longest_walk:
+                    yield style.turn_cost * (settler.ready + steps) - score, number, tile
             elif by_sea:
                 yield style.turn_cost * settler.ready - score, number, tile
 
@@ -197,7 +197,7 @@ class Sites:
         if not self._is_ashore(settler, tile):
             return None
         if settler.ready:
-            return _steps_from(self._game.map.grid, settler.position)[tile]
+            return self._game.map.grid.distance(settler.position, tile)
         if settler not in self._travellers:
             self._travellers[settler] = Traveller(self._map, settler.unit)
         turns = self._travellers[settler].turns_to(tile)
@@ -209,8 +209,8 @@ class Sites:
             one, other = sites[i], sites[j]
             assert one.settler and other.settler
             now = one.walk + other.walk
-            there = _steps_from(grid, one.settler.position)[other.position]
-            if there + _steps_from(grid, other.settler.position)[one.position] >= now:
+            there = grid.distance(one.settler.position, other.position)
+            if there + grid.distance(other.settler.position, one.position) >= now:
                 continue
             mine = self._walk(one.settler, other.position)
             theirs = self._walk(other.settler, one.position)
@@ -245,22 +245,6 @@ class _Market:
             self.scores.pop(tile, None)
         overlap = 4 * game.ruleset.parameters.init_city_radius_sq
         self._doubtful.update(game.map.grid.within(site, overlap))
-
-
-class _Steps(dict[Position, int]):
-    """Distances from one tile, each worked out when first asked for."""
-
-    def __init__(self, grid: Grid, start: Position) -> None:
-        self._grid, self._start = grid, start
-
-    def __missing__(self, tile: Position) -> int:
-        steps = self[tile] = self._grid.distance(self._start, tile)
-        return steps
-
-
-@lru_cache(maxsize=256)
-def _steps_from(grid: Grid, start: Position) -> _Steps:
-    return _Steps(grid, start)
 
 
 @lru_cache(maxsize=1024)

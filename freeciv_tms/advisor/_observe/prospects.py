@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 
 import attrs
 
+from freeciv_tms._memo import memoized
 from freeciv_tms.advisor._observe.city_facts import Town
 from freeciv_tms.advisor._observe.forecasts import in_sight, likeness_of
 from freeciv_tms.advisor._observe.ruleset_facts import discovered, roles_of
@@ -102,6 +103,7 @@ class Prospects:
         by_rate = sorted(towns, key=lambda town: (-town.build_rate, town.city.id))
         self._fastest = by_rate[: int(view.setting("wonders.hosts"))]
 
+    @memoized
     def buildings(self, town: Town) -> dict[str, float]:
         """Only the fastest builders, and those at a wonder already, are offered wonders."""
         ahead = town in self.samples or town.model.report.disorder

@@ -174,7 +174,8 @@ class Valuation:
 
     def _could_feed_another(self, city: int) -> bool:
         view, usual = self._view, self.usual
-        key = view.economy.city(city)._key_at_any_rates, usual._nation.rates
+        regime = usual.game.player.government, usual.game.player.rates
+        key = view.economy.city(city)._key_at_any_rates, regime
         return view.recall(("feeds", city), key, lambda: _can_eat(usual.city(city).grown()))
 
     @cached_property

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
@@ -22,13 +22,6 @@ _LONGEST = 14  # turns of a voyage
 _RETURN = 1.7  # a turn at sea counts as this many, since the ship must come back
 
 
-class _Berth(NamedTuple):
-    """Where a ship lies to serve a shore, and how far off that is."""
-
-    steps: int
-    tile: Position
-
-
 class Waters:
     """All that a kind of ship can reach from one tile."""
 
@@ -44,26 +37,25 @@ class Waters:
     def coast(self) -> frozenset[Position]:
         """The land beside these waters, and their ports."""
         ground = self._map.ground
-        beside = self._beside.union(self.steps) - self._afloat
-        return frozenset(
-            [tile for tile in beside if tile in ground and ground[tile].kind != "ocean"]
-        )
+        afloat = {tile for tile in self.steps if ground[tile].kind == "ocean"}
+        beside = self._beside(afloat).union(self.steps) - afloat
+        return frozenset([t for t in beside if t in ground and ground[t].kind != "ocean"])
 
     @memoized
-    def berth(self, shore: Position) -> _Berth:
-        """The first that the search came to. A port may be its own."""
-        ring = self._afloat.intersection(self._map.game.map.grid.neighbours(shore))
-        tile = next(filter({shore, *ring}.__contains__, self.steps))
-        return _Berth(self.steps[tile], tile)
+    def steps_to(self, shore: Position) -> int:
+        return min(map(self.steps.__getitem__, self._berths(shore)))
 
-    @cached_property
-    def _afloat(self) -> set[Position]:
-        ground = self._map.ground
-        return {tile for tile in self.steps if ground[tile].kind == "ocean"}
+    def berth(self, shore: Position) -> Position:
+        """Where a ship lies to serve a shore: the nearest place. A port may be its own."""
+        return next(filter(self._berths(shore).__contains__, self.steps))
 
-    @cached_property
-    def _beside(self) -> set[Position]:
-        return set().union(*map(self._map.game.map.grid.neighbours, self._afloat))
+    def _berths(self, shore: Position) -> set[Position]:
+        ground, ring = self._map.ground, self._map.game.map.grid.neighbours(shore)
+        sea = (tile for tile in ring if tile in ground and ground[tile].kind == "ocean")
+        return self.steps.keys() & {shore, *sea}
+
+    def _beside(self, tiles: Iterable[Position]) -> set[Position]:
+        return set().union(*map(self._map.game.map.grid.neighbours, tiles))
 
     @memoized
     def shores_of(self, continent: int) -> frozenset[Position]:
@@ -73,8 +65,7 @@ class Waters:
     @cached_property
     def unknown(self) -> int:
         """How many unknown tiles lie beside them."""
-        of_ports = map(self._map.game.map.grid.neighbours, self.steps.keys() - self._afloat)
-        return len(self._map.frontier.keys() & self._beside.union(*of_ports))
+        return len(self._map.frontier.keys() & self._beside(self.steps))
 
     @memoized
     def shores_near(self, site: Position) -> list[Position]:
@@ -141,7 +132,7 @@ class Ferries:
         if not (site.settler and (way := self._passage(site))):
             return None
         game, unit, waters = self._game, site.settler.unit, self._waters[way.ship]
-        steps, berth = waters.berth(way.shore)
+        steps, berth = waters.steps_to(way.shore), waters.berth(way.shore)
         afloat = facts.Unit(unit.id), facts.Unit(way.ship), facts.Tile(berth)
         today = game.units[way.ship].moves_left // game.ruleset.parameters.move_fragments
         turns = max(0, math.ceil(waters.turns(steps - today)))
@@ -175,11 +166,13 @@ class Ferries:
         if (kind := _next_ferry(game)) is None:
             return
         seas: list[tuple[Waters, int]] = []
+        sailed = [waters for waters in self._waters.values() if waters.kind is kind]
         for id, city in sorted(game.cities.items()):
             sea = next((each for each in seas if city.position in each[0].steps), None)
             if sea is None:
                 ship = Unit(id=0, type=kind.name, owner=city.owner, position=city.position)
-                waters = waters_of(self._map, ship)
+                known = next((each for each in sailed if city.position in each.steps), None)
+                waters = known or waters_of(self._map, ship)
                 seas.append(sea := (waters, overseas(waters)))
             waters, room_there = sea
             if len(waters.steps) > 1:
@@ -196,7 +189,7 @@ class Ferries:
         may_enter = self._walker(settler).can_enter
         return [
             _Passage(
-                waters.turns(waters.berth(shore).steps) + 1 + self._grid.distance(shore, site),
+                waters.turns(waters.steps_to(shore)) + 1 + self._grid.distance(shore, site),
                 ship,
                 shore,
             )
@@ -214,7 +207,7 @@ class Ferries:
                 continue
             if (pier := self._pier(settler, waters)) is None:
                 continue
-            coming = waters.turns(waters.berth(pier).steps) - settler.ready
+            coming = waters.turns(waters.steps_to(pier)) - settler.ready
             met = max(self._grid.distance(settler.position, pier), coming)
             alike = waters.coast, waters.kind.moves, loads
             if alike not in first or met < first[alike].met:
