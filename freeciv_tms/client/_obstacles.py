@@ -51,11 +51,9 @@ def _to_unit(game: Game, city: City, kind: UnitType) -> str | None:
         return f"{kind.name} cannot be built"
     if reason := unmet(game, kind.name, kind.reqs, city):
         return reason
-    line = [kind.name]
-    while (successor := ruleset.unit_types[line[-1]].obsolete_by) and successor not in line:
-        if game.meets(ruleset.unit_types[successor].reqs, city=city):
-            return f"{kind.name} is obsolete, now that we can build {successor}"
-        line.append(successor)
+    for successor in ruleset._successors(kind.name):
+        if game.meets(successor.reqs, city=city):
+            return f"{kind.name} is obsolete, now that we can build {successor.name}"
     if "Unique" in kind.flags and any(unit.type == kind.name for unit in game.units.values()):
         return f"a nation may have only one {kind.name}"
     is_bomb = any(

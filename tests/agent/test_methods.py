@@ -337,6 +337,9 @@ def test_a_town_sells_upgrades_rehomes_and_helps_its_wonder():
         stock = city(t, name).shield_stock
         carry_out(t, facts.HelpWonder, **proposing(facts.HelpWonder(name, caravan)))
         assert city(t, name).shield_stock > stock
+        agent, more = Agent(t.client), [t.create("Caravan", here) for _ in range(2)]
+        last, late = (agent.carry_out(facts.HelpWonder(name, each)) for each in more)
+        assert last.outcomes and (late.outcomes, late.failure) == ((), "")
 
 
 def test_a_route_is_opened_a_city_taken_and_a_cease_fire_proposed():

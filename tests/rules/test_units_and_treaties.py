@@ -118,3 +118,11 @@ def test_a_road_is_planned_towards_a_neighbour():
     assert links
     assert {link.action.extra for link in links} == {"Road"}
     assert any(facts.Plan(link.action) in advisor.kb for link in links)
+
+
+def test_a_unit_is_obsolete_even_if_its_first_successor_was_passed_over():
+    game = knowing(sample(), "Gunpowder")
+    game = with_player(game, techs=game.player.techs - {"Feudalism"})
+    kinds = {fact.unit_type for fact in advise(game).kb.query(facts.CanTrain)}
+    assert "Musketeers" in kinds
+    assert kinds.isdisjoint({"Warriors", "Phalanx"})

@@ -140,7 +140,7 @@ def _ruleset_facts(ruleset: Ruleset, shieldbox: int) -> Iterator[Fact]:
     for building in ruleset.buildings.values():
         yield BuildingKind(Building(building.name), kind_of(building))
     for unit_type in ruleset.unit_types.values():
-        yield from _unit_facts(unit_type)
+        yield from _unit_facts(ruleset, unit_type)
     yield from (Trainable(UnitType(kind.name)) for kind in trainable(ruleset))
     for tech in ruleset.techs.values():
         yield from (Requires(Tech(tech.name), Tech(parent)) for parent in tech.parents)
@@ -156,14 +156,13 @@ def _ruleset_facts(ruleset: Ruleset, shieldbox: int) -> Iterator[Fact]:
     yield from (GovernmentTrait(name, trait) for name, trait in traits_of(ruleset))
 
 
-def _unit_facts(kind: model.UnitType) -> Iterator[Fact]:
+def _unit_facts(ruleset: Ruleset, kind: model.UnitType) -> Iterator[Fact]:
     name = UnitType(kind.name)
     yield CitizenCost(name, kind.pop_cost)
     yield DefenceStrength(name, kind.defense * kind.hp * kind.firepower)
     yield AttackStrength(name, kind.attack * kind.hp * kind.firepower)
     yield from (UnitRole(name, role) for role in roles_of(kind))
-    if kind.obsolete_by:
-        yield ReplacedBy(name, UnitType(kind.obsolete_by))
+    yield from (ReplacedBy(name, UnitType(each.name)) for each in ruleset._successors(name))
 
 
 def _size_limits(ruleset: Ruleset) -> Iterator[Fact]:

@@ -50,12 +50,8 @@ def _upgrades(view: View) -> Iterator[Fact]:
         old, city = kinds[unit.type], game.city_at(unit.position)
         if not (old.obsolete_by and isinstance(city, City) and "defender" in roles_of(old)):
             continue
-        new, kind = old, old
-        for _ in kinds:  # A line of successors is no longer than this, even in a circle.
-            if kind.obsolete_by is None:
-                break
-            kind = kinds[kind.obsolete_by]
-            new = kind if game.meets(kind.reqs, city=city) else new
+        line = reversed(game.ruleset._successors(old.name))
+        new = next((kind for kind in line if game.meets(kind.reqs, city=city)), old)
         if new is not old and game.can(unit, "Upgrade Unit"):
             shields = max(0, (new.cost - old.cost // 2) * game.settings.shieldbox // 100)
             price = (

@@ -13,6 +13,7 @@ import attrs
 from freeciv_tms import client as orders
 from freeciv_tms import facts
 from freeciv_tms.agent._world import Alternatives, Impossible, Method, World, own_unit, tomorrow
+from freeciv_tms.economy import Economy
 from freeciv_tms.game import Game, Position
 from freeciv_tms.planning import DoPlan, State
 from freeciv_tms.terrain import Traveller
@@ -50,6 +51,11 @@ class GoAboard:
 
     unit: int
     ship: int
+
+
+@attrs.frozen
+class AddShields:
+    action: facts.HelpWonder
 
 
 @attrs.frozen
@@ -145,7 +151,15 @@ def rehome(action: facts.Rehome, game: Game) -> list[object]:
 
 def help_wonder(action: facts.HelpWonder, game: Game) -> list[object]:
     there = game.city(action.city).position
-    return [Reach(action.unit, there), orders.HelpWonder(action.unit)]
+    return [Reach(action.unit, there), DoPlan(AddShields(action))]
+
+
+def add_shields(task: AddShields, game: Game) -> list[object]:
+    """A purchase or another caravan may have paid for the wonder since this one was chosen."""
+    city = Economy(game).city(task.action.city)
+    item = city.city.production
+    lacking = item and city.city.shield_stock < city.build_cost(item)
+    return [orders.HelpWonder(task.action.unit)] if lacking else []
 
 
 def open_route(action: facts.OpenRoute, game: Game) -> list[object]:
@@ -229,6 +243,7 @@ methods: dict[type, Method] = {
     facts.Disband: lambda action, game: [orders.Disband(action.unit)],
     Found: found,
     GoAboard: go_aboard,
+    AddShields: add_shields,
     AssignedJob: do_job,
     WorkUntilDone: work_until_done,
 }

@@ -147,9 +147,6 @@ def _why_else(game: Game, unit: Unit, action: str, position: Position) -> str | 
 
 
 def _why_no_upgrade(game: Game, unit: Unit) -> str | None:
-    types, line = game.ruleset.unit_types, [unit.type]
-    while (successor := types[line[-1]].obsolete_by) and successor not in line:
-        if game.meets(types[successor].reqs, possible=True):
-            return None
-        line.append(successor)
+    if any(game.meets(kind.reqs, possible=True) for kind in game.ruleset._successors(unit.type)):
+        return None
     return f"nothing that we can build replaces {unit.type}"

@@ -317,6 +317,13 @@ class Ruleset:
         path: tuple[str, ...] = self._memo["path", tech]
         return path
 
+    def _successors(self, unit_type: str) -> list[UnitType]:
+        """The kinds of unit that replace one, the oldest first."""
+        line = [unit_type]
+        while (successor := self.unit_types[line[-1]].obsolete_by) and successor not in line:
+            line.append(successor)
+        return [self.unit_types[name] for name in line[1:]]
+
     def _find_path(self, tech: str) -> tuple[str, ...]:
         path: dict[str, None] = {}
         entered = set()
