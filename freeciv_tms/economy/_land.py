@@ -32,7 +32,7 @@ class Fields:
     ) -> tuple[tuple[Job, ...], list[list[Position]]]:
         """A job for each yield among these tiles, and the tiles behind each job."""
         offered = frozenset(tiles)
-        if (offered, citizens) not in self._jobs:
+        if (found := self._jobs.get((offered, citizens))) is None:
             if len(self._jobs) >= _MOST_OFFERS:
                 self._jobs.clear()
             jobs, behind = [], []
@@ -40,8 +40,8 @@ class Fields:
                 if field := [position for position in alike if position in offered]:
                     jobs.append(shared_job(output, min(len(field), citizens), False))
                     behind.append(field)
-            self._jobs[offered, citizens] = tuple(jobs), behind
-        return self._jobs[offered, citizens]
+            found = self._jobs[offered, citizens] = tuple(jobs), behind
+        return found
 
 
 class Land:
