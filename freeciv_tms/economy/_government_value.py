@@ -146,11 +146,11 @@ class Appraiser:
 
     def _appraise(self, regime: Regime) -> tuple[Outputs, float]:
         realm, rates = self._realm(regime.government), regime.rates
-        surpluses, worth = [], 0.0
+        surpluses, worth, ration = [], 0.0, self.game.ruleset.parameters.food_cost
         for ledger, available, wishes, weights in realm.towns:
             found = optimum(ledger._replace(rates=rates), available, wishes)
             surpluses.append(found.surplus)
-            worth += _city_worth(weights, found.surplus)
+            worth += _city_worth(weights, found.surplus, ration * available.citizens)
             worth += found.celebrates * wishes.celebration / POINT
         surplus = total([*surpluses, Outputs(gold=-realm.treasury_upkeep)])
         return surplus, self._less_upkeep(realm, worth, surplus.gold + realm.treasury_upkeep)
@@ -204,12 +204,16 @@ class Appraiser:
         return land
 
 
-def _city_worth(weights: Sequence[float], surplus: Sequence[float]) -> float:
-    """No other city's surplus makes good a deficit in food or shields."""
-    dearest = max(weights[FOOD], weights[SHIELD])
-    hunger = dearest * (max(0, -surplus[FOOD]) + max(0, -surplus[SHIELD]))
+def _city_worth(weights: Sequence[float], surplus: Sequence[float], eaten: int = 0) -> float:
+    """No other city's surplus makes good a deficit in food or shields.
+
+    In a rich city a missing food costs more than its weight: its share of what all the food that
+    is `eaten` there brings.
+    """
     worth: float = sum(map(mul, weights, surplus))
-    return worth - _DEFICIT * hunger
+    dearest = max(weights[FOOD], weights[SHIELD])
+    hunger = max(dearest, eaten and worth / eaten) * max(0, -surplus[FOOD])
+    return worth - _DEFICIT * (hunger + dearest * max(0, -surplus[SHIELD]))
 
 
 def expected_anarchy(game: Game) -> float:

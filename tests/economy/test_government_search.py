@@ -15,11 +15,13 @@ from freeciv_tms.economy import (
     Aims,
     Economy,
     EconomyError,
+    Outputs,
     Regime,
     bounded_search,
     choose_government,
     place,
 )
+from freeciv_tms.economy._government_value import _city_worth
 from freeciv_tms.facts import BestRegime, Build, FutureRegime, Plan, Research, Revolution, SetRates
 from freeciv_tms.game import Rates, Settings, load_game, load_games
 from tests.economy.towns import town, world
@@ -170,3 +172,14 @@ def test_the_observer_searches_now_and_then_and_drops_advice_that_was_overruled(
     advisor.update(at(85, (40, 60, 0)))
     assert proposed(advisor) == advice
     assert len(advisor.kb.query(BestRegime)) == 1
+
+
+def test_hunger_costs_a_rich_city_its_share_of_all_that_the_city_makes():
+    weights = Outputs(shield=6, science=4)
+
+    def cost_of_hunger(science):
+        fed, hungry = (Outputs(food=food, science=science) for food in (0, -2))
+        return _city_worth(weights, fed, eaten=20) - _city_worth(weights, hungry, eaten=20)
+
+    assert cost_of_hunger(science=5) == cost_of_hunger(science=10) > 0
+    assert cost_of_hunger(science=600) == 2 * cost_of_hunger(science=300) > cost_of_hunger(10)
