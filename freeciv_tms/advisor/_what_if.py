@@ -134,7 +134,8 @@ def obstacle(game: Game, kb: KnowledgeBase, action: Action) -> str | None:
                 return _first(kb, bars)  # One that stands elsewhere, like the palace, can be moved.
             return _first(kb, [bars[0], WonderBuilt(building), *bars[1:]]) or _UNHEARD_OF
         case Train(city, kind) if CanTrain(city, kind) not in kb:
-            return _first(kb, [*_lacks(city, kind), ReplacedBy(kind, ANY)]) or _UNHEARD_OF
+            newer = (ReplacedBy(kind, each.unit_type) for each in kb.query(CanTrain(city, ANY)))
+            return _first(kb, [*_lacks(city, kind), *newer, ReplacedBy(kind, ANY)]) or _UNHEARD_OF
         case Build(city, item) | Train(city, item) if Producing(city, item) not in kb:
             return _first(kb, [Bought(city)])
         case Buy() if Plan(action) not in kb and not _affordable(kb, action):

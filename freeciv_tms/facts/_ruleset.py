@@ -81,7 +81,7 @@ class RequiresBuilding(Fact):
 
 @attrs.frozen
 class ReplacedBy(Fact):
-    """{unit_type} gives way to {successor}, at once or by way of others."""
+    """{unit_type} gives way to {successor}."""
 
     unit_type: UnitType
     successor: UnitType
