@@ -80,3 +80,10 @@ def test_a_large_empire_trains_no_more_settlers_or_workers_once_the_ship_is_near
 
     assert trained(yards=100)
     assert not trained(yards=1)
+
+
+def test_a_shipyard_states_its_upkeep_even_where_it_would_not_pay():
+    plans = advise(knowing(sample(), *sample().ruleset.techs)).plans()
+    yards = [plan for plan in plans if "in a city with Factory" in plan.reason]
+    assert yards
+    assert all(plan.costs["gold"] > 0 for plan in yards)

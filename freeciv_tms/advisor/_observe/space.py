@@ -38,10 +38,14 @@ def of_the_race(game: Game) -> set[str]:
     return {name for name, _ in _buildings(game.ruleset)}
 
 
+def yards_of(game: Game) -> list[str]:
+    """The buildings that a city must have before it can begin one of those."""
+    return sorted(_required(game, "Building"))
+
+
 def techs_for_the_race(game: Game) -> set[str]:
-    """The techs that those buildings still wait for."""
-    reqs = (req for name in of_the_race(game) for req in game.ruleset.buildings[name].reqs)
-    return {req.name for req in reqs if req.kind == "Tech"} - game.player.techs
+    """The techs that the buildings of the race still wait for."""
+    return _required(game, "Tech") - game.player.techs
 
 
 def turns_of_research(view: View) -> int:
@@ -49,6 +53,11 @@ def turns_of_research(view: View) -> int:
     game = view.game
     pace = sum(city._science_of_all_trade for city in view.economy) - game.tech_upkeep
     return divided_up(max(map(game.bulbs_to, techs_for_the_race(game)), default=0), max(1, pace))
+
+
+def _required(game: Game, kind: str) -> set[str]:
+    reqs = (req for name in of_the_race(game) for req in game.ruleset.buildings[name].reqs)
+    return {req.name for req in reqs if req.kind == kind and req.present}
 
 
 @lru_cache(maxsize=4)

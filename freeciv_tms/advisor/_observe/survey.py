@@ -26,7 +26,7 @@ from freeciv_tms.advisor._observe import (
 from freeciv_tms.advisor._observe.city_facts import Town
 from freeciv_tms.advisor._observe.course import Course, rate_change
 from freeciv_tms.advisor._observe.enemies import enemy_facts
-from freeciv_tms.advisor._observe.space import space_facts
+from freeciv_tms.advisor._observe.space import space_facts, yards_of
 from freeciv_tms.advisor._observe.sprawl import sprawl_facts
 from freeciv_tms.advisor._observe.terrain import SURVEYED
 from freeciv_tms.advisor._observe.treaties import treaty_prices
@@ -141,7 +141,7 @@ def _production(course: Course) -> Iterator[Section]:
             made = partial(prospects.building_facts, town, points)
             yield Section(f"the prospects of buildings in {town.name}", points, made)
             worthwhile = [n for n in points if points[n] > 0 or game.ruleset.buildings[n].is_wonder]
-            worthwhile += ruleset_facts.defences(game.ruleset)
+            worthwhile += [*ruleset_facts.defences(game.ruleset), *yards_of(game)]
             only = None if everything else {*worthwhile, *(town.city.production or ())[1:]}
             made = partial(forecasts.buildings, calm, only)
             yield Section(
