@@ -87,6 +87,7 @@ SERIOUS = pack.setting("serious", 4, 0, 10, "The least weight of a threat that c
 PRESSING = pack.setting("pressing", 7, 0, 10, "Under a lighter threat, one soldier is enough.")
 INTERIOR = pack.setting("interior", 2, 0, 9, "The weight of a defender for any other empty city.")
 RISK = pack.setting("risk", 30, 1, 100, "This chance, in percent, that a city falls is urgent.")
+WORRY = pack.setting("worry", 15, 1, 100, "From this chance on, the city arms and taxes go first.")
 CHEST = pack.setting("war_chest", 80, 0, 5000, "The gold that is kept while we have enemies.")
 NEAR = pack.setting("near", 3, 0, 20, "A better defender is sought this many discoveries ahead.")
 URGE = pack.setting("urge", 60, 0, 10000, "The progress, a city, of its tech; more under threat.")
@@ -99,6 +100,11 @@ class Menaced(Fact):
     city: City
     player: Player
     weight: int
+
+
+def can_build_walls(city: City, building: Building, percent: int) -> tuple[Fact, ...]:
+    kind = BuildingKind(building, "improvement")
+    return DefenceBonus(building, percent), kind, CanBuild(city, building)
 
 
 # Empty cities
@@ -151,22 +157,20 @@ def in_peril(city: City, percent: int, turns: int) -> Rule:
 @pack.rule
 def strengthen(city: City, percent: int, unit_type: UnitType) -> Rule:
     """The enemies near {city} have a {percent}% chance to take it."""
-    return when(
-        FallRisk(city, percent, ANY), 2 * percent >= RISK, BestDefender(city, unit_type)
-    ).then(*city_plan(Train(city, unit_type), "defence", 9))
+    return when(FallRisk(city, percent, ANY), percent >= WORRY, BestDefender(city, unit_type)).then(
+        *city_plan(Train(city, unit_type), "defence", 9)
+    )
 
 
 @pack.rule
-def wall_in(city: City, loss: int, building: Building, percent: int) -> Rule:
-    """The enemies near {city} have a {loss}% chance to kill a defender, whom {building} would
+def wall_in(city: City, chance: int, building: Building, percent: int) -> Rule:
+    """The enemies near {city} have a {chance}% chance to kill a defender, whom {building} would
     make {percent}% stronger."""
     action = Build(city, building)
     return when(
-        FallRisk(city, ANY, loss),
-        loss >= RISK,
-        DefenceBonus(building, percent),
-        BuildingKind(building, "improvement"),
-        CanBuild(city, building),
+        FallRisk(city, ANY, chance),
+        chance >= RISK,
+        *can_build_walls(city, building, percent),
     ).then(Plan(action), PlanNeed(action, Purpose("defence", 9)))
 
 
@@ -299,9 +303,7 @@ def fortify(city: City, player: Player, weight: int, building: Building, percent
         Menaced(city, player, weight),
         weight >= SERIOUS,
         absent(Defenders(city, 0)),
-        DefenceBonus(building, percent),
-        BuildingKind(building, "improvement"),
-        CanBuild(city, building),
+        *can_build_walls(city, building, percent),
     ).then(Plan(action), PlanNeed(action, need))
 
 

@@ -44,6 +44,7 @@ from freeciv_tms.facts import (
     UnderWay,
     UnitType,
 )
+from freeciv_tms.rules._basics.prices import GRAVE
 from freeciv_tms.rules._shapes import empire_plan
 
 pack = Pack("production")
@@ -94,8 +95,8 @@ def under_way(city: City, item: Any, making: Action) -> Rule:
 
 
 @computed
-def is_grave(need: Fact) -> bool:
-    return getattr(need, "weight", 0) >= 9
+def weight_of(need: Fact) -> int:
+    return getattr(need, "weight", 0)
 
 
 @computed
@@ -192,7 +193,7 @@ def waste_nothing(action: Action, lost: int, need: Fact) -> Rule:
     return when(
         PlanCost(action, lost, "stock"),
         lost > WASTE,
-        absent(PlanNeed(action, need), is_grave(need)),
+        absent(PlanNeed(action, need), weight_of(need) >= GRAVE),
     ).then(Not(Chosen(action)))
 
 
@@ -242,7 +243,7 @@ def buy_tomorrow(city: City, item: Any, rate: int, need: Fact) -> Rule:
         ShieldStock(city, "building", 0),
         BuildRate(city, rate),
         rate > 0,
-        absent(PlanNeed(action, need), is_grave(need)),
+        absent(PlanNeed(action, need), weight_of(need) >= GRAVE),
     ).then(Not(Chosen(action)))
 
 

@@ -1,4 +1,4 @@
-"""What several packs say alike: a plan together with its need, and a ship's errand."""
+"""What several packs say alike: a plan together with its need, and that a ship is busy."""
 
 from typing import Any
 

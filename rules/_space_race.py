@@ -60,6 +60,15 @@ YARDS = pack.setting("yards", 8, 1, 100, "How many cities are fitted out to buil
 SPRINT = pack.setting(
     "sprint", 60, 1, 1000, "With no more turns of research than this left, the race goes first."
 )
+LAST_LAP = pack.setting(
+    "last_lap",
+    40,
+    0,
+    1000,
+    "This near to the end of that research, a large empire stops expanding.",
+)
+LARGE = pack.setting("large", 16, 1, 1000, "From this many cities on, an empire counts as large.")
+NOTICE = pack.setting("notice", 15, 0, 1000, "This near to its end, the yards are fitted out.")
 URGE = pack.setting("urge", 1500, 0, 10000, "The progress, a city, of such a tech.")
 
 
@@ -106,8 +115,8 @@ def too_late_to_repay(city: City, kind: UnitType, left: int) -> Rule:
     action = Train(city, kind)
     return when(
         ShipResearch(left),
-        3 * left <= 2 * SPRINT,
-        count(CityAt(ANY, ANY)) >= 2 * YARDS,
+        left <= LAST_LAP,
+        count(CityAt(ANY, ANY)) >= LARGE,
         either(UnitRole(kind, "settler"), UnitRole(kind, "worker")),
         Plan(action),
         absent(UnderWay(action)),
@@ -145,7 +154,7 @@ def shipyard(
     return when(
         ShipLacks(part, ANY, ANY),
         ShipResearch(left),
-        4 * left <= SPRINT,
+        left <= NOTICE,
         MissingBuilding(city, part, building),
         CanBuild(city, building),
         BuildRate(city, rate),

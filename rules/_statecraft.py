@@ -57,7 +57,7 @@ pack.setting("zeal", 2.4, 1, 10, "How much dearer bulbs are while a better gover
 pack.setting("discovery", 40, 0, 10000, "The points of any discovery for each city, once.")
 GROWTH = pack.setting("growth_trait", 300, 0, 10000, "The progress, a city, of food or rapture.")
 TRADE = pack.setting("trade_trait", 25, 0, 10000, "The progress, a city, of a government's trade.")
-HONESTY = pack.setting("honesty", 60, 0, 10000, "The progress of a trade saved from corruption.")
+SAVED = pack.setting("saved_trade", 60, 0, 10000, "The progress of a trade saved from corruption.")
 
 TRIBUTE = pack.setting("tribute", 50, 0, 100, "The percentage of our gold that a treaty may cost.")
 HOPE = pack.setting(
@@ -119,11 +119,11 @@ def research_government(
 
 
 @pack.rule
-def research_honesty(government: Government, trade: int, tech: Tech, turns: int) -> Rule:
+def research_less_corruption(government: Government, trade: int, tech: Tech, turns: int) -> Rule:
     """It leads to {government}, under which we would lose {trade} less trade to corruption."""
     return when(
         LessCorruption(government, trade), UnlockedBy(government, tech), ResearchTime(tech, turns)
-    ).then(*research_plan(tech, turns, HONESTY * trade))
+    ).then(*research_plan(tech, turns, SAVED * trade))
 
 
 @pack.rule

@@ -47,13 +47,13 @@ LONGEST = pack.setting("longest", 40, 1, 500, "Only a wonder that pays well may 
 HAUL = pack.setting(
     "haul", 8, 0, 50, "No caravan is trained for a wonder more steps away than this."
 )
-pack.setting("trade_haul", 14, 0, 100, "Nor for a trade route that is longer than this.")
+pack.setting("longest_route", 14, 0, 100, "No caravan is trained for a route of more steps.")
 
 NEAR = pack.setting("near", 5, 0, 20, "Research is asked for up to this many discoveries ahead.")
 EAGER = pack.setting(
     "eager", 3.0, 0, 100, "The progress, for each of its points, of a wonder's tech."
 )
-LOAD = pack.setting("load", 2.0, 0, 100, "The progress of a point that a caravan adds to a wonder.")
+HELP = pack.setting("help", 2.0, 0, 100, "The progress of a point that a caravan adds to a wonder.")
 
 WONDER_SCORE = 5
 """What the server counts for a great wonder, in every ruleset."""
@@ -114,7 +114,7 @@ def train_caravan(
     rate: int,
     lacking: int,
 ) -> Rule:
-    """{host} is at {building}, and could use the shields of {lacking} more {kind}."""
+    """{host} is building {building}, and could use the shields of {lacking} more {kind}."""
     action, need = Train(city, kind), EmpireNeed("empire", lacking, 5)
     return when(
         WonderNear(city, host, steps),
@@ -148,7 +148,7 @@ def share_of_a_wonder(
         UnitRole(kind, "caravan"),
         PlanNeed(action, EmpireNeed("empire", ANY, 5)),
         ShieldCost(kind, load),
-    ).then(PlanBenefit(action, round(LOAD * load * a_shield), "progress"))
+    ).then(PlanBenefit(action, round(HELP * load * a_shield), "progress"))
 
 
 @pack.rule

@@ -10,10 +10,10 @@ from freeciv_tms import facts
 from freeciv_tms import game as model
 from freeciv_tms._hints import did_you_mean
 from freeciv_tms.advisor._errors import AdviceError
+from freeciv_tms.advisor._observe.caravans import with_route
 from freeciv_tms.advisor._observe.city_facts import arranged, posts_of
 from freeciv_tms.advisor._observe.forecasts import difference, signed
 from freeciv_tms.advisor._observe.tile_forecasts import TileJob
-from freeciv_tms.advisor._observe.unit_forecasts import with_route
 from freeciv_tms.advisor._plugins import Model, Plugin, blaming
 from freeciv_tms.economy import Arrangement, Economy
 from freeciv_tms.engine import ANY, Fact, KnowledgeBase

@@ -126,16 +126,17 @@ class Appraiser:
         for number, luxury in enumerate(luxuries):
             cities = [town[number] for town in towns]
             nation = Sketch(*map(sum, zip(Sketch(), *cities, strict=True)))
-            # Worth is linear in the rates, so three points tell it for all of them.
-            corners = [
-                sum(map(_city_worth, weighed, (city.surplus(*rates) for city in cities)))
-                for rates in ((0, 0), (100, 0), (0, 100))
-            ]
-            sums[luxury] = nation, corners
+            # Worth is linear in the rates: what is there untaxed, and what each share adds.
+            untaxed = gold = bulbs = 0.0
+            for weights, city in zip(weighed, cities, strict=True):
+                untaxed += _city_worth(weights, city.surplus(0, 0))
+                gold += weights[GOLD] * city.gold_if_taxed
+                bulbs += weights[SCIENCE] * city.science_if_taxed
+            sums[luxury] = nation, untaxed, gold, bulbs
         anarchy, guesses = self._anarchy_before(government), {}
         for tax, luxury, science in choices:
-            nation, (untaxed, taxed, studious) = sums[luxury]
-            worth = untaxed + ((taxed - untaxed) * tax + (studious - untaxed) * science) / 100
+            nation, untaxed, gold, bulbs = sums[luxury]
+            worth = untaxed + (gold * tax + bulbs * science) / 100
             worth = self._less_upkeep(realm, worth, nation.surplus(tax, science)[GOLD])
             guesses[Regime(government, tax, luxury, science)] = self._want(worth, anarchy)
         return guesses

@@ -104,11 +104,12 @@ class EnemyApproach(Fact):
 
 @attrs.frozen
 class FallRisk(Fact):
-    """The enemies near {city} have a {percent}% chance to take it, {loss}% to kill a defender."""
+    """The enemies near {city} have a {percent}% chance to take it, and {casualty_percent}% to kill
+    a defender."""
 
     city: City
     percent: int
-    loss: int
+    casualty_percent: int
 
 
 @attrs.frozen

@@ -10,6 +10,7 @@ from freeciv_tms.rules._basics.pack import pack
 HORIZON = pack.setting("horizon", 30, 5, 200, "For how many turns a lasting gain is counted.")
 pack.setting("patience", 2.0, 1, 100, "A plan that takes this many turns is worth half as much.")
 pack.setting("inertia", 0.6, 0, 10, "The share by which a plan must beat one that is under way.")
+GRAVE = pack.setting("grave", 9, 1, 10, "The weight from which a need cannot wait its turn.")
 pack.setting("last_turns", 5, 0, 50, "With no more turns left than this, bulbs are worth nothing.")
 pack.setting("usual_luxury", 20, 0, 60, "The rate of luxury at which buildings are valued.")
 pack.setting("sizes_ahead", 1, 0, 4, "Buildings are valued for a city this many sizes larger.")

@@ -1,4 +1,4 @@
-"""Plans in few words, for a reader who pays by the word."""
+"""Plans in few words, to keep a language model's prompt short."""
 
 from collections.abc import Iterable
 from itertools import islice

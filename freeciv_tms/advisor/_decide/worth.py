@@ -22,15 +22,13 @@ from freeciv_tms.facts import (
 EMERGENCY = 10
 """The weight of a need whose plans come before all others."""
 
-GRAVE = 9
-"""The weight from which a need cannot wait its turn."""
-
 ORDINARY = 5
 """The weight at which a resource that no goal covers has its plain price."""
 
 DEFAULT_GOALS: Mapping[Goal, int] = {"growth": 6, "shield": 5, "gold": 5, "science": 7}
 
-_SLOWEST = 4  # turns
+_SLOWEST = 4
+"""A plan with no need or benefit counts as taking no more turns, and so stays ahead of routine."""
 
 _GOAL_OF: Mapping[str, Goal] = {
     "food": "growth",
@@ -84,9 +82,9 @@ class Scale:
             sooner += self._price("shield", figures) * hastens.shields
             paid = self._price("price", figures) * figures.costs.get("price", 0)
             return sooner / settings["basics.horizon"] - paid
-        pressing = any(weight_of(need) >= GRAVE for need in figures.needs)
+        pressing = any(weight_of(need) >= settings["basics.grave"] for need in figures.needs)
         turns = figures.turns if pressing else self._spans.get(action, figures.turns)
-        if not (figures.needs or figures.benefits):  # A plan on its word stays ahead of routine.
+        if not (figures.needs or figures.benefits):
             turns = min(turns, _SLOWEST)
         worth = self._value(figures) / (1 + max(0, turns) / settings["basics.patience"])
         if action in self._under_way and worth > 0:

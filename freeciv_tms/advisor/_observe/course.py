@@ -4,7 +4,6 @@ Citizens are placed under the rates that are advised, and later stages are value
 these two leave them. So no shortfall is cured twice.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
@@ -12,9 +11,10 @@ import attrs
 
 from freeciv_tms._memo import memoized
 from freeciv_tms.advisor._observe.city_facts import Town
+from freeciv_tms.advisor._observe.enemies import enemy_facts
 from freeciv_tms.advisor._observe.forecasts import difference, signed
 from freeciv_tms.advisor._observe.prospects import Prospects
-from freeciv_tms.advisor._observe.ruleset_facts import traits_of
+from freeciv_tms.advisor._observe.ruleset_facts import trait_counts
 from freeciv_tms.advisor._observe.shopping import first_claim, worth_of_gold
 from freeciv_tms.advisor._observe.valuation import Claim, Valuation
 from freeciv_tms.advisor._observe.view import View
@@ -61,6 +61,10 @@ class Course:
         return max(1, min(int(self.view.setting("basics.horizon")), self.view.turns_left))
 
     @cached_property
+    def enemies(self) -> list[Fact]:
+        return list(enemy_facts(self.view))
+
+    @cached_property
     def prospects(self) -> Prospects:
         return Prospects(self.view, self.towns, self.valuation)
 
@@ -71,7 +75,9 @@ class Course:
 
     @cached_property
     def first(self) -> Claim:
-        return first_claim(self.view, self.prospects, self.valuation.bulb, self.worth_of_gold)
+        return first_claim(
+            self.view, self.prospects, self.enemies, self.valuation.bulb, self.worth_of_gold
+        )
 
     def _todays_aims(self, model: CityModel) -> Aims:
         return self.valuation.aims(model, self.first)
@@ -97,10 +103,7 @@ class Course:
     @cached_property
     def _candidates(self) -> list[str]:
         """A government with fewer traits that favour growth is tried only for a large army."""
-        game, traits = (
-            self.view.game,
-            Counter[str](name for name, _ in traits_of(self.view.game.ruleset)),
-        )
+        game, traits = self.view.game, trait_counts(self.view.game.ruleset)
         soldiers = sum(game.ruleset.unit_types[u.type].is_military for u in game.units.values())
         martial = soldiers > self.view.setting("government.large_army") * len(game.cities)
         least = 0 if martial else traits[game.player.government]

@@ -12,7 +12,6 @@ from freeciv_tms.game import Game, Position, Unit
 _ASSAULT = 3  # turns; enemies that near are reckoned to attack together
 _FORESIGHT = 6  # turns; an enemy further off could be going anywhere
 _LONGEST_STRIKE = 3  # steps
-_FAIR_CHANCE = 15  # percent
 
 
 def enemy_facts(view: View) -> Iterator[Fact]:
@@ -28,12 +27,6 @@ def enemy_facts(view: View) -> Iterator[Fact]:
     yield from _dangers(view)
     for tile in sorted({enemy.position for enemy in enemies}):
         yield from _sorties(game, tile)
-
-
-def is_under_attack(view: View) -> bool:
-    """Whether enemies in sight stand a fair chance to be in one of our cities in a few turns."""
-    risks = (fact for fact in _dangers(view) if isinstance(fact, facts.FallRisk))
-    return any(risk.percent >= _FAIR_CHANCE for risk in risks)
 
 
 def _dangers(view: View) -> Iterator[Fact]:

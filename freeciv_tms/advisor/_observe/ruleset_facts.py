@@ -4,6 +4,7 @@ Rules judge the two common requirements, a technology and a building in the same
 are judged here, and reach the rules as `Barred`.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from typing import Literal
@@ -153,7 +154,7 @@ def _ruleset_facts(ruleset: Ruleset, shieldbox: int) -> Iterator[Fact]:
     yield from _size_limits(ruleset)
     yield JoinLimit(ruleset.parameters.add_to_size_limit)
     yield from (DefenceBonus(Building(name), n) for name, n in defences(ruleset).items())
-    yield from (GovernmentTrait(name, trait) for name, trait in traits_of(ruleset))
+    yield from (GovernmentTrait(name, trait) for name, trait in _traits(ruleset))
 
 
 def _unit_facts(ruleset: Ruleset, kind: model.UnitType) -> Iterator[Fact]:
@@ -192,8 +193,7 @@ def defences(ruleset: Ruleset) -> dict[str, int]:
     return {name: bonus for name, bonus in bonuses.items() if bonus > 0}
 
 
-@lru_cache(maxsize=4)
-def traits_of(ruleset: Ruleset) -> list[tuple[Government, Trait]]:
+def _traits(ruleset: Ruleset) -> list[tuple[Government, Trait]]:
     """What each government has that helps cities to grow."""
     penalised = causes_of(ruleset, "Gov", "Output_Penalty_Tile")
     having: dict[Trait, list[str]] = {
@@ -202,6 +202,12 @@ def traits_of(ruleset: Ruleset) -> list[tuple[Government, Trait]]:
         "rapture": causes_of(ruleset, "Gov", "Rapture_Grow"),
     }
     return [(Government(name), trait) for trait, names in having.items() for name in names]
+
+
+@lru_cache(maxsize=4)
+def trait_counts(ruleset: Ruleset) -> Counter[str]:
+    """How many traits each government has: a rough rank, by how well cities grow under it."""
+    return Counter(name for name, _ in _traits(ruleset))
 
 
 @lru_cache(maxsize=64)

@@ -4,27 +4,32 @@ import math
 from collections.abc import Sequence
 
 from freeciv_tms.advisor._observe.city_facts import Town
-from freeciv_tms.advisor._observe.enemies import is_under_attack
 from freeciv_tms.advisor._observe.prospects import Prospects
 from freeciv_tms.advisor._observe.ruleset_facts import roles_of
-from freeciv_tms.advisor._observe.space import of_the_race, techs_for_the_race, turns_of_research
+from freeciv_tms.advisor._observe.space import race_buildings, techs_for_the_race, turns_of_research
 from freeciv_tms.advisor._observe.valuation import Claim
 from freeciv_tms.advisor._observe.view import View
-from freeciv_tms.facts import Build, SettlerWait, SiteAwaits
+from freeciv_tms.engine import Fact
+from freeciv_tms.facts import Build, FallRisk, SettlerWait, SiteAwaits
 
 _IN_TIME = 0.3  # the share of a wonder's worth that its tech has, since it is yet to be built
 _DEAREST = 3  # doublings of the price of gold
 
 
-def first_claim(view: View, prospects: Prospects, bulb: float, gold: float) -> Claim:
+def first_claim(
+    view: View, prospects: Prospects, enemies: Sequence[Fact], bulb: float, gold: float
+) -> Claim:
     """Which of tax and research should go first, given the points of a bulb and of a gold."""
     game = view.game
-    if game.player.gold < view.setting("defence.war_chest") and is_under_attack(view):
+    risk = max((fact.percent for fact in enemies if isinstance(fact, FallRisk)), default=0)
+    if game.player.gold < view.setting("defence.war_chest") and risk >= view.setting(
+        "defence.worry"
+    ):
         return Claim("gold", 2**_DEAREST)
     if not view.wants(Build):
         return Claim()
     making = {city.production.name for city in game.cities.values() if city.production}
-    if making & of_the_race(game) and not techs_for_the_race(game):
+    if making & race_buildings(game) and not techs_for_the_race(game):
         return Claim("gold", 2**_DEAREST)
     sought = max(_worth_of_research(view, prospects), _worth_of_the_race(view))
     if gold > view.setting("government.thrift") * max(bulb, sought):
@@ -82,7 +87,7 @@ def _points(view: View, town: Town, prospects: Prospects) -> float:
     assert town.city.production
     kind, name = town.city.production
     if kind == "building":
-        if name in of_the_race(view.game):  # It is in no hurry while research goes on.
+        if name in race_buildings(view.game):  # It is in no hurry while research goes on.
             return 0 if techs_for_the_race(view.game) else view.setting("basics.spaceship_price")
         return prospects.buildings(town).get(name, 0)
     if "settler" in roles_of(view.game.ruleset.unit_types[name]):

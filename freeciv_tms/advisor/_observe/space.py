@@ -16,7 +16,7 @@ _PARTS = {"structurals": "SS_Structural", "components": "SS_Component", "modules
 def space_facts(view: View) -> Iterator[Fact]:
     """Nothing is told once the ship is launched, or if no victory can come of it."""
     game = view.game
-    if not of_the_race(game):
+    if not race_buildings(game):
         return
     ship = game.player.spaceship or Spaceship()
     for name, part in _buildings(game.ruleset):
@@ -30,7 +30,7 @@ def space_facts(view: View) -> Iterator[Fact]:
         yield facts.ShipCanFly()
 
 
-def of_the_race(game: Game) -> set[str]:
+def race_buildings(game: Game) -> set[str]:
     """The ship's parts and what opens the way to them, for as long as the race is on."""
     launched = game.player.spaceship and game.player.spaceship.state != "started"
     if launched or "SPACERACE" not in game.settings.victories:
@@ -56,7 +56,7 @@ def turns_of_research(view: View) -> int:
 
 
 def _required(game: Game, kind: str) -> set[str]:
-    reqs = (req for name in of_the_race(game) for req in game.ruleset.buildings[name].reqs)
+    reqs = (req for name in race_buildings(game) for req in game.ruleset.buildings[name].reqs)
     return {req.name for req in reqs if req.kind == kind and req.present}
 
 

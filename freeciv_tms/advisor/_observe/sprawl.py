@@ -1,11 +1,10 @@
 """What an empire pays for its size: unrest from the number of its cities, and corruption."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from freeciv_tms import facts
 from freeciv_tms._rounding import divided_up
-from freeciv_tms.advisor._observe.ruleset_facts import discoveries, traits_of
+from freeciv_tms.advisor._observe.ruleset_facts import discoveries, trait_counts
 from freeciv_tms.advisor._observe.view import View
 from freeciv_tms.engine import Fact
 
@@ -28,7 +27,7 @@ def _overstretch(view: View) -> Iterator[Fact]:
 def _less_corruption(view: View) -> Iterator[Fact]:
     """Of the governments within reach of research, those that are no worse for growth."""
     game, economy = view.game, view.economy
-    traits = Counter[str](name for name, _ in traits_of(game.ruleset))
+    traits = trait_counts(game.ruleset)
     if not (ours := traits[game.player.government]):
         return
     for name, kind in game.ruleset.governments.items():

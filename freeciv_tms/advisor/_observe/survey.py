@@ -10,6 +10,7 @@ from functools import cache, partial
 
 from freeciv_tms import facts
 from freeciv_tms.advisor._observe import (
+    caravans,
     city_facts,
     forecasts,
     foresight,
@@ -19,13 +20,11 @@ from freeciv_tms.advisor._observe import (
     soldiers,
     superseded,
     tile_forecasts,
-    trade,
     unit_forecasts,
     world_facts,
 )
 from freeciv_tms.advisor._observe.city_facts import Town
 from freeciv_tms.advisor._observe.course import Course, rate_change
-from freeciv_tms.advisor._observe.enemies import enemy_facts
 from freeciv_tms.advisor._observe.space import space_facts, yards_of
 from freeciv_tms.advisor._observe.sprawl import sprawl_facts
 from freeciv_tms.advisor._observe.terrain import SURVEYED
@@ -58,7 +57,7 @@ def survey(course: Course) -> Iterator[Section]:
     view = course.view
     yield from ruleset_facts.sections(view)
     yield from world_facts.sections(view)
-    yield plain("the enemies in sight", enemy_facts(view))
+    yield plain("the enemies in sight", course.enemies)
     yield plain("the cities nearest to our units", soldiers.nearest_cities(view))
     for town in course.towns:
         yield from city_facts.sections(town)
@@ -71,7 +70,7 @@ def survey(course: Course) -> Iterator[Section]:
     yield plain("the space race", space_facts(view))
     if view.wants(facts.Disband):
         yield from unit_forecasts.sections(view, course.towns)
-        yield from trade.sections(view)
+        yield from caravans.sections(view, course.towns)
     if view.wants(facts.Garrison):
         yield plain("the marches of our soldiers", soldiers.marches(view, course.towns))
         yield plain("the empty cities of enemies", soldiers.conquests(view))
@@ -131,6 +130,7 @@ def _rates(course: Course) -> Iterator[Fact]:
 def _production(course: Course) -> Iterator[Section]:
     view, game, everything = course.view, course.view.game, course.view.is_asked(FORECASTS)
     valued = course.prospects
+    whatever_they_bring = [*ruleset_facts.defences(game.ruleset), *yards_of(game)]
     yield plain("the worth of gold", [facts.GoldWorth(course.worth_of_gold)])
     for town in course.towns:
         own, worthwhile = valued.of[town.city.id], list[str]()
@@ -141,7 +141,7 @@ def _production(course: Course) -> Iterator[Section]:
             made = partial(prospects.building_facts, town, points)
             yield Section(f"the prospects of buildings in {town.name}", points, made)
             worthwhile = [n for n in points if points[n] > 0 or game.ruleset.buildings[n].is_wonder]
-            worthwhile += [*ruleset_facts.defences(game.ruleset), *yards_of(game)]
+            worthwhile += whatever_they_bring
             only = None if everything else {*worthwhile, *(town.city.production or ())[1:]}
             made = partial(forecasts.buildings, calm, only)
             yield Section(

@@ -5,12 +5,11 @@ it counts for much in a village, for less in a large city, and for nothing in on
 """
 
 import math
-from collections import Counter
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from freeciv_tms.advisor._decide.worth import DEFAULT_GOALS
-from freeciv_tms.advisor._observe.ruleset_facts import discoveries, traits_of
+from freeciv_tms.advisor._observe.ruleset_facts import discoveries, trait_counts
 from freeciv_tms.advisor._observe.space import techs_for_the_race
 from freeciv_tms.advisor._observe.view import View
 from freeciv_tms.economy import Aims, CityModel, CityReport, Economy, Outputs
@@ -231,8 +230,7 @@ def _worth_of_a_bulb(view: View) -> float:
 def _awaits_government(view: View) -> bool:
     """Whether a government within reach of research has more traits than any that is open."""
     game, ruleset = view.game, view.game.ruleset
-    traits = Counter[str](name for name, _ in traits_of(ruleset))
-
+    traits = trait_counts(ruleset)
     away = {
         name: discoveries(ruleset, game.player.techs, ruleset.governments[name].reqs)
         for name in traits
