@@ -28,12 +28,26 @@ from freeciv_tms.agent._style import PACKS, Style, observers_for
 from freeciv_tms.agent._world import World
 from freeciv_tms.client import Client, Outcome
 from freeciv_tms.engine import Fact, Not
-from freeciv_tms.facts import Action, Chosen, Plan, PlanNeed, Stage
+from freeciv_tms.facts import (
+    Action,
+    Chosen,
+    Disband,
+    Embark,
+    HelpWonder,
+    Join,
+    OpenRoute,
+    Plan,
+    PlanNeed,
+    Settle,
+    Stage,
+)
 from freeciv_tms.game import Game
 
 FIRST_PAUSE = 2  # turns
 MOST_ROUNDS = 10
 """However much news its orders bring, the agent decides no more often than this in a turn."""
+
+_USING_UP_A_UNIT = (Disband, Embark, HelpWonder, Join, OpenRoute, Settle)
 
 
 @attrs.frozen
@@ -188,9 +202,18 @@ class Agent:
             warnings.warn(str(error), AdviceWarning, stacklevel=2)
 
     def _in_order(self, chosen: Iterable[Proposal]) -> list[Proposal]:
-        """Stage by stage, and within a stage what is paid for comes last."""
+        """Stage by stage. Within one, what is paid for comes last, and then what uses up a unit.
+
+        The loss of a unit is news. So the look at the game that follows serves the next round too.
+        """
         stages = {fact.action: fact.number for fact in self._advisor.kb.query(Stage)}
-        return sorted(chosen, key=lambda p: (stages.get(p.action, math.inf), "price" in p.costs))
+
+        def place(plan: Proposal) -> tuple[float, bool, bool, bool]:
+            final = isinstance(plan.action, _USING_UP_A_UNIT)
+            stage = stages.get(plan.action, math.inf)
+            return stage, final, final and plan.turns == 0, "price" in plan.costs
+
+        return sorted(chosen, key=place)
 
     def _recent_failures(self, game: Game) -> list[Fact]:
         """An observer, which rules out for a while the actions that have failed."""
