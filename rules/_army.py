@@ -60,15 +60,21 @@ from freeciv_tms.rules._shapes import empire_plan
 pack = Pack("army")
 
 SCOUTS = pack.setting("scouts", 2, 0, 20, "How many soldiers explore while there is land to find.")
-UNKNOWN = pack.setting(
-    "unknown", 10, 0, 1000, "A shorter frontier than this is worth no new scout."
+LEAST_FRONTIER = pack.setting(
+    "least_frontier", 10, 0, 1000, "No scout is trained for fewer unknown tiles than this."
 )
-ODDS = pack.setting("odds", 60, 1, 1000, "The chance in percent, times the enemies, for a sally.")
-LAST_MAN = pack.setting(
-    "last_man", 80, 0, 100, "The chance at which a city's only soldier sallies."
+SALLY_ODDS = pack.setting(
+    "sally_odds", 60, 1, 1000, "A sally needs this chance in percent, times the enemies slain."
 )
-POST = pack.setting("post", 3, 0, 50, "How many soldiers an exposed city keeps from any march.")
-CROWD = pack.setting("crowd", 4, 1, 100, "No idle soldier goes to a city that has this many.")
+LAST_SOLDIER_ODDS = pack.setting(
+    "last_soldier_odds", 80, 0, 100, "The chance in percent that a lone defender needs to sally."
+)
+KEPT_WHEN_EXPOSED = pack.setting(
+    "kept_when_exposed", 3, 0, 50, "How many soldiers an exposed city never sends away."
+)
+MOST_GUARDS = pack.setting(
+    "most_guards", 4, 1, 100, "No idle soldier goes to a city that has this many."
+)
 pack.setting("longest_march", 10, 0, 50, "No soldier is called from more steps away than this.")
 
 
@@ -102,7 +108,7 @@ def on_duty(unit: Unit, city: City, older: Unit, soldiers: int) -> Rule:
         Soldier(unit),
         either(
             Raided(city),
-            when(Exposed(city, ANY), before < POST),
+            when(Exposed(city, ANY), before < KEPT_WHEN_EXPOSED),
             when(NeedsPolice(city, soldiers), before < soldiers),
         ),
     ).then(OnDuty(unit, city))
@@ -125,7 +131,7 @@ def train_scout(city: City, unit_type: UnitType, tiles: int, lacking: int) -> Ru
     return when(
         lacking == SCOUTS - count(Soldier(ANY)),
         lacking > 0,
-        greatest(tiles, Unexplored(ANY, tiles)) >= UNKNOWN,
+        greatest(tiles, Unexplored(ANY, tiles)) >= LEAST_FRONTIER,
         CheapestSoldier(city, unit_type),
     ).then(Plan(action), PlanNeed(action, need), PlanBenefit(action, 1, "exploration"))
 
@@ -167,7 +173,7 @@ def stand_guard(unit: Unit, city: City, steps: int, other: Unit, its_steps: int)
     return when(
         Soldier(unit),
         NearestCity(unit, city, steps),
-        either(when(steps > 0, before < CROWD), when(steps == 0, absent(Fortified(unit)))),
+        either(when(steps > 0, before < MOST_GUARDS), when(steps == 0, absent(Fortified(unit)))),
     ).then(*empire_plan(Garrison(city, unit), "defence", 1))
 
 
@@ -208,9 +214,9 @@ def take_cover(unit: Unit, kind: UnitType, tile: Tile, city: City) -> Rule:
 def sally(unit: Unit, tile: Tile, percent: int, enemies: int, city: City) -> Rule:
     """Unit {unit} has a {percent}% chance to destroy the {enemies} enemies at {tile}."""
     action = Attack(unit, tile)
-    alone = NearestCity(unit, city, 0), Defenders(city, 1), percent < LAST_MAN
+    alone = NearestCity(unit, city, 0), Defenders(city, 1), percent < LAST_SOLDIER_ODDS
     return when(
-        Sortie(unit, tile, percent, enemies), percent * enemies >= ODDS, absent(*alone)
+        Sortie(unit, tile, percent, enemies), percent * enemies >= SALLY_ODDS, absent(*alone)
     ).then(*empire_plan(action, "defence", 9), PlanBenefit(action, percent * enemies, "progress"))
 
 

@@ -35,12 +35,18 @@ from freeciv_tms.facts import (
 
 pack = Pack("citizens")
 
-SOON = pack.setting("soon", 3, 1, 30, "A store of food that lasts fewer turns is an emergency.")
-pack.setting("larder", 15, 0, 90, "The percent of its granary that even a full-grown city fills.")
+FAMINE_TURNS = pack.setting(
+    "famine_turns", 3, 1, 30, "Food that lasts fewer turns than this is an emergency."
+)
+pack.setting(
+    "least_store", 15, 0, 90, "The percent of its granary that even a full-grown city fills."
+)
 pack.setting("before_rapture", 1.8, 1, 10, "How much dearer food is until a city can celebrate.")
 pack.setting("specialists", 1, 0, 1, "With 0, citizens leave the land only to keep order.")
 pack.setting("celebration", 0.0, 0, 5000, "The points of a happy turn, beside any growth by it.")
-pack.setting("first_happy_turn", 0.5, 0, 1, "The share of a citizen that starting to celebrate is.")
+pack.setting(
+    "first_happy_turn", 0.5, 0, 1, "A celebration's first turn is worth this share of a citizen."
+)
 pack.setting(
     "settler_haste", 2.5, 1, 20, "How much dearer shields are where a settler waits for them."
 )
@@ -59,7 +65,10 @@ class Cedes(Fact):
 def famine(city: City, food: int, stock: int) -> Rule:
     """{city} eats more than it grows, and its store of {stock} food will soon be gone."""
     return when(
-        Surplus(city, "food", food), food < 0, FoodStock(city, stock), stock + SOON * food < 0
+        Surplus(city, "food", food),
+        food < 0,
+        FoodStock(city, stock),
+        stock + FAMINE_TURNS * food < 0,
     ).then(CityNeed(city, "food", -food, 10))
 
 
@@ -67,7 +76,10 @@ def famine(city: City, food: int, stock: int) -> Rule:
 def hunger(city: City, food: int, stock: int) -> Rule:
     """{city} eats more than it grows."""
     return when(
-        Surplus(city, "food", food), food < 0, FoodStock(city, stock), stock + SOON * food >= 0
+        Surplus(city, "food", food),
+        food < 0,
+        FoodStock(city, stock),
+        stock + FAMINE_TURNS * food >= 0,
     ).then(CityNeed(city, "food", -food, 7))
 
 
@@ -90,7 +102,7 @@ def unpaid_upkeep(city: City, shields: int) -> Rule:
 
 
 @pack.rule
-def idle_workshops(city: City, shields: int, weight: int) -> Rule:
+def too_few_shields(city: City, shields: int, weight: int) -> Rule:
     """{city} has next to no shields to build with."""
     return when(
         BuildRate(city, shields), shields >= 0, shields < 2, CityGoal(city, "shield", weight)
@@ -98,7 +110,7 @@ def idle_workshops(city: City, shields: int, weight: int) -> Rule:
 
 
 @pack.rule
-def no_mouth_too_many(
+def cannot_feed_a_unit(
     city: City, kind: UnitType, eats: int, food: int, stock: int, turns: int
 ) -> Rule:
     """{city} could not feed {kind}, which would starve at once."""
@@ -107,11 +119,11 @@ def no_mouth_too_many(
         Loss(action, "food", eats),
         CitizenCost(kind, 0),
         PlanTime(action, turns),
-        turns <= SOON,
+        turns <= FAMINE_TURNS,
         absent(Producing(city, kind)),
         Surplus(city, "food", food),
         FoodStock(city, stock),
-        stock + SOON * (food - eats) < 0,
+        stock + FAMINE_TURNS * (food - eats) < 0,
     ).then(Not(Chosen(action)))
 
 

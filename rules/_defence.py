@@ -75,22 +75,44 @@ from freeciv_tms.rules._shapes import city_plan, empire_plan, research_plan
 
 pack = Pack("defence")
 
-BORDER = pack.setting("border", 6, 0, 50, "An empty city this near a rival's is defended first.")
-ALARM = pack.setting("alarm", 2, 0, 6, "A city is raided if enemies could be in it this soon.")
-FRONT = pack.setting("front", 2, 0, 50, "The front is this much deeper than our nearest city.")
-REACH = pack.setting("reach", 12, 0, 100, "A rival's cities threaten none that are further away.")
-GARRISON = pack.setting("garrison", 2, 1, 20, "The soldiers that an exposed city should hold.")
-NOTICE = pack.setting(
-    "notice", 5, 0, 20, "A cease-fire is a threat this many turns before it ends."
+BORDER_STEPS = pack.setting(
+    "border_steps", 6, 0, 50, "An empty city this near a rival's is defended first."
 )
-SERIOUS = pack.setting("serious", 4, 0, 10, "The least weight of a threat that cities arm against.")
-PRESSING = pack.setting("pressing", 7, 0, 10, "Under a lighter threat, one soldier is enough.")
-INTERIOR = pack.setting("interior", 2, 0, 9, "The weight of a defender for any other empty city.")
-RISK = pack.setting("risk", 30, 1, 100, "This chance, in percent, that a city falls is urgent.")
-WORRY = pack.setting("worry", 15, 1, 100, "From this chance on, the city arms and taxes go first.")
+RAID_TURNS = pack.setting(
+    "raid_turns", 2, 0, 6, "A city is raided if enemies could be in it this soon."
+)
+FRONT_DEPTH = pack.setting(
+    "front_depth", 2, 0, 50, "Cities this much further from a threat than the nearest are exposed."
+)
+THREAT_STEPS = pack.setting(
+    "threat_steps", 12, 0, 100, "A rival's cities threaten none that are further away."
+)
+GARRISON = pack.setting("garrison", 2, 1, 20, "The soldiers that an exposed city should hold.")
+CEASE_FIRE_NOTICE = pack.setting(
+    "cease_fire_notice", 5, 0, 20, "A cease-fire is a threat this many turns before its end."
+)
+SERIOUS_WEIGHT = pack.setting(
+    "serious_weight", 4, 0, 10, "The least weight of a threat that cities arm against."
+)
+PRESSING_WEIGHT = pack.setting(
+    "pressing_weight", 7, 0, 10, "Under a threat of less weight, one soldier is enough."
+)
+INTERIOR_WEIGHT = pack.setting(
+    "interior_weight", 2, 0, 9, "The weight of a defender for an empty city far from rivals."
+)
+URGENT_RISK = pack.setting(
+    "urgent_risk", 30, 1, 100, "This chance in percent that a city falls is an emergency."
+)
+ARMING_RISK = pack.setting(
+    "arming_risk", 15, 1, 100, "At this chance in percent of falling, a city trains a defender."
+)
 CHEST = pack.setting("war_chest", 80, 0, 5000, "The gold that is kept while we have enemies.")
-NEAR = pack.setting("near", 3, 0, 20, "A better defender is sought this many discoveries ahead.")
-URGE = pack.setting("urge", 60, 0, 10000, "The progress, a city, of its tech; more under threat.")
+TECHS_AHEAD = pack.setting(
+    "techs_ahead", 3, 0, 20, "A better defender is sought this many discoveries ahead."
+)
+TECH_PROGRESS = pack.setting(
+    "tech_progress", 60, 0, 10000, "The progress, for each city, of a tech for a better defender."
+)
 
 
 @attrs.frozen
@@ -116,7 +138,7 @@ def defend_border(city: City, unit_type: UnitType, player: Player, steps: int) -
     return when(
         Defenders(city, 0),
         RivalDistance(city, player, steps),
-        steps <= BORDER,
+        steps <= BORDER_STEPS,
         BestDefender(city, unit_type),
     ).then(*city_plan(Train(city, unit_type), "defence", 9))
 
@@ -125,7 +147,7 @@ def defend_border(city: City, unit_type: UnitType, player: Player, steps: int) -
 def defend_interior(city: City, unit_type: UnitType) -> Rule:
     """{city} is empty, and we have rivals."""
     return when(Defenders(city, 0), count(Contender(ANY)) > 0, BestDefender(city, unit_type)).then(
-        *city_plan(Train(city, unit_type), "defence", INTERIOR)
+        *city_plan(Train(city, unit_type), "defence", INTERIOR_WEIGHT)
     )
 
 
@@ -135,7 +157,7 @@ def defend_interior(city: City, unit_type: UnitType) -> Rule:
 @pack.rule
 def raided(city: City, turns: int) -> Rule:
     """Enemies could be in {city} in {turns} turns."""
-    return when(EnemyApproach(city, turns), turns <= ALARM).then(Raided(city))
+    return when(EnemyApproach(city, turns), turns <= RAID_TURNS).then(Raided(city))
 
 
 @attrs.frozen
@@ -148,7 +170,7 @@ class InPeril(Fact):
 @pack.rule
 def in_peril(city: City, percent: int, turns: int) -> Rule:
     """Enemies are near {city}, and it has too few soldiers to be safe from them."""
-    weak = when(FallRisk(city, percent, ANY), percent >= RISK, turns <= 1)
+    weak = when(FallRisk(city, percent, ANY), percent >= URGENT_RISK, turns <= 1)
     return when(Raided(city), EnemyApproach(city, turns), either(Defenders(city, 0), weak)).then(
         InPeril(city)
     )
@@ -157,19 +179,19 @@ def in_peril(city: City, percent: int, turns: int) -> Rule:
 @pack.rule
 def strengthen(city: City, percent: int, unit_type: UnitType) -> Rule:
     """The enemies near {city} have a {percent}% chance to take it."""
-    return when(FallRisk(city, percent, ANY), percent >= WORRY, BestDefender(city, unit_type)).then(
-        *city_plan(Train(city, unit_type), "defence", 9)
-    )
+    return when(
+        FallRisk(city, percent, ANY), percent >= ARMING_RISK, BestDefender(city, unit_type)
+    ).then(*city_plan(Train(city, unit_type), "defence", 9))
 
 
 @pack.rule
-def wall_in(city: City, chance: int, building: Building, percent: int) -> Rule:
+def walls_against_a_raid(city: City, chance: int, building: Building, percent: int) -> Rule:
     """The enemies near {city} have a {chance}% chance to kill a defender, whom {building} would
     make {percent}% stronger."""
     action = Build(city, building)
     return when(
         FallRisk(city, ANY, chance),
-        chance >= RISK,
+        chance >= URGENT_RISK,
         *can_build_walls(city, building, percent),
     ).then(Plan(action), PlanNeed(action, Purpose("defence", 9)))
 
@@ -183,7 +205,9 @@ def war_chest() -> Rule:
 
 
 @pack.rule
-def levy(city: City, unit_type: UnitType, kind: UnitType, strength: int, gold: int) -> Rule:
+def defender_to_buy(
+    city: City, unit_type: UnitType, kind: UnitType, strength: int, gold: int
+) -> Rule:
     """{city} may fall to the enemies near it; {unit_type} is the best that our gold buys."""
     affordable = CostToBuy(city, kind, gold), UnitRole(kind, "defender"), CanTrain(city, kind)
     return when(
@@ -193,7 +217,7 @@ def levy(city: City, unit_type: UnitType, kind: UnitType, strength: int, gold: i
 
 
 @pack.rule
-def muster(city: City, unit_type: UnitType) -> Rule:
+def quickest_soldier(city: City, unit_type: UnitType) -> Rule:
     """Enemies are near {city}, which is empty; {unit_type} is the soonest soldier to be had."""
     return when(Raided(city), Defenders(city, 0), CheapestSoldier(city, unit_type)).then(
         *city_plan(Train(city, unit_type), "defence", 9)
@@ -229,7 +253,7 @@ def war_foreseen(player: Player, percent: int, alarm: int, signs: str, size: str
 @pack.rule
 def cease_fire_ending(player: Player, turns: int) -> Rule:
     """Our cease-fire with {player} ends in {turns} turns."""
-    return when(CeaseFireEnds(player, turns), turns <= NOTICE).then(Threat(player, 5))
+    return when(CeaseFireEnds(player, turns), turns <= CEASE_FIRE_NOTICE).then(Threat(player, 5))
 
 
 @pack.rule
@@ -241,7 +265,7 @@ def invasion(player: Player) -> Rule:
 @pack.rule
 def hostile_neighbour(player: Player, city: City, steps: int) -> Rule:
     """We are at war with {player}, who can reach us by land."""
-    near = SharesLand(city, player), RivalDistance(city, player, steps), steps <= REACH
+    near = SharesLand(city, player), RivalDistance(city, player, steps), steps <= THREAT_STEPS
     return when(Relation(player, "War"), count(*near) > 0).then(Threat(player, 6))
 
 
@@ -251,13 +275,13 @@ def on_the_front(city: City, player: Player, steps: int, distance: int) -> Rule:
     return when(
         Threat(player, ANY),
         RivalDistance(city, player, steps),
-        steps <= REACH,
-        steps <= least(distance, RivalDistance(ANY, player, distance)) + FRONT,
+        steps <= THREAT_STEPS,
+        steps <= least(distance, RivalDistance(ANY, player, distance)) + FRONT_DEPTH,
     ).then(Exposed(city, player))
 
 
 @pack.rule
-def within_their_grasp(city: City, player: Player, tile: Tile) -> Rule:
+def soldiers_near(city: City, player: Player, tile: Tile) -> Rule:
     """{player} is a threat, and has soldiers near {city}."""
     return when(Threat(player, ANY), SoldiersNear(tile, player, ANY), CityAt(city, tile)).then(
         Exposed(city, player)
@@ -280,8 +304,8 @@ def garrison(
 ) -> Rule:
     """{player} threatens {city}, whose garrison is {soldiers}; {unit_type} defends it best."""
     wanted = either(
-        when(lacking == GARRISON - soldiers, weight >= PRESSING),
-        when(lacking == 1 - soldiers, weight < PRESSING),
+        when(lacking == GARRISON - soldiers, weight >= PRESSING_WEIGHT),
+        when(lacking == 1 - soldiers, weight < PRESSING_WEIGHT),
     )
     need = CityBuildNeed(city, "defence", lacking, weight)
     action = Train(city, unit_type)
@@ -290,18 +314,20 @@ def garrison(
         Defenders(city, soldiers),
         wanted,
         lacking > 0,
-        weight >= SERIOUS,
+        weight >= SERIOUS_WEIGHT,
         BestDefender(city, unit_type),
     ).then(need, Plan(action), PlanNeed(action, need))
 
 
 @pack.rule
-def fortify(city: City, player: Player, weight: int, building: Building, percent: int) -> Rule:
+def walls_against_a_threat(
+    city: City, player: Player, weight: int, building: Building, percent: int
+) -> Rule:
     """{player} threatens {city}, and {building} adds {percent}% to its defenders' strength."""
     need, action = Purpose("defence", weight // 2), Build(city, building)
     return when(
         Menaced(city, player, weight),
-        weight >= SERIOUS,
+        weight >= SERIOUS_WEIGHT,
         absent(Defenders(city, 0)),
         *can_build_walls(city, building, percent),
     ).then(Plan(action), PlanNeed(action, need))
@@ -325,7 +351,7 @@ def research_walls(city: City, player: Player, weight: int, building: Building, 
     """{player} threatens {city}, which cannot have {building} without {tech}."""
     return when(
         Menaced(city, player, weight),
-        weight >= SERIOUS,
+        weight >= SERIOUS_WEIGHT,
         DefenceBonus(building, ANY),
         BuildingKind(building, "improvement"),
         Suits(city, building),
@@ -334,7 +360,7 @@ def research_walls(city: City, player: Player, weight: int, building: Building, 
 
 
 @pack.rule
-def striker(
+def train_attacker(
     city: City,
     player: Player,
     weight: int,
@@ -373,7 +399,7 @@ def research_defenders(
     weight: int,
 ) -> Rule:
     """{kind} would defend our cities much better, but needs {tech}."""
-    gravest = 1 + SERIOUS * (count(Menaced(ANY, ANY, weight), weight >= SERIOUS) > 0)
+    gravest = 1 + SERIOUS_WEIGHT * (count(Menaced(ANY, ANY, weight), weight >= SERIOUS_WEIGHT) > 0)
     cities = count(CityAt(ANY, ANY))
     return when(
         count(Contender(ANY)) > 0,
@@ -383,6 +409,6 @@ def research_defenders(
         2 * strength >= 3 * greatest(now, BestDefender(ANY, ours), DefenceStrength(ours, now)),
         MissingTech(kind, tech),
         TechsAway(tech, steps),
-        steps <= NEAR,
+        steps <= TECHS_AHEAD,
         ResearchTime(tech, turns),
-    ).then(*research_plan(tech, turns, URGE * gravest * cities))
+    ).then(*research_plan(tech, turns, TECH_PROGRESS * gravest * cities))

@@ -36,15 +36,21 @@ from freeciv_tms.rules._shapes import city_plan, empire_plan
 
 pack = Pack("expansion")
 
-PAYBACK = pack.setting("payback", 4, 0, 100, "No city is founded with fewer turns than this left.")
-SPARE = pack.setting("spare", 10, 0, 200, "With this many shields over, a settler can wait.")
-MOST = pack.setting("most_cities", 200, 1, 1000, "No settler is trained beyond this many cities.")
-ENOUGH = pack.setting(
-    "enough", 26, 1, 1000, "From this many cities and settlers on, growth by rapture goes first."
+PAYBACK_TURNS = pack.setting(
+    "payback_turns", 4, 0, 100, "No city is founded with fewer turns than this left."
 )
-RIPE = pack.setting("ripe", 5, 2, 30, "From then on, only cities of this size train settlers.")
-UNREST = pack.setting(
-    "unrest", 34, 0, 10000, "No city is added that would cost the others this much luxury."
+SPARE_SHIELDS = pack.setting(
+    "spare_shields", 10, 0, 200, "A settler waits if its city would gather this many too many."
+)
+MOST = pack.setting("most_cities", 200, 1, 1000, "No settler is trained beyond this many cities.")
+ENOUGH_CITIES = pack.setting(
+    "enough_cities", 26, 1, 1000, "With this many cities, growth by rapture goes before settling."
+)
+SETTLER_SIZE = pack.setting(
+    "settler_size", 5, 2, 30, "With enough cities, only those of this size train settlers."
+)
+MOST_UNREST = pack.setting(
+    "most_unrest", 34, 0, 10000, "No city is added that would cost the others this much luxury."
 )
 
 
@@ -89,18 +95,18 @@ def expanding(
     return when(
         SiteAwaits(city, site, turns),
         TurnsLeft(left),
-        turns + PAYBACK <= left,
+        turns + PAYBACK_TURNS <= left,
         coming < MOST,
         absent(
             GovernmentTrait(ANY, "rapture"),
-            coming + count(SettlerBegun(ANY)) >= ENOUGH,
+            coming + count(SettlerBegun(ANY)) >= ENOUGH_CITIES,
             CitySize(city, size),
-            size < RIPE,
+            size < SETTLER_SIZE,
             absent(SettlerBegun(city)),
         ),
         absent(
             Overstretch(most, luxury),
-            luxury >= UNREST,
+            luxury >= MOST_UNREST,
             coming + count(SettlerBegun(other), other != city) >= most,
         ),
         absent(Raided(city), absent(SettlerBegun(city))),
@@ -115,7 +121,7 @@ def settler_now(city: City, unit_type: UnitType, turns: int, spare: int) -> Rule
     return when(
         Expanding(city, unit_type),
         SettlerWait(city, unit_type, turns, spare),
-        (spare < SPARE) | (turns <= 1),
+        (spare < SPARE_SHIELDS) | (turns <= 1),
     ).then(*city_plan(Train(city, unit_type), "expansion", 7))
 
 
@@ -125,7 +131,7 @@ def settler_in_time(city: City, unit_type: UnitType, turns: int, spare: int) -> 
     return when(
         Expanding(city, unit_type),
         SettlerWait(city, unit_type, turns, spare),
-        spare >= SPARE,
+        spare >= SPARE_SHIELDS,
         turns > 1,
     ).then(*city_plan(Train(city, unit_type), "expansion", 2))
 

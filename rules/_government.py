@@ -48,11 +48,17 @@ from freeciv_tms.rules._shapes import empire_plan
 pack = Pack("government")
 
 MARGIN = pack.setting("margin", 10, 0, 200, "The gain, in percent, that a revolution must bring.")
-TRAIT = pack.setting("trait", 45, 0, 200, "The percent that full yields add; rapture, twice.")
+TRAIT_PERCENT = pack.setting(
+    "trait_percent",
+    45,
+    0,
+    200,
+    "The percent added to a government for full yields; rapture, twice.",
+)
 pack.setting("large_army", 2.0, 0, 100, "With this many soldiers a city, any government is tried.")
 pack.setting("rates_margin", 0.3, 0, 100, "The points for each city that new rates must bring.")
 pack.setting(
-    "thrift", 4.0, 0, 1000, "Tax goes before research once gold buys this many times more."
+    "tax_first", 4.0, 0, 1000, "Tax goes before research once gold brings this many times more."
 )
 SEARCH_AHEAD = pack.setting(
     "search_ahead", 0, 0, 1, "With 1, the search also picks the government to research."
@@ -133,7 +139,7 @@ def promise(regime: Regime, government: Government, want: int, traits: int) -> R
         RegimeSurplus(regime, ANY, ANY, ANY, ANY),
         RegimeWant(regime, want, ANY),
         traits == yields + 2 * rapture,
-    ).then(Promise(government, want + abs(want) * traits * TRAIT // 100))
+    ).then(Promise(government, want + abs(want) * traits * TRAIT_PERCENT // 100))
 
 
 @pack.rule
@@ -161,7 +167,7 @@ def revolution(
 
 
 @pack.rule
-def look_again(government: Government) -> Rule:
+def warn_of_disorder(government: Government) -> Rule:
     """Once {government} begins, place the citizens anew: what keeps order now may not then."""
     action = Revolution(government)
     return when(Plan(action)).then(Caveat(action, "order"))

@@ -52,7 +52,9 @@ from freeciv_tms.facts import (
 
 pack = Pack("happiness")
 
-NEAR = pack.setting("near", 6, 0, 20, "Research is asked for up to this many discoveries ahead.")
+TECHS_AHEAD = pack.setting(
+    "techs_ahead", 6, 0, 20, "Research is asked for up to this many discoveries ahead."
+)
 
 
 @pack.rule
@@ -72,7 +74,7 @@ def idle_entertainers(city: City, luxury: int, food: int) -> Rule:
 
 
 @pack.rule
-def dire_straits(city: City, luxury: int, food: int) -> Rule:
+def hungry_for_order(city: City, luxury: int, food: int) -> Rule:
     """{city} goes hungry to keep its entertainers."""
     return when(Entertained(city, luxury), Surplus(city, "food", food), food < 0).then(
         CityBuildNeed(city, "luxury", luxury, 9)
@@ -161,7 +163,7 @@ def research_for_order(
         Suits(city, building),
         MissingTech(building, tech),
         TechsAway(tech, steps),
-        steps <= NEAR,
+        steps <= TECHS_AHEAD,
     ).then(ResearchRequest(city, tech, weight))
 
 

@@ -44,13 +44,17 @@ from freeciv_tms.facts import (
     UnderWay,
     UnitType,
 )
-from freeciv_tms.rules._basics.prices import GRAVE
+from freeciv_tms.rules._basics.prices import GRAVE_WEIGHT
 from freeciv_tms.rules._shapes import empire_plan
 
 pack = Pack("production")
 
-BEGUN = pack.setting("begun", 3, 1, 200, "With this many shields put in, a building is finished.")
-WASTE = pack.setting("waste", 5, 0, 1000, "Only an emergency may cost more shields in a change.")
+BEGUN_SHIELDS = pack.setting(
+    "begun_shields", 3, 1, 200, "With this many shields put in, a building is finished."
+)
+MOST_WASTE = pack.setting(
+    "most_waste", 5, 0, 1000, "Only an emergency may cost more shields in a change."
+)
 
 
 @pack.rule
@@ -62,7 +66,7 @@ def finish_building(city: City, building: Building, shields: int, stock: int) ->
         absent(BuildingKind(building, "coinage")),
         ShieldCost(building, shields),
         Invested(city, stock),
-        stock >= BEGUN,
+        stock >= BEGUN_SHIELDS,
     ).then(*empire_plan(Build(city, building), "progress", 0, stock))
 
 
@@ -159,7 +163,7 @@ def say_what_is_dropped(
     """It drops {item} at {stock} shields, {fate}."""
     return when(
         Keeps(city, action, left, stock),
-        stock > WASTE,
+        stock > MOST_WASTE,
         Producing(city, item),
         action != Build(city, item),
         action != Train(city, item),
@@ -178,7 +182,7 @@ def keep_the_stock(
         Producing(city, kind),
         CanTrain(city, kind),
         Invested(city, stock),
-        stock > WASTE,
+        stock > MOST_WASTE,
         ShieldCost(kind, shields),
         BuildRate(city, rate),
         stock + rate < shields,
@@ -192,8 +196,8 @@ def waste_nothing(action: Action, lost: int, need: Fact) -> Rule:
     """It would throw away {lost} shields, and there is no emergency."""
     return when(
         PlanCost(action, lost, "stock"),
-        lost > WASTE,
-        absent(PlanNeed(action, need), weight_of(need) >= GRAVE),
+        lost > MOST_WASTE,
+        absent(PlanNeed(action, need), weight_of(need) >= GRAVE_WEIGHT),
     ).then(Not(Chosen(action)))
 
 
@@ -243,7 +247,7 @@ def buy_tomorrow(city: City, item: Any, rate: int, need: Fact) -> Rule:
         ShieldStock(city, "building", 0),
         BuildRate(city, rate),
         rate > 0,
-        absent(PlanNeed(action, need), weight_of(need) >= GRAVE),
+        absent(PlanNeed(action, need), weight_of(need) >= GRAVE_WEIGHT),
     ).then(Not(Chosen(action)))
 
 

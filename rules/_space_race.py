@@ -56,20 +56,24 @@ pack = Pack("space_race")
 STRUCTURALS = pack.setting("structurals", 14, 1, 32, "How many structurals the ship is to have.")
 COMPONENTS = pack.setting("components", 8, 2, 16, "How many components: half fuel, half engines.")
 MODULES = pack.setting("modules", 3, 3, 12, "How many modules the ship is to have.")
-YARDS = pack.setting("yards", 8, 1, 100, "How many cities are fitted out to build its parts.")
-SPRINT = pack.setting(
-    "sprint", 60, 1, 1000, "With no more turns of research than this left, the race goes first."
+YARDS = pack.setting(
+    "yards", 8, 1, 100, "How many cities, the yards, are fitted out to build its parts."
 )
-LAST_LAP = pack.setting(
-    "last_lap",
-    40,
-    0,
-    1000,
-    "This near to the end of that research, a large empire stops expanding.",
+SPRINT_TURNS = pack.setting(
+    "sprint_turns", 60, 1, 1000, "With no more turns of research for a ship left, it goes first."
 )
-LARGE = pack.setting("large", 16, 1, 1000, "From this many cities on, an empire counts as large.")
-NOTICE = pack.setting("notice", 15, 0, 1000, "This near to its end, the yards are fitted out.")
-URGE = pack.setting("urge", 1500, 0, 10000, "The progress, a city, of such a tech.")
+LAST_LAP_TURNS = pack.setting(
+    "last_lap_turns", 40, 0, 1000, "With no more turns of it left, a large empire stops expanding."
+)
+LARGE_EMPIRE = pack.setting(
+    "large_empire", 16, 1, 1000, "From this many cities on, an empire counts as large."
+)
+YARD_TURNS = pack.setting(
+    "yard_turns", 15, 0, 1000, "With no more turns of research left, the yards are fitted out."
+)
+TECH_PROGRESS = pack.setting(
+    "tech_progress", 1500, 0, 10000, "The progress, for each city, of a tech for the ship."
+)
 
 
 @attrs.frozen
@@ -99,10 +103,10 @@ def of_the_race(building: Building) -> Any:
 @pack.rule
 def research_for_space(building: Building, tech: Tech, left: int, turns: int) -> Rule:
     """The first spaceship to arrive wins the game, and {building} needs {tech}."""
-    progress = URGE * count(CityAt(ANY, ANY))
+    progress = TECH_PROGRESS * count(CityAt(ANY, ANY))
     return when(
         ShipResearch(left),
-        left <= SPRINT,
+        left <= SPRINT_TURNS,
         of_the_race(building),
         MissingTech(building, tech),
         ResearchTime(tech, turns),
@@ -115,8 +119,8 @@ def too_late_to_repay(city: City, kind: UnitType, left: int) -> Rule:
     action = Train(city, kind)
     return when(
         ShipResearch(left),
-        left <= LAST_LAP,
-        count(CityAt(ANY, ANY)) >= LARGE,
+        left <= LAST_LAP_TURNS,
+        count(CityAt(ANY, ANY)) >= LARGE_EMPIRE,
         either(UnitRole(kind, "settler"), UnitRole(kind, "worker")),
         Plan(action),
         absent(UnderWay(action)),
@@ -154,7 +158,7 @@ def shipyard(
     return when(
         ShipLacks(part, ANY, ANY),
         ShipResearch(left),
-        left <= NOTICE,
+        left <= YARD_TURNS,
         MissingBuilding(city, part, building),
         CanBuild(city, building),
         BuildRate(city, rate),

@@ -52,16 +52,34 @@ from freeciv_tms.rules._shapes import empire_plan, research_plan
 
 pack = Pack("statecraft")
 
-NEAR = pack.setting("near", 9, 0, 100, "No government more discoveries away than this is sought.")
-pack.setting("zeal", 2.4, 1, 10, "How much dearer bulbs are while a better government is near.")
-pack.setting("discovery", 40, 0, 10000, "The points of any discovery for each city, once.")
-GROWTH = pack.setting("growth_trait", 300, 0, 10000, "The progress, a city, of food or rapture.")
-TRADE = pack.setting("trade_trait", 25, 0, 10000, "The progress, a city, of a government's trade.")
-SAVED = pack.setting("saved_trade", 60, 0, 10000, "The progress of a trade saved from corruption.")
+TECHS_AHEAD = pack.setting(
+    "techs_ahead", 9, 0, 100, "No government more discoveries away than this is sought."
+)
+pack.setting(
+    "urgent_research", 2.4, 1, 10, "How many times dearer bulbs are while research goes first."
+)
+pack.setting(
+    "discovery_points", 40, 0, 10000, "The points, once and for each city, of any discovery."
+)
+GROWTH_PROGRESS = pack.setting(
+    "growth_progress", 300, 0, 10000, "The progress, for each city, of a government that grows it."
+)
+TRADE_PROGRESS = pack.setting(
+    "trade_progress", 25, 0, 10000, "The progress, for each city, of a government's extra trade."
+)
+CORRUPTION_PROGRESS = pack.setting(
+    "corruption_progress", 60, 0, 10000, "The progress of each trade saved from corruption."
+)
 
-TRIBUTE = pack.setting("tribute", 50, 0, 100, "The percentage of our gold that a treaty may cost.")
-HOPE = pack.setting(
-    "hope", 2000, 0, 100000, "Up to this price, a free cease-fire is worth asking for."
+TREATY_PERCENT = pack.setting(
+    "treaty_percent", 50, 0, 100, "The percent of our gold that a treaty may cost."
+)
+HOPELESS_PRICE = pack.setting(
+    "hopeless_price",
+    2000,
+    0,
+    100000,
+    "No free cease-fire is asked of a rival whose price is higher.",
 )
 
 TECH_SCORE = 2
@@ -97,7 +115,7 @@ def new_trait(government: Government, trait: Any, other: Government, known: Tech
 def better_government(government: Government, tech: Tech, steps: int) -> Rule:
     """Cities would fare better under {government}."""
     away = total(steps, UnlockedBy(government, tech), TechsAway(tech, steps))
-    return when(WouldBring(government, ANY), away > 0, away <= NEAR).then(
+    return when(WouldBring(government, ANY), away > 0, away <= TECHS_AHEAD).then(
         TargetGovernment(government, away)
     )
 
@@ -108,7 +126,9 @@ def research_government(
 ) -> Rule:
     """It leads to {government}, the nearest better government; discoveries to go: {away}."""
     trade = count(WouldBring(government, "extra trade"))
-    progress = TRADE * trade + GROWTH * (count(WouldBring(government, ANY)) - trade)
+    progress = TRADE_PROGRESS * trade + GROWTH_PROGRESS * (
+        count(WouldBring(government, ANY)) - trade
+    )
     cities = count(CityAt(ANY, ANY))
     return when(
         government == best(other, -steps, TargetGovernment(other, steps)),
@@ -123,7 +143,7 @@ def research_less_corruption(government: Government, trade: int, tech: Tech, tur
     """It leads to {government}, under which we would lose {trade} less trade to corruption."""
     return when(
         LessCorruption(government, trade), UnlockedBy(government, tech), ResearchTime(tech, turns)
-    ).then(*research_plan(tech, turns, SAVED * trade))
+    ).then(*research_plan(tech, turns, CORRUPTION_PROGRESS * trade))
 
 
 @pack.rule
@@ -193,7 +213,7 @@ def buy_peace(player: Player, pact: str, price: int, gold: int) -> Rule:
     """We have nothing to gain by war, and {player} should sign for {price} gold."""
     action = ProposeTreaty(player, pact, price)
     return when(
-        TreatyPrice(player, pact, price), Treasury(gold), 100 * price <= TRIBUTE * gold
+        TreatyPrice(player, pact, price), Treasury(gold), 100 * price <= TREATY_PERCENT * gold
     ).then(*empire_plan(action, "defence", 9, 3), PlanCost(action, price, "price"))
 
 
@@ -203,6 +223,6 @@ def ask_for_a_cease_fire(player: Player, price: int, gold: int) -> Rule:
     return when(
         TreatyPrice(player, "Cease-fire", price),
         Treasury(gold),
-        100 * price > TRIBUTE * gold,
-        price <= HOPE,
+        100 * price > TREATY_PERCENT * gold,
+        price <= HOPELESS_PRICE,
     ).then(*empire_plan(ProposeTreaty(player, "Cease-fire", 0), "defence", 9, 3))

@@ -54,11 +54,21 @@ pack = Pack("tiles")
 
 pack.setting("unworked_share", 0.5, 0, 1, "What a job is worth on a tile that nobody works yet.")
 pack.setting("road_link", 2.0, 0, 100, "The points of a tile of road between two cities.")
-RESHAPE = pack.setting("reshape", 10.0, 0, 1000, "The least points for which terrain is changed.")
-WORKERS = pack.setting("workers", 1.0, 0, 5, "How many workers are wanted for each city.")
-EXTRA = pack.setting("extra_workers", 1, -10, 20, "How many workers are wanted beyond that.")
-JOBS = pack.setting("jobs", 2.0, 0.1, 20, "At most one worker is wanted for this many tiles' jobs.")
-LATE = pack.setting("late", 12, 0, 100, "With fewer turns than this left, no worker is trained.")
+RESHAPE_POINTS = pack.setting(
+    "reshape_points", 10.0, 0, 1000, "The least points for which terrain is changed."
+)
+WORKERS_PER_CITY = pack.setting(
+    "workers_per_city", 1.0, 0, 5, "How many workers are wanted for each city."
+)
+EXTRA = pack.setting(
+    "extra_workers", 1, -10, 20, "How many workers are wanted on a land, beyond its cities' share."
+)
+JOBS_PER_WORKER = pack.setting(
+    "jobs_per_worker", 2.0, 0.1, 20, "One worker at most is wanted for this many tiles to improve."
+)
+LAST_TURNS = pack.setting(
+    "last_turns", 12, 0, 100, "With fewer turns than this left, no worker is trained."
+)
 
 
 @computed
@@ -118,7 +128,7 @@ def improve_and_move(city: City, tile: Tile, extra: Extra, old: Tile, turns: int
 def change_terrain(city: City, tile: Tile, terrain: Terrain, turns: int, points: float) -> Rule:
     """As {terrain}, {tile} would be worth much more to {city}."""
     action = ChangeTerrain(city, tile, terrain)
-    return worth_doing(action, tile, turns, Prospect(action, points), points >= RESHAPE)
+    return worth_doing(action, tile, turns, Prospect(action, points), points >= RESHAPE_POINTS)
 
 
 @pack.rule
@@ -152,9 +162,10 @@ def too_few_workers(
     """The land of {oldest} has {jobs} tiles to improve, and is {lacking} short of workers."""
     return when(
         TurnsLeft(left),
-        left >= LATE,
+        left >= LAST_TURNS,
         Workforce(oldest, cities, workers, jobs),
-        lacking == fewer(round(WORKERS * cities) + EXTRA, round(jobs / JOBS)) - workers,
+        lacking
+        == fewer(round(WORKERS_PER_CITY * cities) + EXTRA, round(jobs / JOBS_PER_WORKER)) - workers,
         lacking > 0,
     ).then(CityBuildNeed(oldest, "work", lacking, 5))
 

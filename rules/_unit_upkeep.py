@@ -40,9 +40,15 @@ from freeciv_tms.rules._shapes import empire_plan, ferrying
 
 pack = Pack("unit_upkeep")
 
-KEEP = pack.setting("keep", 2, 1, 20, "How many soldiers a safe city keeps, whatever they cost.")
-DANGER = pack.setting("danger", 4, 0, 10, "Under a threat of this weight, every soldier is kept.")
-WORKERS = pack.setting("most_workers", 1.5, 0, 10, "More workers than this a city are surplus.")
+KEPT_SOLDIERS = pack.setting(
+    "kept_soldiers", 2, 1, 20, "How many soldiers a safe city keeps, whatever they cost."
+)
+DANGER_WEIGHT = pack.setting(
+    "danger_weight", 4, 0, 10, "Under a threat of this weight, every soldier is kept."
+)
+WORKERS = pack.setting(
+    "most_workers", 1.5, 0, 10, "More workers than this for each city are disbanded."
+)
 
 
 def disbanding(unit: Unit, *conditions: Any) -> Rule:
@@ -78,10 +84,10 @@ def spare_soldier(
         OwnUnit(unit, kind),
         UnitRole(kind, "soldier"),
         DefenceStrength(kind, strength),
-        absent(Exposed(city, rival), Threat(rival, danger), danger >= DANGER),
+        absent(Exposed(city, rival), Threat(rival, danger), danger >= DANGER_WEIGHT),
         absent(Raided(city)),
         stronger == count(*comrades, DefenceStrength(its_kind, more), better),
-        stronger >= KEEP,
+        stronger >= KEPT_SOLDIERS,
         absent(NeedsPolice(city, police), police > stronger),
     )
 

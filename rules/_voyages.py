@@ -40,13 +40,19 @@ from freeciv_tms.rules._shapes import empire_plan, ferrying, research_plan
 
 pack = Pack("voyages")
 
-CRAMPED = pack.setting(
-    "cramped", 1.0, 0, 100, "Ships are wanted with fewer sites than this at home, for each city."
+SITES_PER_CITY = pack.setting(
+    "sites_per_city", 1.0, 0, 100, "Ships are wanted with fewer sites at home for each city."
 )
-UNKNOWN = pack.setting("unknown", 8, 0, 1000, "A shorter frontier than this is worth no ship.")
-SITES = pack.setting("sites", 4, 1, 100, "One more ship is wanted for this many sites overseas.")
-FLEET = pack.setting("fleet", 3, 0, 50, "The most ferries that are wanted on one sea.")
-URGE = pack.setting("urge", 150, 0, 10000, "The progress, a city, of ships with two sites left.")
+LEAST_FRONTIER = pack.setting(
+    "least_frontier", 8, 0, 1000, "No ship is trained for fewer unknown tiles than this."
+)
+SITES_PER_SHIP = pack.setting(
+    "sites_per_ship", 4, 1, 100, "One more ship is wanted for this many sites overseas."
+)
+MOST_SHIPS = pack.setting("most_ships", 3, 0, 50, "The most ferries that are wanted on one sea.")
+TECH_PROGRESS = pack.setting(
+    "tech_progress", 150, 0, 10000, "The progress, for each city, of a tech for ships when cramped."
+)
 
 
 @attrs.frozen
@@ -67,12 +73,12 @@ def wants_ships(
     return when(
         RoomAtHome(room),
         cities > 1,
-        room < CRAMPED * cities + 2,
+        room < SITES_PER_CITY * cities + 2,
         Seaway(city, kind, unknown, sites, ships),
-        (unknown >= UNKNOWN) | (sites > 0),
-        ships < FLEET,
+        (unknown >= LEAST_FRONTIER) | (sites > 0),
+        ships < MOST_SHIPS,
         2 * ships < cities,
-        lacking == 1 + sites // SITES - ships,
+        lacking == 1 + sites // SITES_PER_SHIP - ships,
         lacking > 0,
     ).then(WantsShips(city, kind, lacking))
 
@@ -95,7 +101,7 @@ def research_ships(kind: UnitType, tech: Tech, turns: int, room: int) -> Rule:
         RoomAtHome(room),
         MissingTech(kind, tech),
         ResearchTime(tech, turns),
-    ).then(*research_plan(tech, turns, URGE * (cities + 3) * 3 // (room + 1)))
+    ).then(*research_plan(tech, turns, TECH_PROGRESS * (cities + 3) * 3 // (room + 1)))
 
 
 @pack.rule
@@ -154,7 +160,7 @@ def step_ashore(unit: Unit, site: Tile) -> Rule:
 
 
 @pack.rule
-def put_in(ship: Unit, port: Tile, turns: int, city: City) -> Rule:
+def return_to_port(ship: Unit, port: Tile, turns: int, city: City) -> Rule:
     """Unit {ship} has nothing to do at sea, and {city} is the nearest port."""
     action = Sail(ship, port)
     return when(

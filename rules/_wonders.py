@@ -42,18 +42,28 @@ from freeciv_tms.rules._shapes import empire_plan, research_plan
 pack = Pack("wonders")
 
 pack.setting("hosts", 4, 0, 50, "How many of the cities that build fastest may begin a wonder.")
-LONGEST = pack.setting("longest", 40, 1, 500, "Only a wonder that pays well may take more turns.")
+MOST_TURNS = pack.setting(
+    "most_turns", 40, 1, 500, "Only a wonder that pays well may take more turns than this."
+)
 
-HAUL = pack.setting(
-    "haul", 8, 0, 50, "No caravan is trained for a wonder more steps away than this."
+LONGEST_HAUL = pack.setting(
+    "longest_haul", 8, 0, 50, "No caravan is trained for a wonder more steps away."
 )
 pack.setting("longest_route", 14, 0, 100, "No caravan is trained for a route of more steps.")
 
-NEAR = pack.setting("near", 5, 0, 20, "Research is asked for up to this many discoveries ahead.")
-EAGER = pack.setting(
-    "eager", 3.0, 0, 100, "The progress, for each of its points, of a wonder's tech."
+TECHS_AHEAD = pack.setting(
+    "techs_ahead", 5, 0, 20, "Research is asked for up to this many discoveries ahead."
 )
-HELP = pack.setting("help", 2.0, 0, 100, "The progress of a point that a caravan adds to a wonder.")
+TECH_PROGRESS = pack.setting(
+    "tech_progress",
+    3.0,
+    0,
+    100,
+    "The progress of a wonder's tech, for each of the wonder's points.",
+)
+CARAVAN_PROGRESS = pack.setting(
+    "caravan_progress", 2.0, 0, 100, "The progress of each point that a caravan adds to a wonder."
+)
 
 WONDER_SCORE = 5
 """What the server counts for a great wonder, in every ruleset."""
@@ -72,7 +82,7 @@ def wonder(
         BuildRate(city, rate),
         ShieldCost(building, shields),
         ShieldStock(city, "wonder", stock),
-        (shields - stock <= LONGEST * rate) | (LONGEST * points >= 10 * shields),
+        (shields - stock <= MOST_TURNS * rate) | (MOST_TURNS * points >= 10 * shields),
     ).then(Plan(action), PlanNeed(action, Purpose("score", 1)))
 
 
@@ -87,9 +97,9 @@ def research_a_wonder(
         BuildingKind(building, "great wonder"),
         MissingTech(building, tech),
         TechsAway(tech, steps),
-        steps <= NEAR,
+        steps <= TECHS_AHEAD,
         ResearchTime(tech, turns),
-    ).then(*research_plan(tech, turns, round(EAGER * points)))
+    ).then(*research_plan(tech, turns, round(TECH_PROGRESS * points)))
 
 
 @pack.rule
@@ -118,7 +128,7 @@ def train_caravan(
     action, need = Train(city, kind), EmpireNeed("empire", lacking, 5)
     return when(
         WonderNear(city, host, steps),
-        steps <= HAUL,
+        steps <= LONGEST_HAUL,
         UnitRole(kind, "caravan"),
         CanTrain(city, kind),
         ShieldCost(kind, load),
@@ -148,7 +158,7 @@ def share_of_a_wonder(
         UnitRole(kind, "caravan"),
         PlanNeed(action, EmpireNeed("empire", ANY, 5)),
         ShieldCost(kind, load),
-    ).then(PlanBenefit(action, round(HELP * load * a_shield), "progress"))
+    ).then(PlanBenefit(action, round(CARAVAN_PROGRESS * load * a_shield), "progress"))
 
 
 @pack.rule
@@ -169,11 +179,11 @@ def research_caravans(
         UnitRole(kind, "caravan"),
         MissingTech(kind, tech),
         TechsAway(tech, steps),
-        steps <= NEAR,
+        steps <= TECHS_AHEAD,
         absent(CanTrain(ANY, other), UnitRole(other, "caravan")),
         ResearchTime(tech, turns),
         worth > 0,
-    ).then(*research_plan(tech, turns, round(EAGER * worth)))
+    ).then(*research_plan(tech, turns, round(TECH_PROGRESS * worth)))
 
 
 @pack.rule

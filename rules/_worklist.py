@@ -42,12 +42,14 @@ from freeciv_tms.rules._shapes import empire_plan
 
 pack = Pack("worklist")
 
-NEAR = pack.setting("near", 4, 0, 20, "Research is asked for up to this many discoveries ahead.")
-NOTICE = pack.setting(
-    "notice", 2, 0, 100, "A queue is proposed this many turns before it is needed."
+TECHS_AHEAD = pack.setting(
+    "techs_ahead", 4, 0, 20, "Research is asked for up to this many discoveries ahead."
 )
-UNATTENDED = pack.setting(
-    "unattended", 8, 0, 100, "No city is left to train settlers twice within this many turns."
+NOTICE_TURNS = pack.setting(
+    "notice_turns", 2, 0, 100, "A queue is proposed this many turns before it is needed."
+)
+UNATTENDED_TURNS = pack.setting(
+    "unattended_turns", 8, 0, 100, "No city is left to repeat a settler within this many turns."
 )
 
 
@@ -145,7 +147,7 @@ def research_for_output(
         Suits(city, building),
         MissingTech(building, tech),
         TechsAway(tech, steps),
-        steps <= NEAR,
+        steps <= TECHS_AHEAD,
     ).then(ResearchRequest(city, tech, as_weight(points)))
 
 
@@ -196,7 +198,7 @@ def queue(
         ShieldCost(item, shields),
         Invested(city, stock),
         BuildRate(city, rate),
-        stock + NOTICE * rate >= shields,
+        stock + NOTICE_TURNS * rate >= shields,
         absent(Queued(city, ANY)),
         count(Priority(city, ANY, ANY)) > 1,
     ).then(*empire_plan(action, "progress", 1), PlanTime(action, 0))
@@ -235,7 +237,7 @@ def queue_after_settlers(
         ShieldCost(kind, shields),
         ShieldStock(city, "unit", stock),
         BuildRate(city, rate),
-        stock + UNATTENDED * once_placed >= 2 * shields,
+        stock + UNATTENDED_TURNS * once_placed >= 2 * shields,
         absent(Queued(city, ANY)),
         BuildingKind(coinage, "coinage"),
     ).then(*empire_plan(action, "progress", 1), PlanTime(action, 0), DependsOn(action, training))

@@ -84,6 +84,9 @@ def settings() -> str:
         "\nThe built-in packs' thresholds and prices. Change one with `--tune NAME=VALUE`, the"
         " REPL's `tune` or `Advisor(game, tune={NAME: VALUE})`. `freeciv-tms settings` lists them"
         " with those of your own packs. One whose default is whole takes only whole numbers."
+        "\n\nPlans are compared by their [worth](deciding.md#worth), in *points*. *Progress* is the"
+        " benefit of a plan that has no output to show, such as research; `basics.progress_price`"
+        " turns it into points. The *weight* of a need or a threat runs from 0 to 10."
         f"\n\n{NOTE}",
     ]
     for name, pack in exports(rules):

@@ -17,7 +17,9 @@ import attrs
 import click
 
 import freeciv_tms
+from freeciv_tms import rules
 from freeciv_tms.cli import main
+from freeciv_tms.engine import Pack
 
 # Users are handed these and never make them, so their constructors are not promised.
 HANDED_OUT = {
@@ -87,6 +89,9 @@ def surface() -> Iterator[str]:
         for name, value in exports(package):
             yield from _promises(f"{package.__name__}.{name}", value)
     yield from _flags("freeciv-tms", main)
+    for pack in (each for _, each in exports(rules) if isinstance(each, Pack)):
+        yield from (f"--tune {setting.name}" for setting in pack.settings)
+        yield from (f"--without {pack.name}.{rule.name}" for rule in pack.rules)
 
 
 def _promises(name: str, value: Any) -> Iterator[str]:

@@ -63,8 +63,8 @@ from freeciv_tms.rules._basics.pack import pack
 
 NATION, CITIZENS, SOLDIERS, PRODUCTION = range(4)
 
-HEAD_START = pack.setting(
-    "head_start", 20, 0, 1000, "With this many shields more in it, a city keeps its wonder."
+WONDER_HEAD_START = pack.setting(
+    "wonder_head_start", 20, 0, 1000, "A city this many shields ahead keeps its wonder."
 )
 
 Staff = tuple[tuple[Specialist, int], ...]
@@ -191,7 +191,7 @@ def wonder_begun_elsewhere(
         Invested(other, theirs),
         ShieldStock(city, "wonder", ours),
         other != city,
-        theirs > ours + HEAD_START,
+        theirs > ours + WONDER_HEAD_START,
     ).then(Not(Chosen(action)))
 
 

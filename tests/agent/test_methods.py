@@ -109,7 +109,7 @@ def test_a_city_changes_its_production_and_queues_more(sample):
     stir_up(sample)
     carry_out(sample, facts.Build, where=lambda action: action == facts.Build(RIOT, "Temple"))
     assert city(sample).production == Production("building", "Temple")
-    queue = carry_out(sample, facts.Worklist, tune={"worklist.notice": 100})
+    queue = carry_out(sample, facts.Worklist, tune={"worklist.notice_turns": 100})
     assert tuple(item.name for item in city(sample, queue.city).worklist) == queue.buildings
 
 
@@ -242,7 +242,7 @@ def test_a_free_tile_is_improved_for_a_citizen_to_move_to():
 
 def test_terrain_is_changed():
     with town("Swamp") as t:
-        tune = {"tiles.reshape": 0, "citizens.specialists": 0}
+        tune = {"tiles.reshape_points": 0, "citizens.specialists": 0}
         work(t, facts.ChangeTerrain, lambda job, tile: tile.terrain == job.terrain, tune=tune)
 
 

@@ -10,8 +10,9 @@ import attrs
 import pytest
 
 from freeciv_tms import facts, rules
+from freeciv_tms.advisor import Plugin
 from freeciv_tms.agent import PACKS, Agent, Style, by_need
-from freeciv_tms.client import Arrange, connect, private_server
+from freeciv_tms.client import Arrange, Sentry, connect, private_server
 from freeciv_tms.economy import Economy
 from freeciv_tms.engine import ANY, Pack, count, when
 from freeciv_tms.facts import (
@@ -149,6 +150,35 @@ def test_a_plan_whose_reason_goes_in_mid_turn_is_not_carried_out():
         log = play(client, 1, packs=[*PACKS, pack], decider=settle_first, style=at_once)
     assert of(Disband, offered) and of(Settle, log)
     assert not of(Disband, log)
+
+
+def test_a_city_is_founded_after_the_other_errands_so_that_one_look_follows():
+    @attrs.frozen
+    class Rest(Action):
+        """rest unit {unit}"""
+
+        unit: int
+
+    pack, looks = Pack("rest"), []
+
+    @pack.rule
+    def rest(unit):
+        """Unit {unit} is tired."""
+        return when(OwnUnit(unit, "Workers")).then(Plan(Rest(unit)))
+
+    def settle_first(proposals, kb):
+        return sorted(by_need(proposals, kb), key=lambda p: not isinstance(p.action, Settle))
+
+    def counted(game):
+        looks.append(len(game.cities))
+        return []
+
+    packs = [rules.sites, Plugin(pack, methods={Rest: lambda action, game: Sentry(action.unit)})]
+    at_once = Style(settling=Settling(scorer=GrowthScorer(), turn_cost=100))
+    with seated() as client:
+        log = play(client, 1, packs=packs, decider=settle_first, style=at_once, observers=[counted])
+    assert [type(each.action) for each in log][:3] == [Rest, Rest, Settle]
+    assert looks.count(1) == 1
 
 
 @pytest.mark.parametrize(("start", "goal", "decisions"), [(4, 1, 2), (1, 4, 1)])

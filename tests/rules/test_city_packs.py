@@ -247,7 +247,7 @@ def test_every_city_can_fall_back_on_coinage():
 
 def test_a_wonder_is_proposed_where_shields_are_most_until_someone_has_it():
     def hosts(game):
-        advisor = advise(game, tune={"wonders.hosts": 1, "wonders.longest": 500})
+        advisor = advise(game, tune={"wonders.hosts": 1, "wonders.most_turns": 500})
         return [a.city for a in planned(advisor, Build) if a.building == "Hanging Gardens"]
 
     shields = {city.report.name: city.report.surplus.shield for city in Economy(sample())}
@@ -258,7 +258,7 @@ def test_a_wonder_is_proposed_where_shields_are_most_until_someone_has_it():
 
 def test_a_worklist_holds_several_buildings_that_can_be_built():
     game = with_city(sample(), RIOT, production=Production("building", "Temple"), worklist=())
-    advisor = advise(game, tune={"worklist.notice": 100})
+    advisor = advise(game, tune={"worklist.notice_turns": 100})
     worklists = planned(advisor, Worklist)
     assert worklists
     for each in worklists:

@@ -137,7 +137,9 @@ def test_a_better_defender_is_researched(kb):
 
 @pytest.mark.parametrize(("percent", "soldiers"), [(30, 0), (90, 1)])
 def test_only_a_pressing_threat_asks_for_a_second_soldier(kb, percent, soldiers):
-    pressing = next(each for each in rules.defence.settings if each.name == "defence.pressing")
+    pressing = next(
+        each for each in rules.defence.settings if each.name == "defence.pressing_weight"
+    )
     kb.update(retract=pressing.set_to(1), tell=[*pressing.set_to(7), WarRisk("Attila", percent)])
     assert len(plans(kb) & {Train("Front", "Guard")}) == soldiers
 

@@ -36,8 +36,8 @@ def test_no_city_is_added_that_would_sour_all_the_others():
         return any(each.unit_type == "Settlers" for each in planned(advisor, facts.Train))
 
     assert expands(most)
-    assert not expands(most, **{"expansion.unrest": most})
-    assert expands(most - 1, **{"expansion.unrest": most})
+    assert not expands(most, **{"expansion.most_unrest": most})
+    assert expands(most - 1, **{"expansion.most_unrest": most})
 
 
 def test_a_government_with_less_corruption_is_researched():

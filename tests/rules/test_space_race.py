@@ -64,7 +64,7 @@ def test_research_turns_to_the_ship_once_its_end_is_in_sight():
     (research,) = advise(game).kb.query(facts.ShipResearch)
 
     def goals(sprint):
-        advisor = advise(game, tune={"space_race.sprint": sprint})
+        advisor = advise(game, tune={"space_race.sprint_turns": sprint})
         return {p.action.tech for p in advisor.plans() if p.reason.startswith("The first spaceship")
                 if isinstance(p.action, facts.Research)}  # fmt: skip
 

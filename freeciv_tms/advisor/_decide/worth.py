@@ -82,7 +82,7 @@ class Scale:
             sooner += self._price("shield", figures) * hastens.shields
             paid = self._price("price", figures) * figures.costs.get("price", 0)
             return sooner / settings["basics.horizon"] - paid
-        pressing = any(weight_of(need) >= settings["basics.grave"] for need in figures.needs)
+        pressing = any(weight_of(need) >= settings["basics.grave_weight"] for need in figures.needs)
         turns = figures.turns if pressing else self._spans.get(action, figures.turns)
         if not (figures.needs or figures.benefits):
             turns = min(turns, _SLOWEST)

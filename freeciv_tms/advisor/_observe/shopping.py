@@ -23,7 +23,7 @@ def first_claim(
     game = view.game
     risk = max((fact.percent for fact in enemies if isinstance(fact, FallRisk)), default=0)
     if game.player.gold < view.setting("defence.war_chest") and risk >= view.setting(
-        "defence.worry"
+        "defence.arming_risk"
     ):
         return Claim("gold", 2**_DEAREST)
     if not view.wants(Build):
@@ -32,10 +32,10 @@ def first_claim(
     if making & race_buildings(game) and not techs_for_the_race(game):
         return Claim("gold", 2**_DEAREST)
     sought = max(_worth_of_research(view, prospects), _worth_of_the_race(view))
-    if gold > view.setting("government.thrift") * max(bulb, sought):
+    if gold > view.setting("government.tax_first") * max(bulb, sought):
         times = gold / (view.setting("basics.gold_price") or gold)
         return Claim("gold", 2 ** min(_DEAREST, int(math.log2(max(1, times)))))
-    urgent = view.setting("statecraft.zeal") * view.setting("basics.science_price")
+    urgent = view.setting("statecraft.urgent_research") * view.setting("basics.science_price")
     return Claim("science" if sought >= urgent else None)
 
 
@@ -79,7 +79,7 @@ def _worth_of_the_race(view: View) -> float:
     if not (turns := turns_of_research(view)):
         return 0
     usual = view.setting("basics.science_price")
-    return usual * view.setting("space_race.sprint") / turns
+    return usual * view.setting("space_race.sprint_turns") / turns
 
 
 def _points(view: View, town: Town, prospects: Prospects) -> float:

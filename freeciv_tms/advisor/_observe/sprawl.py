@@ -32,7 +32,7 @@ def _less_corruption(view: View) -> Iterator[Fact]:
         return
     for name, kind in game.ruleset.governments.items():
         away = discoveries(game.ruleset, game.player.techs, kind.reqs)
-        if traits[name] == ours and 0 < away <= view.setting("statecraft.near"):
+        if traits[name] == ours and 0 < away <= view.setting("statecraft.techs_ahead"):
             under = economy.under(government=name)
             saved = sum(
                 city.report.waste.trade - under.city(city.city.id).report.waste.trade

@@ -48,8 +48,8 @@ class Valuation:
         )
         self.bulb = _worth_of_a_bulb(view)
         if _awaits_government(view):
-            self._science *= settings["statecraft.zeal"]
-            self.bulb = settings["statecraft.zeal"] * max(self.bulb, self._science)
+            self._science *= settings["statecraft.urgent_research"]
+            self.bulb = settings["statecraft.urgent_research"] * max(self.bulb, self._science)
         elif not techs_for_the_race(view.game):
             # In steps, so that what has been valued at this price need seldom be valued again.
             steps = (share * self._science for share in _BULB_SHARES)
@@ -78,7 +78,7 @@ class Valuation:
         view, id = self._view, model.city.id
         growing = has_room(model) and self._could_feed_another(id)
         weights = self._weights(model, growing=growing)
-        if 100 * model.city.food_stock < view.setting("citizens.larder") * model.granary_size:
+        if 100 * model.city.food_stock < view.setting("citizens.least_store") * model.granary_size:
             # With nothing in store, the least shortfall would cost a citizen.
             weights["food"] = weights["food"] or self._citizen_price(id) / model.granary_size
         if view.names[id] in self._hurried:
@@ -86,7 +86,9 @@ class Valuation:
         elif view.names[id] in self._waiting:
             weights["shield"] /= view.setting("citizens.settler_haste")
         if first.output == "science" and self._science:
-            urgent = view.setting("statecraft.zeal") * view.setting("basics.science_price")
+            urgent = view.setting("statecraft.urgent_research") * view.setting(
+                "basics.science_price"
+            )
             weights["science"] = max(weights["science"], urgent * self._share(id, "science"))
         elif first.output == "gold":
             weights["science"] = min(weights["science"], weights["gold"] / _OUTBID)
@@ -182,14 +184,14 @@ class Valuation:
         """The cities that lack only shields to send a settler to a site."""
         ready = {fact.city for fact in self._view.seen(SettlerWait) if fact.turns == 0}
         view = self._view
-        if len(view.game.cities) >= view.setting("expansion.enough") and self._rapturous:
+        if len(view.game.cities) >= view.setting("expansion.enough_cities") and self._rapturous:
             return set()
         return ready.intersection(fact.city for fact in view.seen(SiteAwaits))
 
     @cached_property
     def _waiting(self) -> set[City]:
         """The cities that will have the shields for a settler long before the citizens."""
-        spare, view = self._view.setting("expansion.spare"), self._view
+        spare, view = self._view.setting("expansion.spare_shields"), self._view
         idle = {fact.city for fact in view.seen(SettlerWait) if fact.turns and fact.spare >= spare}
         return idle.intersection(fact.city for fact in view.seen(SiteAwaits))
 
@@ -201,7 +203,9 @@ class Valuation:
     def _hoarding(self) -> bool:
         """Whether far more gold lies idle than we find a use for."""
         game = self._view.game
-        return game.player.gold > 2 * self._view.setting("basics.hoard") * (len(game.cities) + 3)
+        return game.player.gold > 2 * self._view.setting("basics.idle_gold") * (
+            len(game.cities) + 3
+        )
 
 
 def _can_eat(model: CityModel) -> bool:
@@ -223,7 +227,7 @@ def _worth_of_a_bulb(view: View) -> float:
     at_hand = [name for name in unknown if known.issuperset(ruleset.techs[name].parents)]
     if not at_hand:
         return usual
-    points = view.setting("statecraft.discovery") * (len(game.cities) + _AS_CITIES)
+    points = view.setting("statecraft.discovery_points") * (len(game.cities) + _AS_CITIES)
     return points / max(1, min(map(game.bulbs_to, at_hand)))
 
 
@@ -236,5 +240,5 @@ def _awaits_government(view: View) -> bool:
         for name in traits
     }
     have = max((traits[name] for name in away if not away[name]), default=0)
-    near = (traits[name] for name in away if away[name] <= view.setting("statecraft.near"))
+    near = (traits[name] for name in away if away[name] <= view.setting("statecraft.techs_ahead"))
     return max(near, default=0) > have
