@@ -56,7 +56,14 @@ def kb():
     kb.tell(UnitRole("Guard", "soldier"), UnitRole("Guard", "defender"))
     kb.tell(Trainable("Guard"), DefenceStrength("Guard", 20), ShieldCost("Guard", 20))
     kb.tell(BuildingKind("Moat", "improvement"), DefenceBonus("Moat", 200), ShieldCost("Moat", 30))
-    tuned = {"front": 2, "reach": 12, "garrison": 2, "notice": 5, "serious": 1, "pressing": 1}
+    tuned = {
+        "front_depth": 2,
+        "threat_steps": 12,
+        "garrison": 2,
+        "cease_fire_notice": 5,
+        "serious_weight": 1,
+        "pressing_weight": 1,
+    }
     settings = {each.name: each for each in rules.defence.settings}
     for name, value in tuned.items():
         kb.tell(*settings[f"defence.{name}"].set_to(value))

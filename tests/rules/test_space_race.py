@@ -73,13 +73,13 @@ def test_research_turns_to_the_ship_once_its_end_is_in_sight():
 
 
 def test_a_large_empire_trains_no_more_settlers_or_workers_once_the_ship_is_near():
-    def trained(yards):
-        advisor = advise(in_the_space_age(COMPLETE), tune={"space_race.yards": yards})
+    def trained(large):
+        advisor = advise(in_the_space_age(COMPLETE), tune={"space_race.large_empire": large})
         kinds = {p.action.unit_type for p in advisor.decide() if isinstance(p.action, facts.Train)}
         return {kind for kind in kinds if facts.UnitRole(kind, "worker") in advisor.kb}
 
-    assert trained(yards=100)
-    assert not trained(yards=1)
+    assert trained(large=100)
+    assert not trained(large=1)
 
 
 def test_a_shipyard_states_its_upkeep_even_where_it_would_not_pay():
