@@ -145,11 +145,11 @@ RECEIVED = {
     "unit_gone": (62, "id:unit"),
     "unit": (
         63,
-        """*id:unit owner:player player tile:tile s8 home:city u8[6] veteran:u8 agent:bool@0
-        agent:u8@12 bool*2 carried:bool done:bool bool born:s16@2 s16@2 type:unit_type carrier:unit
-        s8 moves:large hp:u8 fuel:u8 progress:u16 u16 goal:tile activity:u8 target:s8 u8 s8*2
-        has_orders:bool n:u16 u16 bool*2 u8[n]@0 s8[n]@0 u8[n]@0 s16[n]@0 u8[n]@0 step[n]@12 u8
-        tile""",
+        """*id:unit owner:player player tile:tile facing:s8 home:city u8[6] veteran:u8
+        agent:bool@0 agent:u8@12 bool*2 carried:bool done:bool bool born:s16@2 s16@2 type:unit_type
+        carrier:unit s8 moves:large hp:u8 fuel:u8 progress:u16 u16 goal:tile activity:u8 target:s8
+        u8 s8*2 has_orders:bool n:u16 u16 bool*2 u8[n]@0 s8[n]@0 u8[n]@0 s16[n]@0 u8[n]@0 step[n]@12
+        u8 tile""",
     ),
     "foreign_unit": (
         64,

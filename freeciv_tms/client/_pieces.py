@@ -117,6 +117,7 @@ class Pieces:
             automated=bool(packet["agent"]),
             done_moving=packet["done"],
             born=packet.get("born"),
+            facing=packet["facing"],
         )
 
     def foreign_unit(self, id: int) -> Unit | None:

@@ -110,9 +110,10 @@ class ForeignCity:
         return f"<ForeignCity {self.name} #{self.id} at {self.position}, size {self.size}>"
 
 
+@defaults_for_old_pickles
 @attrs.frozen(repr=False, kw_only=True)
 class Unit:
-    """A unit. Of a foreign one, the home, moves, fuel, progress and orders are not known."""
+    """A unit. Of a foreign one, the home, moves, fuel, progress, orders and facing are unknown."""
 
     id: int
     type: str
@@ -132,6 +133,7 @@ class Unit:
     automated: bool = False  # the server explores or works with it
     done_moving: bool = False
     born: int | None = None  # a turn
+    facing: int | None = None  # the `Grid.direction` of its last step; any, before its first
 
     def __repr__(self) -> str:
         doing = "" if self.activity == "idle" else f", {self.activity}"

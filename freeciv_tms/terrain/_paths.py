@@ -118,6 +118,14 @@ class Traveller:
             path.append(self._came_from[path[-1]])
         return tuple(reversed(path[:-1]))
 
+    def _turns_back_for(self, goal: Position) -> bool:
+        """Whether the way to a tile begins on the one that the unit came from, or beside that."""
+        grid, here = self._grid, self._unit.position
+        if not (path := self.route(goal)):
+            return False
+        behind = (n for n in grid.neighbours(here) if grid.direction(n, here) == self._unit.facing)
+        return any(path[0] in (tile, *grid.cardinal_neighbours(tile)) for tile in behind)
+
     def today(self, path: Path) -> Path:
         """As much of a path as the unit has the moves for in this turn."""
         here, left = self._unit.position, self._unit.moves_left

@@ -2,7 +2,7 @@
 
 Nothing is remembered between calls. Each turn's assignment is made afresh, which is the paper's
 second look on arrival and its check of sites in progress; a settler still keeps to its site,
-because every step makes that site worth more to it.
+because every step makes that site worth more to it, and turning back may have a cost.
 """
 
 import heapq
@@ -35,7 +35,8 @@ class Settling:
     from its score, and no settler walks for more than `longest_walk` turns.
 
     With `in_turn`, settlers choose one after another, so that a newcomer never takes an earlier
-    one's site.
+    one's site. Scores waver as citizens move and units come into sight, so a site loses
+    `reversal_cost` for a settler that would have to turn back for it.
     """
 
     scorer: Scorer = attrs.Factory(PaperScorer)
@@ -44,6 +45,7 @@ class Settling:
     turn_cost: float = 1
     longest_walk: int = 15
     in_turn: bool = False
+    reversal_cost: float = 0
 
     def __attrs_post_init__(self) -> None:
         if not 1 <= self.nearest <= self.furthest:
@@ -159,6 +161,7 @@ class Sites:
                 if walk is None:
                     continue
                 loss = self._style.turn_cost * (settler.ready + walk) - score
+                loss += self._reversal(settler, tile)
                 if loss > hope:
                     heapq.heappush(queue, (loss, number, tile))
                 elif settler.ready or self._game.can_found_city(tile, unit=settler.unit):
@@ -202,6 +205,13 @@ class Sites:
             self._travellers[settler] = Traveller(self._map, settler.unit)
         turns = self._travellers[settler].turns_to(tile)
         return None if turns is None or turns > self._style.longest_walk else turns
+
+    def _reversal(self, settler: Settler, tile: Position) -> float:
+        """What it costs to turn back for a site. From a city, where units are born, nothing."""
+        traveller = self._travellers.get(settler)
+        if traveller is None or self._game.city_at(settler.position):
+            return 0
+        return self._style.reversal_cost if traveller._turns_back_for(tile) else 0
 
     def _swapped(self, sites: list[Site]) -> list[Site]:
         grid = self._game.map.grid

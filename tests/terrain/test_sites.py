@@ -145,6 +145,22 @@ def test_settlers_that_choose_in_turn_leave_the_first_its_site():
     assert (first_site(), first_site(in_turn=True)) == ((3, 0), (14, 0))
 
 
+@pytest.mark.parametrize(
+    ("start", "came_from", "western_worth", "site"),
+    [(13, 12, 104, 14), (13, 14, 104, 4), (13, 12, 120, 4), (13, None, 104, 4), (9, 8, 104, 4)],
+    ids=["walking east", "walking west", "much better", "not known", "in a city"],
+)
+def test_a_settler_turns_back_only_for_a_much_better_site(start, came_from, western_worth, site):
+    game = world("." * 19, units=[("Settlers", (start, 0))], cities=[(9, 0)])
+    facing = came_from and game.map.grid.direction((came_from, 0), (start, 0))
+    (unit,) = game.units.values()
+    worth = {(14, 0): 100, (4, 0): western_worth}
+    style = Settling(scorer=lambda survey, site: worth.get(site), turn_cost=0, reversal_cost=8)
+    sites = Sites(QualitativeMap(game), style)
+    (chosen,) = sites.assign([Settler(attrs.evolve(unit, facing=facing))])
+    assert chosen.position == (site, 0)
+
+
 def test_the_first_settler_waits_for_its_scouts_before_it_takes_barren_land():
     def sites(picture, turn):
         game = attrs.evolve(world(picture, units=[("Settlers", (0, 0))]), turn=turn)

@@ -47,6 +47,7 @@ SMALL_POX = Settling(
     turn_cost=1.6,
     longest_walk=10,
     in_turn=True,
+    reversal_cost=8,
 )
 """How settlers are sent unless told otherwise: close by, to where a city grows fastest."""
 
@@ -113,7 +114,7 @@ def _capital(game: Game) -> Settling:
         score = GrowthScorer(stunting=16)(survey, site) or 0
         return score if score > 10 or game.turn >= _SEARCH else None
 
-    return attrs.evolve(SMALL_POX, scorer=rating)
+    return attrs.evolve(SMALL_POX, scorer=rating, reversal_cost=0)
 
 
 def _regions(map: QualitativeMap) -> Iterator[Fact]:

@@ -29,6 +29,7 @@ _ACTIVITIES: dict[str, Activity] = {
 }
 # In 3.0, irrigating or mining without an extra to build changes the terrain.
 _WITHOUT_TARGET: dict[Activity, Activity] = {"irrigate": "cultivate", "mine": "plant"}
+_KEYPAD = {key: direction for direction, key in enumerate("78946123")}
 _MAX_ROUTES = 20
 _SHIP_STATES: dict[int, typing.Any] = {1: "started", 2: "launched", 3: "arrived"}
 _SHIP_PARTS = (
@@ -318,4 +319,5 @@ class SavedPieces:
             automated=row.flag("ai") or row.flag("server_side_agent"),
             done_moving=row.flag("done_moving"),
             born=row.number("born", 0),
+            facing=_KEYPAD.get(row.text("facing", "")),
         )
