@@ -66,7 +66,7 @@ def _best_three(tiles: list[Yields], eaten: int) -> int:
 
 @attrs.frozen(kw_only=True)
 class GrowthScorer:
-    """What a city would make in its first years: its centre, and its best few free tiles.
+    """What a city would make in its first years: its centre, and its best few spare tiles.
 
     `workers` weighs the best tile, the second best and so on. A tile keeps the share `shared` of
     its worth for each other city that reaches it. A site loses `stunting` for each food by which
@@ -85,8 +85,8 @@ class GrowthScorer:
         def worth(yields: Yields) -> float:
             return self.food * yields.food + self.shield * yields.shield + self.trade * yields.trade
 
-        free, centre = survey.free(site), survey.yields(site, centre=True)
-        yields, claims = list(map(survey.yields, free)), map(survey.claims, free)
+        spare, centre = survey.spare(site), survey.yields(site, centre=True)
+        yields, claims = list(map(survey.yields, spare)), map(survey.claims, spare)
         tiles = [worth(each) * self.shared**n for each, n in zip(yields, claims, strict=True)]
         best = zip(self.workers, sorted(tiles, reverse=True), strict=False)
         fields = sorted([each.food for each in yields], reverse=True)

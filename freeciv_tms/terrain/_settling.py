@@ -35,7 +35,7 @@ class Settling:
     from its score, and no settler walks for more than `longest_walk` turns.
 
     With `in_turn`, settlers choose one after another, so that a newcomer never takes an earlier
-    one's site. Scores waver as citizens move and units come into sight, so a site loses
+    one's site. Sites come and go as cities grow and enemies are seen, so a site loses
     `reversal_cost` for a settler that would have to turn back for it.
     """
 

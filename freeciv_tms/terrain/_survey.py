@@ -26,6 +26,10 @@ class Survey:
         """Those of them that are known, and that no city works and no rival owns."""
         return [tile for tile in self.around(site) if tile in self._unused]
 
+    def spare(self, site: Position) -> list[Position]:
+        """Like `free`, but our cities keep their most fertile tiles, wherever they work today."""
+        return [tile for tile in self.around(site) if tile in self._unneeded]
+
     def claims(self, tile: Position) -> int:
         """How many cities, and sites in progress, reach the tile."""
         return self._claims.get(tile, 0)
@@ -50,6 +54,16 @@ class Survey:
     def _unused(self) -> set[Position]:
         tiles, ours = self.game.map.tiles.items(), (None, self.game.player.number)
         return {at for at, tile in tiles if tile.worked_by is None and tile.owner in ours}
+
+    @cached_property
+    def _unneeded(self) -> set[Position]:
+        cities, grid = self.game.cities, self.game.map.grid
+        worked = {at for at, tile in self.game.map.tiles.items() if tile.worked_by in cities}
+        left = (self._unused | worked) - {city.position for city in cities.values()}
+        for _, city in sorted(cities.items()):
+            fields = [tile for tile in grid.within(city.position, city.radius_sq) if tile in left]
+            left.difference_update(sorted(fields, key=self.yields, reverse=True)[: city.size])
+        return left
 
     @cached_property
     def _claims(self) -> dict[Position, int]:

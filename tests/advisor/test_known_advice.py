@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from functools import cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from pathlib import Path
 
 import attrs
@@ -228,12 +228,26 @@ def test_what_is_begun_is_finished(ten_turns):
 
 
 @pytest.mark.server
-def test_a_settler_keeps_to_its_site(ten_turns):
+def test_a_settler_keeps_to_its_site_while_no_stranger_is_near_it(ten_turns):
     sites = defaultdict(list)
-    for *_, decisions in ten_turns:
+    for game, _, decisions in ten_turns:
+        strangers = [unit.position for unit in game.foreign_units.values()]
         for each in of_kind(decisions, facts.Settle):
-            sites[each.action.unit].append(each.action.site)
+            if all(game.map.grid.distance(each.action.site, at) > 2 for at in strangers):
+                sites[each.action.unit].append(each.action.site)
     assert max(sum(a != b for a, b in pairwise(each)) for each in sites.values()) <= 1
+
+
+@pytest.mark.server
+def test_a_settler_does_not_walk_to_and_fro(ten_turns):
+    trails = defaultdict(list)
+    for game, _, decisions in ten_turns:
+        for each in of_kind(decisions, facts.Settle):
+            if unit := game.units.get(each.action.unit):
+                trails[unit.id].append(unit.position)
+    stops = [[tile for tile, _ in groupby(trail)] for trail in trails.values()]
+    assert max(map(len, stops)) > 3
+    assert [trail for trail in stops if len(set(trail)) < len(trail)] == []
 
 
 def test_one_missing_scout_is_trained_by_one_city_though_others_could_use_a_soldier():

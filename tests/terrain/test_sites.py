@@ -65,6 +65,20 @@ def test_the_growth_scorer_puts_food_first():
     assert score(GrowthScorer(), game, (2, 0)) > score(GrowthScorer(), game, (2, 5))
 
 
+def test_the_growth_scorer_does_not_mind_where_our_citizens_work_today():
+    game = world("d.d.ddd", cities=[(2, 0)])
+    (city,) = game.cities
+
+    def working(at):
+        tiles = {**game.map.tiles, at: attrs.evolve(game.map.tiles[at], worked_by=city)}
+        return attrs.evolve(game, map=attrs.evolve(game.map, tiles=tiles))
+
+    east, west = (Survey(QualitativeMap(working(at))) for at in [(3, 0), (1, 0)])
+    assert east.free((5, 0)) != west.free((5, 0))
+    assert GrowthScorer()(east, (5, 0)) == GrowthScorer()(west, (5, 0))
+    assert len({(1, 0), (3, 0)}.intersection(east.spare((2, 0)))) == 1
+
+
 def test_the_forums_figure_for_a_site():
     # Food 2+2+2+2+2+1+1+1+0 and one for the river grassland beside it; shields 1+1.
     # Commerce 1+1+1+6, gold 2, the site's river 2; jungle, mountains, river plains and hills.
