@@ -25,6 +25,8 @@ from freeciv_tms.game import Game, Position, Rates
 
 _STEP = 10  # the server takes rates in whole tens
 _DEFICIT = 3  # a deficit costs citizens, units or buildings: this many times its weight on top
+_FORCED_SALE = 10  # a deficit that savings cannot bear even for _TURNS_IN_HAND: so many times more
+_TURNS_IN_HAND = 2  # one would leave nothing for the upkeep of what is finished meanwhile
 
 
 AimsOf = Callable[[CityModel], Aims]
@@ -158,7 +160,9 @@ class Appraiser:
 
     def _less_upkeep(self, realm: _Realm, worth: float, gold: float) -> float:
         # Savings can bear a deficit for a while; beyond them, buildings are sold.
-        uncovered = max(0, realm.treasury_upkeep - gold - self.game.player.gold / self._horizon)
+        deficit, savings = realm.treasury_upkeep - gold, self.game.player.gold
+        uncovered = max(0, deficit - savings / self._horizon)
+        uncovered += _FORCED_SALE * max(0, deficit - savings / _TURNS_IN_HAND)
         cost = realm.gold_weight * realm.treasury_upkeep + realm.deficit_weight * uncovered
         return round(worth - cost, 6)
 

@@ -18,11 +18,14 @@ from freeciv_tms.facts import (
     Chosen,
     DependsOn,
     EmpireNeed,
+    Income,
+    MostIncome,
     Plan,
     PlanBenefit,
     PlanCost,
     PlanNeed,
     Purpose,
+    SetRates,
     Stage,
     Train,
     Treasury,
@@ -175,6 +178,17 @@ def test_a_users_rules_over_choices_are_obeyed(advisor, decider):
     assert "no time for a third" in str(advisor.kb.why_not(Chosen(C)))
     assert decided(advisor, decider, [Treasury(29)]) == {C}
     assert advisor.kb.why(Chosen(A)).reason == "The treasury cannot bear it."
+
+
+@both
+def test_a_purchase_leaves_enough_for_the_deficit_of_this_turn(advisor, decider):
+    told = [Income(-20), MostIncome(50), *offer(A, 9000, price=30)]
+    assert decided(advisor, decider, [Treasury(50), *told]) == {A}
+    assert decided(advisor, decider, [Treasury(49)]) == set()
+    rates = SetRates(0, 0, 100)
+    lower_tax = [*offer(rates, 9000), PlanCost(rates, 15, "gold"), Stage(rates, 0)]
+    assert decided(advisor, decider, [Treasury(65), *lower_tax]) == {rates, A}
+    assert decided(advisor, decider, [Treasury(64)]) == {rates}
 
 
 @both

@@ -117,6 +117,19 @@ def test_the_aims_steer_the_rates_within_the_cap_and_upkeep_is_paid():
     assert rates({"science": 1}, ["Palace", "Colosseum", "Aqueduct"]).surplus.gold >= 0
 
 
+@pytest.mark.parametrize("savings", [2, 4])
+def test_much_science_does_not_pay_for_rates_that_would_have_buildings_sold(savings):
+    schools = ["Library", "University", "Research Lab", "Copernicus' Observatory"]
+    city = town(4, buildings=["Palace", "Isaac Newton's College", "Temple", *schools])
+    game = world(city, ground="Ocean", government="Republic")
+    game = game.with_tiles({p: game.improved(p, "Fish") for p in game.map.tiles})
+    game = attrs.evolve(game, player=attrs.evolve(game.player, gold=savings))
+    aims = Aims(weights={"gold": 1, "science": 1})
+    best = choose_government(Economy(game), aims, limit=200, among=()).best_rates
+    assert best.surplus.science > 0
+    assert savings + best.surplus.gold >= 0
+
+
 @pytest.mark.parametrize("option", [{"limit": 0}, {"horizon": 0}, {"difficulty": "cheating"}])
 def test_a_senseless_search_is_refused(option):
     with pytest.raises(EconomyError, match=next(iter(option))):

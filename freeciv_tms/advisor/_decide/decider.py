@@ -35,6 +35,7 @@ from freeciv_tms.facts import (
     MostIncome,
     Plan,
     Prospect,
+    SetRates,
     Stage,
     Train,
     Treasury,
@@ -122,8 +123,8 @@ class _Decision:
         self.serving = defaultdict[Fact, list[Proposal]](list)
         self.gold = sum(fact.gold for fact in kb.query(Treasury))
         self.reserve = max((fact.gold for fact in kb.query(GoldReserve)), default=0)
-        incomes: list[Income | MostIncome] = [*kb.query(Income), *kb.query(MostIncome)]
-        self.income = max((fact.gold for fact in incomes), default=0)
+        self.income = sum(fact.gold for fact in kb.query(Income))
+        self.most_income = max([self.income, *(fact.gold for fact in kb.query(MostIncome))])
 
     def make(self) -> Proposals:
         self._state_exclusions()
@@ -200,7 +201,10 @@ class _Decision:
         if bundle[0].urgent:
             return price <= self.gold
         reserve = self.reserve if bundle[0].action in self.purchases else 0
-        return self.gold - price + _DEFICIT_TURNS * min(0, self.income - upkeep) >= reserve
+        owed = _DEFICIT_TURNS * (upkeep - self.most_income)
+        if price > 0:  # This turn's deficit falls due before a higher tax could cover it.
+            owed = max(owed, -self.income)
+        return self.gold - price - max(0, owed) >= reserve
 
     def _choose(self, action: Action) -> None:
         reason = "It is the best of the plans that were still open."
@@ -230,7 +234,9 @@ class _Decision:
             if each.action not in self.chosen:
                 self.chosen[each.action] = each
                 self.gold -= _price(each)
-                self.income -= max(0, _upkeep(each))
+                self.most_income -= max(0, _upkeep(each))
+                if isinstance(each.action, SetRates):
+                    self.income += each.benefits.get("gold", 0) - each.costs.get("gold", 0)
                 for need in each.needs:
                     self.serving[need].append(each)
 
