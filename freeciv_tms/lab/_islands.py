@@ -1,6 +1,7 @@
 """The experiments `exploration` and `sites`: Houk's (2004) island games, section 5.8.
 
 The agent plays by the paper's settings in every arm, but for the one part that is under test.
+It makes no voyages, since the measures are of one island.
 """
 
 from abc import abstractmethod
@@ -73,7 +74,8 @@ class OnIslands(Paired):
         hosting = private_server(
             seed=seed, ruleset=self.ruleset, settings=ISLAND, program=self.server
         )
-        for game in positions(hosting, partial(Agent, style=style), self.turns):
+        islander = partial(Agent, style=style, without=[rules.voyages.name])
+        for game in positions(hosting, islander, self.turns):
             home = home or _start(game)
             if _has_republic(game):
                 reached.setdefault("republic", game.turn)
