@@ -25,8 +25,12 @@ from freeciv_tms.game import Game, Position, Rates
 
 _STEP = 10  # the server takes rates in whole tens
 _DEFICIT = 3  # a deficit costs citizens, units or buildings: this many times its weight on top
-_FORCED_SALE = 10  # a deficit that savings cannot bear even for _TURNS_IN_HAND: so many times more
-_TURNS_IN_HAND = 2  # one would leave nothing for the upkeep of what is finished meanwhile
+
+_TURNS_IN_HAND = 2
+"""Savings must bear a deficit this long: one turn leaves nothing for new buildings' upkeep."""
+
+_FORCED_SALE = 10
+"""A deficit beyond that has the server sell buildings, and counts this many times more."""
 
 
 AimsOf = Callable[[CityModel], Aims]

@@ -236,7 +236,7 @@ class _Decision:
                 self.gold -= _price(each)
                 self.most_income -= max(0, _upkeep(each))
                 if isinstance(each.action, SetRates):
-                    self.income += each.benefits.get("gold", 0) - each.costs.get("gold", 0)
+                    self.income -= _income_lost(each)
                 for need in each.needs:
                     self.serving[need].append(each)
 
@@ -268,7 +268,9 @@ def _price(proposal: Proposal) -> int:
 
 def _upkeep(proposal: Proposal) -> int:
     """The lasting change in income. Citizens and rates can be changed back, so theirs is none."""
-    if not isinstance(proposal.action, Build | Train):
-        return 0
+    return _income_lost(proposal) if isinstance(proposal.action, Build | Train) else 0
+
+
+def _income_lost(proposal: Proposal) -> int:
     costs, benefits = proposal.costs, proposal.benefits
     return sum(costs.get(each, 0) - benefits.get(each, 0) for each in ("gold", "treasury"))
